@@ -1,0 +1,15 @@
+package io.pocketbus.admin;
+
+/** The base of all options and their builders, through which the shared interfaces reach the {@link Settings}. */
+abstract class SettingsHolder {
+    final Settings settings;
+
+    SettingsHolder(Settings settings) {
+        this.settings = settings;
+    }
+
+    @SuppressWarnings("unchecked") // The builders are sealed, and each names itself as B.
+    static <B extends EntityOptions.Builder<B>> B self(EntityOptions.Builder<B> builder) {
+        return (B) builder;
+    }
+}

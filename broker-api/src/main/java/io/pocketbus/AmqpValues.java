@@ -1,0 +1,103 @@
+package io.pocketbus;
+
+import java.math.BigDecimal;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Date;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Which Java values a message can carry, and the copies that keep it immutable. */
+final class AmqpValues {
+    private static final int MAX_NESTING = 64;
+
+    private AmqpValues() {}
+
+    /** Returns the value to store as an application property (MSG-4). */
+    static @Nullable Object simple(String name, @Nullable Object value) {
+        if (isSimple(value)) {
+            return value;
+        }
+        if (value instanceof Date date) {
+            return date.toInstant();
+        }
+        throw unsupported(name, value);
+    }
+
+    /** Returns a deep, unmodifiable copy of a value that may also be bytes, a list or a map. */
+    static @Nullable Object copy(String name, @Nullable Object value) {
+        return copy(name, value, 0);
+    }
+
+    static Map<String, @Nullable Object> copyMap(String name, Map<String, ? extends @Nullable Object> map) {
+        Map<String, @Nullable Object> copy = new LinkedHashMap<>();
+        map.forEach((key, value) -> copy.put(key, copy(name, value)));
+        return Collections.unmodifiableMap(copy);
+    }
+
+    static List<@Nullable Object> copyList(String name, List<? extends @Nullable Object> list) {
+        return copyList(name, list, 0);
+    }
+
+    private static @Nullable Object copy(String name, @Nullable Object value, int depth) {
+        if (depth > MAX_NESTING) {
+            throw new IllegalArgumentException(name + " nests lists and maps more than " + MAX_NESTING
+                    + " deep. Flatten it, or send it as bytes.");
+        }
+        if (value instanceof byte[] bytes) {
+            return bytes.clone();
+        }
+        if (value instanceof List<?> list) {
+            return copyList(name, list, depth);
+        }
+        if (value instanceof Map<?, ?> map) {
+            Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+            map.forEach((key, item) -> copy.put(copy(name, key, depth + 1), copy(name, item, depth + 1)));
+            return Collections.unmodifiableMap(copy);
+        }
+        return value instanceof AmqpEncoded ? value : simple(name, value);
+    }
+
+    private static List<@Nullable Object> copyList(String name, List<? extends @Nullable Object> list, int depth) {
+        List<@Nullable Object> copy = new ArrayList<>(list.size());
+        for (Object item : list) {
+            copy.add(copy(name, item, depth + 1));
+        }
+        return Collections.unmodifiableList(copy);
+    }
+
+    private static boolean isSimple(@Nullable Object value) {
+        return value instanceof String
+                || value instanceof Integer
+                || value instanceof Long
+                || value instanceof Boolean
+                || value instanceof Double
+                || value == null
+                || value instanceof Float
+                || value instanceof Short
+                || value instanceof Byte
+                || value instanceof Character
+                || value instanceof UUID
+                || value instanceof Instant
+                || value instanceof Duration
+                || value instanceof OffsetDateTime
+                || value instanceof BigDecimal
+                || value instanceof URI
+                || value instanceof AmqpUnsigned
+                || value instanceof AmqpSymbol;
+    }
+
+    private static IllegalArgumentException unsupported(String name, @Nullable Object value) {
+        String type = value == null ? "null" : value.getClass().getSimpleName();
+        return new IllegalArgumentException("'" + name + "' cannot hold a " + type
+                + ". Service Bus carries text, numbers, booleans, characters, UUID, URI, Instant, OffsetDateTime and"
+                + " Duration. Convert the value to text (Base64 for bytes), or put it in the body.");
+    }
+}

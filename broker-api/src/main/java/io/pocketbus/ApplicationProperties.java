@@ -1,0 +1,171 @@
+package io.pocketbus;
+
+import io.pocketbus.spi.Sizes;
+import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** An unmodifiable view of names and values that alternate in one array. Names ignore case (MSG-5). */
+final class ApplicationProperties extends AbstractMap<String, @Nullable Object> {
+    private final @Nullable Object[] slots;
+
+    ApplicationProperties(@Nullable Object[] slots) {
+        this.slots = slots;
+    }
+
+    @Override
+    public int size() {
+        return slots.length / 2;
+    }
+
+    @Override
+    public boolean containsKey(@Nullable Object key) {
+        return key instanceof String name && find(slots, slots.length, name) >= 0;
+    }
+
+    @Override
+    public @Nullable Object get(@Nullable Object key) {
+        int slot = key instanceof String name ? find(slots, slots.length, name) : -1;
+        return slot < 0 ? null : slots[slot + 1];
+    }
+
+    @Override
+    public Set<Entry<String, @Nullable Object>> entrySet() {
+        return new AbstractSet<>() {
+            @Override
+            public int size() {
+                return slots.length / 2;
+            }
+
+            @Override
+            public Iterator<Entry<String, @Nullable Object>> iterator() {
+                return IntStream.range(0, size())
+                        .mapToObj(ApplicationProperties.this::entry)
+                        .iterator();
+            }
+        };
+    }
+
+    private Entry<String, @Nullable Object> entry(int index) {
+        return new SimpleImmutableEntry<String, @Nullable Object>(nameAt(slots, 2 * index), slots[2 * index + 1]);
+    }
+
+    static long sizeInBytes(@Nullable Object[] slots) {
+        long size = 0;
+        for (int slot = 0; slot < slots.length; slot += 2) {
+            size += Sizes.ofProperty(nameAt(slots, slot), slots[slot + 1]);
+        }
+        return size;
+    }
+
+    private static int find(@Nullable Object[] slots, int used, String name) {
+        for (int slot = 0; slot < used; slot += 2) {
+            if (name.equalsIgnoreCase((String) slots[slot])) {
+                return slot;
+            }
+        }
+        return -1;
+    }
+
+    private static String nameAt(@Nullable Object[] slots, int slot) {
+        return (String) Objects.requireNonNull(slots[slot]);
+    }
+
+    /** Collects properties: the first spelling of a name stays, with the last value. */
+    static final class Builder {
+        private static final int MOST_SLOTS_TO_SCAN = 32;
+
+        private @Nullable Object[] slots;
+        private int used;
+        private boolean shared = true;
+        private @Nullable Map<Name, Integer> index;
+
+        Builder(@Nullable Object[] initial) {
+            slots = initial;
+            used = initial.length;
+        }
+
+        void put(String name, @Nullable Object value) {
+            int slot = slotOf(name);
+            makeWritable(slot < 0 ? used + 2 : used);
+            if (slot < 0) {
+                slot = used;
+                used += 2;
+                slots[slot] = name;
+                if (index != null) {
+                    index.put(new Name(name), slot);
+                }
+            }
+            slots[slot + 1] = value;
+        }
+
+        void remove(String name) {
+            int slot = slotOf(name);
+            if (slot >= 0) {
+                makeWritable(used);
+                used -= 2;
+                System.arraycopy(slots, slot + 2, slots, slot, used - slot);
+                index = null;
+            }
+        }
+
+        @Nullable
+        Object[] build() {
+            if (used < slots.length) {
+                slots = Arrays.copyOf(slots, used);
+            }
+            shared = true;
+            return slots;
+        }
+
+        private void makeWritable(int needed) {
+            if (shared || needed > slots.length) {
+                slots = Arrays.copyOf(slots, needed > slots.length ? 2 * needed + 2 : slots.length);
+                shared = false;
+            }
+        }
+
+        private int slotOf(String name) {
+            if (used <= MOST_SLOTS_TO_SCAN && index == null) {
+                return find(slots, used, name);
+            }
+            if (index == null) {
+                index = new HashMap<>(4 * used);
+                for (int slot = 0; slot < used; slot += 2) {
+                    index.put(new Name(nameAt(slots, slot)), slot);
+                }
+            }
+            return index.getOrDefault(new Name(name), -1);
+        }
+    }
+
+    private record Name(String text) implements Comparable<Name> {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Name that && text.equalsIgnoreCase(that.text);
+        }
+
+        @Override
+        public int hashCode() {
+            int hash = 0;
+            for (int i = 0; i < text.length(); ) {
+                int codePoint = text.codePointAt(i);
+                hash = 31 * hash + Character.toLowerCase(Character.toUpperCase(codePoint));
+                i += Character.charCount(codePoint);
+            }
+            return hash;
+        }
+
+        @Override
+        public int compareTo(Name other) {
+            return text.compareToIgnoreCase(other.text);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package io.pocketbus;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pocketbus.spi.Sizes;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A body in one of AMQP's three forms. It owns its content and hands out only copies. */
+final class MessageBody {
+    static final MessageBody EMPTY = owning(new byte[0]);
+
+    private final AmqpMessageBodyType type;
+    /** A {@code byte[]} for the usual single data section, else the list of sections or the value. */
+    private final @Nullable Object content;
+
+    private MessageBody(AmqpMessageBodyType type, @Nullable Object content) {
+        this.type = type;
+        this.content = content;
+    }
+
+    static MessageBody owning(byte[] bytes) {
+        return new MessageBody(AmqpMessageBodyType.DATA, bytes);
+    }
+
+    static MessageBody ofData(List<byte[]> sections) {
+        return sections.size() == 1
+                ? owning(sections.get(0).clone())
+                : new MessageBody(AmqpMessageBodyType.DATA, AmqpValues.copyList("body", List.copyOf(sections)));
+    }
+
+    static MessageBody ofSequence(List<? extends List<? extends @Nullable Object>> sections) {
+        return new MessageBody(AmqpMessageBodyType.SEQUENCE, AmqpValues.copyList("body", List.copyOf(sections)));
+    }
+
+    static MessageBody ofValue(@Nullable Object value) {
+        return new MessageBody(AmqpMessageBodyType.VALUE, AmqpValues.copy("body", value));
+    }
+
+    AmqpMessageBodyType type() {
+        return type;
+    }
+
+    long sizeInBytes() {
+        return content instanceof byte[] bytes ? bytes.length : Sizes.ofValue(content);
+    }
+
+    /** Returns the body as bytes, which the caller must not change or hand out. */
+    byte[] sharedBytes() {
+        if (content instanceof byte[] bytes) {
+            return bytes;
+        }
+        if (content instanceof String text) {
+            return text.getBytes(UTF_8);
+        }
+        List<byte[]> sections = dataSections();
+        ByteBuffer joined = ByteBuffer.allocate(
+                sections.stream().mapToInt(section -> section.length).sum());
+        sections.forEach(joined::put);
+        return joined.array();
+    }
+
+    List<byte[]> dataSections() {
+        require(AmqpMessageBodyType.DATA);
+        List<byte[]> sections = new ArrayList<>();
+        if (content instanceof List<?> list) {
+            list.forEach(section -> sections.add(((byte[]) section).clone()));
+        } else {
+            sections.add(sharedBytes().clone());
+        }
+        return sections;
+    }
+
+    List<List<@Nullable Object>> sequences() {
+        require(AmqpMessageBodyType.SEQUENCE);
+        List<List<@Nullable Object>> sections = new ArrayList<>();
+        if (content instanceof List<?> list) {
+            list.forEach(section -> sections.add(AmqpValues.copyList("body", (List<?>) section)));
+        }
+        return sections;
+    }
+
+    @Nullable
+    Object value() {
+        require(AmqpMessageBodyType.VALUE);
+        return AmqpValues.copy("body", content);
+    }
+
+    private void require(AmqpMessageBodyType wanted) {
+        if (type != wanted) {
+            throw new IllegalStateException("The body is an AMQP " + type + ", not " + wanted
+                    + ". Check bodyType(), then call body(), bodyAsSequences() or bodyAsValue().");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.pocketbus.spi;
+
+import io.pocketbus.ServiceBusReceiveMode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One client's connection to a namespace. */
+public interface Connection {
+    /** Returns the namespace's host name. */
+    String fullyQualifiedNamespace();
+
+    /** Returns the namespace's time, which is the only time that clients may use. */
+    Scheduler scheduler();
+
+    /** Returns the namespace's administration. */
+    Administration administration();
+
+    /** Returns the least time to wait before concluding that there is nothing to receive: zero in process. */
+    Duration shortestWait();
+
+    /** Returns a link for sending. A missing entity fails on first use (ENT-5). */
+    SenderLink openSender(EntityPath path);
+
+    /** Returns a link for receiving without a session. A missing entity fails on first use (ENT-5). */
+    ReceiverLink openReceiver(EntityPath path, ServiceBusReceiveMode mode);
+
+    /**
+     * Locks a session and gives a link to it. With a null id this waits, without a limit, for the next available
+     * session. The caller times out by cancelling the future; if {@code cancel} returns false, the future has its
+     * result and the caller must use or close the link.
+     */
+    CompletableFuture<ReceiverLink> acceptSession(
+            EntityPath path, ServiceBusReceiveMode mode, @Nullable String sessionId);
+
+    /** Lists the sessions that have messages or state or, given an instant, those whose state changed after it. */
+    CompletableFuture<List<String>> listSessions(EntityPath path, @Nullable Instant stateUpdatedAfter);
+
+    /** Starts a transaction. One that is cross-entity sends via the first entity that this connection used. */
+    Transaction beginTransaction(boolean crossEntity);
+
+    /**
+     * Acts out a broken network connection: the locks and sessions held through it are freed without counting a
+     * delivery, its transactions roll back, and its waiting calls fail. It can be used again afterwards.
+     */
+    void drop();
+
+    /** Closes in an orderly way, after its links: open transactions roll back, and message locks run on (LCK-9). */
+    void close();
+}

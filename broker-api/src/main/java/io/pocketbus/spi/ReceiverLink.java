@@ -1,0 +1,55 @@
+package io.pocketbus.spi;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Receives from one queue, subscription or sub-queue, or from one session of it. */
+public interface ReceiverLink {
+    /** Checks that this link may receive from the entity. */
+    CompletableFuture<Void> attach();
+
+    /**
+     * Gives from one to {@code maxCount} messages, waiting without a limit for the first. Waiting calls are served in
+     * the order they came. The caller times out by cancelling the future; if {@code cancel} returns false, the future
+     * has its result and the caller must pass the messages on or {@link #release} them.
+     */
+    CompletableFuture<List<Delivery>> receive(int maxCount);
+
+    /**
+     * Takes back messages that never reached the application, in either receive mode, without counting a delivery. It
+     * works on a closed link too, and ignores a message whose lock has ended.
+     */
+    void release(List<Delivery> deliveries);
+
+    /** Shows up to {@code maxCount} messages whose sequence number is at least the given one. */
+    CompletableFuture<List<Delivery>> peek(long fromSequenceNumber, int maxCount);
+
+    /** Gives all of the deferred messages, in the link's receive mode, or none. */
+    CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers);
+
+    /** Settles a message that any link to this entity received under a lock. */
+    CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction);
+
+    /** Restarts a message's lock and gives its new end. */
+    CompletableFuture<Instant> renewLock(Delivery delivery);
+
+    /**
+     * Finds a locked message of this entity, for a caller that has only its token.
+     *
+     * @throws io.pocketbus.MessageLockLostException if no message is locked with it
+     */
+    Delivery findLocked(UUID lockToken);
+
+    /** Returns the session that this link was accepted for, if any. */
+    @Nullable
+    SessionLock session();
+
+    /**
+     * Fails the waiting receives with {@link IllegalStateException} and frees the session. Message locks outside a
+     * session run on (LCK-9).
+     */
+    void close();
+}

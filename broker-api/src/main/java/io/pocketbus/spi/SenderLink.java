@@ -1,0 +1,33 @@
+package io.pocketbus.spi;
+
+import io.pocketbus.ServiceBusMessage;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Sends to one queue or topic. The lists given to it are not empty, and nobody changes them afterwards. */
+public interface SenderLink {
+    /** Checks that the entity can be sent to, and gives its limits. */
+    CompletableFuture<Limits> attach();
+
+    /** Stores all of the messages in order, or none. */
+    CompletableFuture<Void> send(List<ServiceBusMessage> messages, @Nullable Transaction transaction);
+
+    /** Sends messages that each have a scheduled time, and gives the numbers by which they can be cancelled. */
+    CompletableFuture<List<Long>> schedule(List<ServiceBusMessage> messages, @Nullable Transaction transaction);
+
+    /** Deletes all of the scheduled messages, or none. */
+    CompletableFuture<Void> cancelScheduled(List<Long> sequenceNumbers, @Nullable Transaction transaction);
+
+    /** Frees what the link holds. */
+    void close();
+
+    /**
+     * What one send may carry.
+     *
+     * @param maxMessageBytes the size of a single message
+     * @param maxBatchBytes the sum of the sizes of several messages
+     * @param maxBatchCount the number of messages
+     */
+    record Limits(int maxMessageBytes, int maxBatchBytes, int maxBatchCount) {}
+}

@@ -1,0 +1,58 @@
+package io.pocketbus.behaviour;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.pocketbus.ClientOptions;
+import io.pocketbus.ServiceBusClient;
+import io.pocketbus.admin.ServiceBusAdministrationClient;
+import io.pocketbus.core.Dialect;
+import io.pocketbus.core.Pocketbus;
+import io.pocketbus.core.Tier;
+import io.pocketbus.core.VirtualTime;
+import java.time.Instant;
+import java.util.Optional;
+
+/** A fresh Pocketbus on virtual time: the suite's default, and the broker behind a back end that tests the wire. */
+public final class InProcessNamespace implements Backend.Namespace {
+    private final VirtualTime time = VirtualTime.startingAt(Instant.parse("2030-01-01T00:00:00Z"));
+    private final Pocketbus bus;
+
+    /** Takes the arguments of {@link Backend#open}. */
+    public InProcessNamespace(Tier tier, Dialect dialect) {
+        bus = Pocketbus.builder()
+                .tier(requireNonNullElse(tier, Tier.STANDARD))
+                .dialect(requireNonNullElse(dialect, Dialect.DOCUMENTED))
+                .time(time)
+                .build();
+    }
+
+    @Override
+    public ServiceBusClient client(ClientOptions options) {
+        return bus.client(options);
+    }
+
+    @Override
+    public ServiceBusAdministrationClient admin() {
+        return bus.admin();
+    }
+
+    @Override
+    public Optional<VirtualTime> virtualTime() {
+        return Optional.of(time);
+    }
+
+    @Override
+    public Optional<Pocketbus> bus() {
+        return Optional.of(bus);
+    }
+
+    @Override
+    public boolean isRemote() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        bus.close();
+    }
+}

@@ -1,0 +1,112 @@
+package io.pocketbus.core;
+
+import io.pocketbus.ServiceBusException;
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.admin.RuleFilter;
+import io.pocketbus.admin.SqlRuleAction;
+import io.pocketbus.admin.SqlRuleFilter;
+import io.pocketbus.core.rules.CompiledRule;
+import io.pocketbus.core.rules.Copies;
+import io.pocketbus.core.rules.RuleIndex;
+import io.pocketbus.core.rules.RuleInput;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tries a subscription rule on a message without a broker, using the code that a topic uses.
+ *
+ * <p>The rule is named {@code rule}. It sees the message as the first that a new topic gets, enqueued now.
+ */
+public final class Rules {
+    /** What Azure reports when nothing limits a message's life: 2^63 ticks of 100 nanoseconds. */
+    private static final Duration UNLIMITED = Duration.ofNanos(100).multipliedBy(Long.MAX_VALUE);
+
+    private Rules() {}
+
+    /** Returns whether a SQL filter selects the message; see {@link #matches(RuleFilter, ServiceBusMessage)}. */
+    public static boolean matches(String sqlExpression, ServiceBusMessage message) {
+        return matches(new SqlRuleFilter(sqlExpression), message);
+    }
+
+    /**
+     * Returns whether the filter selects the message.
+     *
+     * @throws IllegalArgumentException if Azure would refuse to create the filter
+     * @throws ServiceBusException if the filter fails on this message, as comparing a string with a number does
+     */
+    public static boolean matches(RuleFilter filter, ServiceBusMessage message) {
+        RuleResult result = evaluate(filter, message);
+        if (result.failed()) {
+            throw new ServiceBusException("The filter " + result.explanation());
+        }
+        return result.matched();
+    }
+
+    /**
+     * Applies a filter and reports the result, which may be a failure.
+     *
+     * @throws IllegalArgumentException if Azure would refuse to create the filter
+     */
+    public static RuleResult evaluate(RuleFilter filter, ServiceBusMessage message) {
+        return evaluate(filter, null, message);
+    }
+
+    /**
+     * Applies a filter and, if it selects the message, the action.
+     *
+     * @throws IllegalArgumentException if Azure would refuse to create the filter or the action
+     */
+    public static RuleResult evaluate(RuleFilter filter, @Nullable SqlRuleAction action, ServiceBusMessage message) {
+        CompiledRule rule = CompiledRule.compile("rule", Objects.requireNonNull(filter, "filter"), action);
+        RuleInput input = new FirstMessage(Objects.requireNonNull(message, "message"), Instant.now());
+        RuleIndex<String> topic = new RuleIndex<>();
+        topic.add("subscription", rule);
+        OnlyCopy copy = new OnlyCopy(rule.explain(input));
+        topic.route(input, copy);
+        return copy.result;
+    }
+
+    private record FirstMessage(ServiceBusMessage message, Instant enqueuedTime) implements RuleInput {
+        @Override
+        public long sequenceNumber() {
+            return 1;
+        }
+
+        @Override
+        public Duration timeToLive() {
+            Duration wanted = message.timeToLive();
+            return wanted == null || wanted.compareTo(UNLIMITED) > 0 ? UNLIMITED : wanted;
+        }
+
+        @Override
+        public Instant expiresAt() {
+            return enqueuedTime.plus(timeToLive());
+        }
+
+        @Override
+        public @Nullable String deadLetterSource() {
+            return null;
+        }
+    }
+
+    private static final class OnlyCopy implements Copies<String> {
+        RuleResult result;
+
+        OnlyCopy(String explanation) {
+            result = new RuleResult(null, null, null, explanation);
+        }
+
+        @Override
+        public void deliver(String subscription, ServiceBusMessage copy, CompiledRule rule) {
+            result = new RuleResult(copy, null, null, result.explanation());
+        }
+
+        @Override
+        public void fail(
+                String subscription, ServiceBusMessage copy, CompiledRule rule, String reason, String description) {
+            result = new RuleResult(copy, reason, description, result.explanation());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+package io.pocketbus.core.rules;
+
+import io.pocketbus.admin.CorrelationRuleFilter;
+import io.pocketbus.admin.RuleFilter;
+import io.pocketbus.admin.SqlRuleAction;
+import io.pocketbus.admin.SqlRuleFilter;
+import io.pocketbus.core.rules.sql.SqlAction;
+import io.pocketbus.core.rules.sql.SqlFilter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A rule that has been checked and parsed. Immutable, and equal only to itself. */
+public final class CompiledRule {
+    private final String name;
+    private final @Nullable SqlFilter sql;
+    private final List<Condition> conditions;
+    private final @Nullable SqlAction action;
+
+    private CompiledRule(String name, @Nullable SqlFilter sql, List<Condition> conditions, @Nullable SqlAction action) {
+        this.name = name;
+        this.sql = sql;
+        this.conditions = conditions;
+        this.action = action;
+    }
+
+    /**
+     * Checks and parses a rule.
+     *
+     * @throws IllegalArgumentException if Azure would refuse the filter or the action; the message points at the place
+     */
+    public static CompiledRule compile(String name, RuleFilter filter, @Nullable SqlRuleAction action) {
+        return new CompiledRule(
+                name,
+                filter instanceof SqlRuleFilter sql ? new SqlFilter(sql.sqlExpression(), sql.parameters()) : null,
+                filter instanceof CorrelationRuleFilter correlation ? Condition.allOf(correlation) : List.of(),
+                action == null ? null : new SqlAction(action.sqlExpression(), action.parameters()));
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public boolean isCorrelation() {
+        return sql == null;
+    }
+
+    /** One line on why the filter does or does not select the message: the filter, and the values that it saw. */
+    public String explain(RuleInput input) {
+        return sql == null ? Condition.explain(conditions, input.message()) : sql.explain(input);
+    }
+
+    /** The SQL filter, or null if this rule has a correlation filter. */
+    @Nullable
+    SqlFilter sql() {
+        return sql;
+    }
+
+    List<Condition> conditions() {
+        return conditions;
+    }
+
+    @Nullable
+    SqlAction action() {
+        return action;
+    }
+}

@@ -1,0 +1,77 @@
+package io.pocketbus.core.rules.sql;
+
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Something that has a value for each message; see {@link Values} for what a value can be. */
+non-sealed interface Expression extends Node {
+    Object evaluate(Scope scope);
+
+    /** A sign before a literal number is applied here, once, so that {@code x > -1} compares with a constant. */
+    static Expression signed(Arithmetic sign, Expression operand) {
+        if (operand instanceof Constant constant) {
+            try {
+                return new Constant(sign.applyAsSign(constant.value()));
+            } catch (EvaluationException failure) {
+                // Azure accepts the rule and fails on each message, even between constants (SQL-22).
+                return new Signed(sign, operand);
+            }
+        }
+        return new Signed(sign, operand);
+    }
+
+    record Constant(Object value) implements Expression {
+        @Override
+        public Object evaluate(Scope scope) {
+            return value;
+        }
+    }
+
+    /** An application property; {@code index} numbers the mentions of properties within one rule. */
+    record UserProperty(String name, int index) implements Expression {
+        @Override
+        public Object evaluate(Scope scope) {
+            return scope.userProperty(name, index);
+        }
+    }
+
+    /** {@code property(name)}: it sees user properties only (SQL-9). */
+    record NamedProperty(Expression name) implements Expression {
+        @Override
+        public Object evaluate(Scope scope) {
+            Object value = name.evaluate(scope);
+            return value == Values.UNKNOWN ? value : scope.userProperty(Values.requireString(value, "A property name"));
+        }
+    }
+
+    record NewId() implements Expression {
+        @Override
+        public Object evaluate(Scope scope) {
+            // A version 4 UUID, without the start-up cost of SecureRandom.
+            ThreadLocalRandom random = ThreadLocalRandom.current();
+            return new UUID((random.nextLong() & ~0xF000L) | 0x4000L, (random.nextLong() >>> 2) | Long.MIN_VALUE);
+        }
+    }
+
+    record Signed(Arithmetic sign, Expression operand) implements Expression {
+        @Override
+        public Object evaluate(Scope scope) {
+            return sign.applyAsSign(operand.evaluate(scope));
+        }
+    }
+
+    record Step(Arithmetic operator, Expression operand) {}
+
+    /** A run of operators of one precedence, applied from the left. */
+    record Calculation(Expression first, List<Step> steps) implements Expression {
+        @Override
+        public Object evaluate(Scope scope) {
+            Object result = first.evaluate(scope);
+            for (Step step : steps) {
+                result = step.operator().apply(result, step.operand().evaluate(scope));
+            }
+            return result;
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package io.pocketbus.core.rules.sql;
+
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code @name} values of one filter or action. Each must be both given and used (SQL-26). */
+final class Parameters {
+    private final Map<String, Object> values;
+    private final Map<String, String> spellings = new HashMap<>();
+    private final Set<String> unused;
+
+    Parameters(Map<String, Object> values) {
+        this.values = values;
+        this.unused = new LinkedHashSet<>(values.keySet());
+        for (String name : values.keySet()) {
+            spellings.putIfAbsent(Names.fold(name), name);
+        }
+    }
+
+    /** The parameter's value, or null if the rule has none of this name. */
+    @Nullable
+    Object use(String name) {
+        String spelling = spellings.get(Names.fold(name));
+        if (spelling == null) {
+            return null;
+        }
+        unused.remove(spelling);
+        return Values.of(values.get(spelling));
+    }
+
+    void requireAllUsed() {
+        if (!unused.isEmpty()) {
+            throw new IllegalArgumentException("The SQL expression does not use the parameter "
+                    + Display.value(unused.iterator().next()) + ". Use it or remove it.");
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.pocketbus.core.rules.sql;
+
+import io.pocketbus.core.rules.RuleInput;
+import io.pocketbus.core.rules.sql.Expression.Constant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A parsed SQL filter. A {@link SqlFilterSet} applies it to messages. */
+public final class SqlFilter {
+    private final String text;
+    private final Predicate predicate;
+    private final List<String> propertyNames;
+
+    /**
+     * Parses a filter.
+     *
+     * @throws IllegalArgumentException if Azure would refuse it (SQL-26)
+     */
+    public SqlFilter(String text, Map<String, Object> parameters) {
+        Parser parser = new Parser(new Lexer(text), parameters);
+        this.text = text;
+        this.predicate = parser.filter();
+        this.propertyNames = parser.propertyNames();
+    }
+
+    /** Whether this is the true filter, {@code 1=1} or the like, which need not be evaluated. */
+    public boolean isAlwaysTrue() {
+        return predicate instanceof Predicate.Compare compare
+                && compare.left() instanceof Constant left
+                && compare.right() instanceof Constant right
+                && left.value() instanceof Long
+                && right.value() instanceof Long
+                && compare.operator().apply(left.value(), right.value()) == Truth.TRUE;
+    }
+
+    /** One line: the filter, what it comes to for this message, and the values that it read. */
+    public String explain(RuleInput input) {
+        Witness witness = new Witness(input);
+        String verdict;
+        try {
+            verdict = "is " + Names.fold(predicate.test(witness).name());
+        } catch (EvaluationException failure) {
+            verdict = "fails (" + failure.description() + ")";
+        }
+        return Display.oneLine(
+                text + " " + verdict + (witness.seen.isEmpty() ? "" : ": " + String.join(", ", witness.seen)));
+    }
+
+    Predicate predicate() {
+        return predicate;
+    }
+
+    List<String> propertyNames() {
+        return propertyNames;
+    }
+
+    /** Notes each property that is read. */
+    private static final class Witness extends Scope {
+        private final Set<String> seen = new LinkedHashSet<>();
+
+        Witness(RuleInput input) {
+            super(input);
+        }
+
+        @Override
+        Object userProperty(String name) {
+            Object value = super.userProperty(name);
+            if (value != Values.UNKNOWN) {
+                seen.add(name + " is " + Display.value(value));
+                return value;
+            }
+            SystemProperty meant = SystemProperty.named(name.equalsIgnoreCase("Subject") ? "Label" : name);
+            seen.add(name + " is absent" + (meant == null ? "" : " (the system property is " + meant + ")"));
+            return value;
+        }
+
+        @Override
+        Object systemProperty(SystemProperty property) {
+            Object value = super.systemProperty(property);
+            seen.add(property + " is " + Display.value(value));
+            return value;
+        }
+    }
+}

@@ -243,6 +243,7 @@
       <modules>
         <module>broker-api</module>
         <module>broker-core</module>
+        <module>broker-amqp</module>
         <module>examples</module>
       </modules>
     </profile>

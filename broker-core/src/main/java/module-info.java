@@ -4,4 +4,6 @@ module io.pocketbus.core {
     requires com.fasterxml.jackson.databind;
     requires org.slf4j;
     requires static org.jspecify;
+
+    exports io.pocketbus.core;
 }

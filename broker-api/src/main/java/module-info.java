@@ -8,4 +8,6 @@ module io.pocketbus {
     exports io.pocketbus;
     exports io.pocketbus.admin;
     exports io.pocketbus.spi;
+
+    uses io.pocketbus.spi.BackendProvider;
 }

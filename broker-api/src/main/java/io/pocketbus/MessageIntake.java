@@ -1,0 +1,45 @@
+package io.pocketbus;
+
+import io.pocketbus.internal.Handover;
+import io.pocketbus.spi.Delivery;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a link's deliveries into the messages that a receiver returns. */
+final class MessageIntake extends Handover<List<Delivery>, List<ServiceBusReceivedMessage>> {
+    private final ServiceBusReceiver receiver;
+
+    MessageIntake(ServiceBusReceiver receiver) {
+        super(receiver.client.connection());
+        this.receiver = receiver;
+    }
+
+    /** Wraps deliveries that were received in the given mode or, with null, peeked. */
+    static List<ServiceBusReceivedMessage> wrap(List<Delivery> deliveries, @Nullable ServiceBusReceiveMode mode) {
+        if (deliveries.size() == 1) {
+            return List.of(new ServiceBusReceivedMessage(deliveries.get(0), mode));
+        }
+        List<ServiceBusReceivedMessage> messages = new ArrayList<>(deliveries.size());
+        for (Delivery delivery : deliveries) {
+            messages.add(new ServiceBusReceivedMessage(delivery, mode));
+        }
+        return Collections.unmodifiableList(messages);
+    }
+
+    @Override
+    protected List<ServiceBusReceivedMessage> accept(List<Delivery> deliveries) {
+        return wrap(deliveries, receiver.receiveMode());
+    }
+
+    @Override
+    protected void giveBack(List<Delivery> deliveries) {
+        receiver.link.release(deliveries);
+    }
+
+    @Override
+    protected List<ServiceBusReceivedMessage> timedOut() {
+        return List.of();
+    }
+}

@@ -1,0 +1,35 @@
+package io.pocketbus;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Something held under a lock that can be renewed: a received message or a session. */
+public abstract sealed class Renewable permits ServiceBusReceivedMessage, ServiceBusSession {
+    private volatile @Nullable ServiceBusException autoRenewError;
+
+    Renewable() {}
+
+    /** Returns when the lock ends, as of its latest renewal; null if there is no lock to renew. */
+    public abstract @Nullable Instant lockedUntil();
+
+    /** Returns why automatic renewal stopped, if it failed or ran for as long as it was allowed to. */
+    public final @Nullable ServiceBusException autoRenewError() {
+        return autoRenewError;
+    }
+
+    final void autoRenewError(@Nullable ServiceBusException error) {
+        autoRenewError = error;
+    }
+
+    /** Returns the failure to throw: if it is a lost lock, with the reason that renewal stopped as its cause. */
+    final RuntimeException explain(RuntimeException failure) {
+        ServiceBusException cause = autoRenewError;
+        if (cause != null && failure instanceof MessageLockLostException) {
+            return new MessageLockLostException(String.valueOf(failure.getMessage()), cause);
+        }
+        if (cause != null && failure instanceof SessionLockLostException) {
+            return new SessionLockLostException(String.valueOf(failure.getMessage()), cause);
+        }
+        return failure;
+    }
+}

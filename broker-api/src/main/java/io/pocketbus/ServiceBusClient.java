@@ -1,0 +1,234 @@
+package io.pocketbus;
+
+import static java.util.Objects.requireNonNull;
+
+import io.pocketbus.internal.Backends;
+import io.pocketbus.internal.Calls;
+import io.pocketbus.spi.Connection;
+import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.ReceiverLink;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way into a namespace: it opens senders, receivers and processors, and closes them when it is closed. It is
+ * thread-safe, as they are.
+ *
+ * <p>Throughout the clients, a bad argument throws {@link IllegalArgumentException}, a closed handle {@link
+ * IllegalStateException}, and the broker's refusal a {@link ServiceBusException}. A method whose name ends in {@code
+ * Async} throws the first two as well, and reports the broker's refusal through its future.
+ */
+public final class ServiceBusClient implements AutoCloseable {
+    private final Connection connection;
+    private final ClientOptions options;
+    private final @Nullable String onlyEntity;
+    private final OpenHandles handles = new OpenHandles();
+
+    /** Creates a client that owns the connection. This is for back ends; applications have no need of it. */
+    public ServiceBusClient(Connection connection, ClientOptions options) {
+        this(connection, options, null);
+    }
+
+    private ServiceBusClient(Connection connection, ClientOptions options, @Nullable String onlyEntity) {
+        this.connection = requireNonNull(connection, "connection");
+        this.options = requireNonNull(options, "options");
+        this.onlyEntity = onlyEntity;
+    }
+
+    /**
+     * Returns a client for a namespace in this JVM or, with {@code broker-azure}, a remote one.
+     *
+     * @throws IllegalArgumentException if the string is malformed, or no back end serves its host
+     */
+    public static ServiceBusClient fromConnectionString(String connectionString) {
+        return fromConnectionString(connectionString, ClientOptions.defaults());
+    }
+
+    /** As {@link #fromConnectionString(String)}, with options. */
+    public static ServiceBusClient fromConnectionString(String connectionString, ClientOptions options) {
+        ServiceBusConnectionStringProperties properties = ServiceBusConnectionStringProperties.parse(connectionString);
+        return new ServiceBusClient(Backends.connect(properties, options), options, properties.entityPath());
+    }
+
+    /**
+     * Returns a client that signs in with a credential: with {@code broker-azure}, one of the Azure SDK's, such as a
+     * {@code TokenCredential}.
+     *
+     * @throws IllegalArgumentException if no back end takes that host and credential
+     */
+    public static ServiceBusClient fromCredential(String fullyQualifiedNamespace, Object credential) {
+        return fromCredential(fullyQualifiedNamespace, credential, ClientOptions.defaults());
+    }
+
+    /** As {@link #fromCredential(String, Object)}, with options. */
+    public static ServiceBusClient fromCredential(
+            String fullyQualifiedNamespace, Object credential, ClientOptions options) {
+        return new ServiceBusClient(Backends.connect(fullyQualifiedNamespace, credential, options), options);
+    }
+
+    /** Returns the namespace's host name. */
+    public String fullyQualifiedNamespace() {
+        return connection.fullyQualifiedNamespace();
+    }
+
+    /** Opens a sender to a queue. A missing queue fails on first use. */
+    public ServiceBusSender getQueueSender(String queue) {
+        return openSender(path(queue), null);
+    }
+
+    /** Opens a sender to a queue, with a name of your choice for your logs. */
+    public ServiceBusSender getQueueSender(String queue, String clientIdentifier) {
+        return openSender(path(queue), requireNonNull(clientIdentifier, "clientIdentifier"));
+    }
+
+    /** Opens a sender to a topic. A missing topic fails on first use. */
+    public ServiceBusSender getTopicSender(String topic) {
+        return getQueueSender(topic);
+    }
+
+    /** Opens a sender to a topic, with a name of your choice for your logs. */
+    public ServiceBusSender getTopicSender(String topic, String clientIdentifier) {
+        return getQueueSender(topic, clientIdentifier);
+    }
+
+    /** Opens a peek-lock receiver on a queue. A missing queue fails on first use. */
+    public ServiceBusReceiver getQueueReceiver(String queue) {
+        return getQueueReceiver(queue, ReceiverOptions.defaults());
+    }
+
+    /**
+     * Opens a receiver on a queue. If the options ask for a session, this call accepts it.
+     *
+     * @throws SessionCannotBeLockedException if another receiver holds the named session
+     * @throws OperationTimeoutException if no session became available within {@code maxWaitTime}
+     */
+    public ServiceBusReceiver getQueueReceiver(String queue, ReceiverOptions options) {
+        return openReceiver(path(queue), options);
+    }
+
+    /** As {@link #getQueueReceiver(String, ReceiverOptions)}, without blocking. Cancelling leaves the session free. */
+    public CompletableFuture<ServiceBusReceiver> getQueueReceiverAsync(String queue, ReceiverOptions options) {
+        return openReceiverAsync(path(queue), options);
+    }
+
+    /** Opens a peek-lock receiver on a subscription. A missing subscription fails on first use. */
+    public ServiceBusReceiver getSubscriptionReceiver(String topic, String subscription) {
+        return getSubscriptionReceiver(topic, subscription, ReceiverOptions.defaults());
+    }
+
+    /** As {@link #getQueueReceiver(String, ReceiverOptions)}, for a subscription. */
+    public ServiceBusReceiver getSubscriptionReceiver(String topic, String subscription, ReceiverOptions options) {
+        return openReceiver(path(topic, subscription), options);
+    }
+
+    /** As {@link #getQueueReceiverAsync}, for a subscription. */
+    public CompletableFuture<ServiceBusReceiver> getSubscriptionReceiverAsync(
+            String topic, String subscription, ReceiverOptions options) {
+        return openReceiverAsync(path(topic, subscription), options);
+    }
+
+    /** Lists the ids of a queue's sessions that have messages or state. */
+    public List<String> listQueueSessions(String queue) {
+        return listSessions(path(queue), null);
+    }
+
+    /** Lists the ids of a queue's sessions whose state changed after the given time. */
+    public List<String> listQueueSessions(String queue, Instant stateUpdatedAfter) {
+        return listSessions(path(queue), requireNonNull(stateUpdatedAfter, "stateUpdatedAfter"));
+    }
+
+    /** Lists the ids of a subscription's sessions that have messages or state. */
+    public List<String> listSubscriptionSessions(String topic, String subscription) {
+        return listSessions(path(topic, subscription), null);
+    }
+
+    /** Lists the ids of a subscription's sessions whose state changed after the given time. */
+    public List<String> listSubscriptionSessions(String topic, String subscription, Instant stateUpdatedAfter) {
+        return listSessions(path(topic, subscription), requireNonNull(stateUpdatedAfter, "stateUpdatedAfter"));
+    }
+
+    /** Starts a transaction for this client's senders and receivers. Closing it without a commit rolls it back. */
+    public ServiceBusTransaction beginTransaction() {
+        handles.checkOpen();
+        return new ServiceBusTransaction(this, connection.beginTransaction(options.crossEntityTransactions()));
+    }
+
+    /**
+     * Stops the processors, waiting for their handlers, then closes the senders and receivers and rolls back open
+     * transactions. Messages that are still locked stay so until their locks expire. Closing twice is harmless.
+     */
+    @Override
+    public void close() {
+        if (handles.close()) {
+            connection.close();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "ServiceBusClient[" + fullyQualifiedNamespace() + "]";
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    OpenHandles handles() {
+        return handles;
+    }
+
+    private ServiceBusSender openSender(EntityPath path, @Nullable String identifier) {
+        return handles.watch(new ServiceBusSender(this, path, connection.openSender(path), identifier));
+    }
+
+    private ServiceBusReceiver openReceiver(EntityPath entity, ReceiverOptions options) {
+        EntityPath path = withSubQueue(entity, options.subQueue());
+        if (options.usesSession()) {
+            return new SessionAcceptance(this, path, options).await();
+        }
+        return adopt(path, connection.openReceiver(path, options.receiveMode()), options);
+    }
+
+    private CompletableFuture<ServiceBusReceiver> openReceiverAsync(EntityPath path, ReceiverOptions options) {
+        return options.usesSession()
+                ? new SessionAcceptance(this, path, options).async()
+                : CompletableFuture.completedFuture(openReceiver(path, options));
+    }
+
+    /** Makes a receiver of the link, to be closed with this client. */
+    ServiceBusReceiver adopt(EntityPath path, ReceiverLink link, ReceiverOptions options) {
+        ServiceBusReceiver receiver = new ServiceBusReceiver(this, path, link, options);
+        return options.usesSession() ? handles.hold(receiver) : handles.watch(receiver);
+    }
+
+    private List<String> listSessions(EntityPath path, @Nullable Instant stateUpdatedAfter) {
+        return Calls.await(connection.listSessions(path, stateUpdatedAfter));
+    }
+
+    private EntityPath path(String name) {
+        return permitted(EntityPath.parse(requireNonNull(name, "name")));
+    }
+
+    private EntityPath path(String topic, String subscription) {
+        EntityPath tail = EntityPath.parse(requireNonNull(subscription, "subscription"));
+        String name = tail.subscription() == null ? tail.name() : subscription;
+        return permitted(new EntityPath(requireNonNull(topic, "topic"), name, tail.subQueue()));
+    }
+
+    private EntityPath permitted(EntityPath path) {
+        handles.checkOpen();
+        if (onlyEntity != null
+                && !onlyEntity.equalsIgnoreCase(path.name())
+                && !onlyEntity.equalsIgnoreCase(path.withSubQueue(null).toString())) {
+            throw new IllegalArgumentException("The connection string is for '" + onlyEntity + "' alone, so it cannot"
+                    + " open '" + path + "'. Use a connection string without an EntityPath.");
+        }
+        return path;
+    }
+
+    private static EntityPath withSubQueue(EntityPath path, @Nullable ServiceBusSubQueue subQueue) {
+        return subQueue == null ? path : path.withSubQueue(subQueue);
+    }
+}

@@ -1,0 +1,225 @@
+package io.pocketbus;
+
+import io.pocketbus.internal.Arguments;
+import io.pocketbus.internal.Calls;
+import io.pocketbus.internal.Handover;
+import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.ReceiverLink;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Receives and settles the messages of one queue, subscription, sub-queue or session. It is thread-safe.
+ *
+ * <p>A wait ends when its time has passed on the real clock or on the namespace's, whichever is first. An interrupt
+ * ends it with a {@link ServiceBusException}, leaves the thread's flag set and loses no message. Closing the receiver
+ * ends it with an {@link IllegalStateException}.
+ *
+ * <p>Settling a message, or renewing its lock, may fail with:
+ *
+ * <ul>
+ *   <li>{@link MessageLockLostException} or {@link SessionLockLostException}, if the lock has ended;
+ *   <li>{@link MessageAlreadySettledException};
+ *   <li>{@link IllegalStateException}, if the message was peeked or deleted on receipt.
+ * </ul>
+ */
+public final class ServiceBusReceiver extends MessageSettler implements Iterable<ServiceBusReceivedMessage> {
+    private final ReceiverOptions options;
+    private final MessageIntake intake;
+    private volatile long nextToPeek;
+
+    ServiceBusReceiver(ServiceBusClient client, EntityPath path, ReceiverLink link, ReceiverOptions options) {
+        super(client, path, link, options);
+        this.options = options;
+        intake = new MessageIntake(this);
+    }
+
+    /** Returns the path of what is read, such as {@code events/Subscriptions/audit}. */
+    public String entityPath() {
+        return path.toString();
+    }
+
+    /** Returns whether messages are locked or deleted on receipt. */
+    public ServiceBusReceiveMode receiveMode() {
+        return options.receiveMode();
+    }
+
+    /** Returns the session that this receiver holds, or null if it is not a session receiver. */
+    public @Nullable ServiceBusSession session() {
+        return session;
+    }
+
+    /** Receives one message, waiting as {@link #receiveMessages(int)} does. */
+    public List<ServiceBusReceivedMessage> receiveMessages() {
+        return receiveMessages(1);
+    }
+
+    /** Receives up to {@code maxCount} messages, waiting for the receiver's {@code maxWaitTime} or else without limit. */
+    public List<ServiceBusReceivedMessage> receiveMessages(int maxCount) {
+        return receive(maxCount, options.maxWaitTime());
+    }
+
+    /**
+     * Returns up to {@code maxCount} messages as soon as there is one, or an empty list after {@code maxWait}. {@link
+     * Duration#ZERO} takes only what is there.
+     */
+    public List<ServiceBusReceivedMessage> receiveMessages(int maxCount, Duration maxWait) {
+        return receive(maxCount, Arguments.notNegative("maxWait", maxWait));
+    }
+
+    /** As {@link #receiveMessagesAsync(int, Duration)}, waiting as {@link #receiveMessages(int)} does. */
+    public CompletableFuture<List<ServiceBusReceivedMessage>> receiveMessagesAsync(int maxCount) {
+        return intake.async(Calls.start(() -> request(maxCount)), options.maxWaitTime());
+    }
+
+    /**
+     * As {@link #receiveMessages(int, Duration)}, without blocking. Ending this very future early, by {@code cancel},
+     * {@code orTimeout} or the like, loses no message and counts no delivery. Ending a future derived from it does not
+     * end the receive.
+     */
+    public CompletableFuture<List<ServiceBusReceivedMessage>> receiveMessagesAsync(int maxCount, Duration maxWait) {
+        Arguments.notNegative("maxWait", maxWait);
+        return intake.async(Calls.start(() -> request(maxCount)), maxWait);
+    }
+
+    /**
+     * Receives one message after another. The iteration ends when {@code maxWaitTime} passes without a message, which
+     * leaves the receiver usable, or when the receiver is closed.
+     */
+    @Override
+    public Iterator<ServiceBusReceivedMessage> iterator() {
+        checkOpen();
+        return new MessageIterator(this);
+    }
+
+    /** Shows the next message without locking it; see {@link #peekMessages(int)}. */
+    public List<ServiceBusReceivedMessage> peekMessages() {
+        return peekMessages(1);
+    }
+
+    /** Shows up to {@code maxCount} messages (at most 250) without locking them, going on after the last one peeked. */
+    public List<ServiceBusReceivedMessage> peekMessages(int maxCount) {
+        return peekMessages(maxCount, nextToPeek);
+    }
+
+    /** As {@link #peekMessages(int)}, starting at the given sequence number. Later peeks go on from there. */
+    public List<ServiceBusReceivedMessage> peekMessages(int maxCount, long fromSequenceNumber) {
+        return peeked(peek(maxCount, fromSequenceNumber));
+    }
+
+    /** As {@link #peekMessages(int)}, without blocking. */
+    public CompletableFuture<List<ServiceBusReceivedMessage>> peekMessagesAsync(int maxCount) {
+        return peekMessagesAsync(maxCount, nextToPeek);
+    }
+
+    /** As {@link #peekMessages(int, long)}, without blocking. */
+    public CompletableFuture<List<ServiceBusReceivedMessage>> peekMessagesAsync(int maxCount, long fromSequenceNumber) {
+        return Calls.async(scheduler(), () -> peek(maxCount, fromSequenceNumber), this::peeked);
+    }
+
+    /** As {@link #receiveDeferredMessages}, for one message. */
+    public ServiceBusReceivedMessage receiveDeferredMessage(long sequenceNumber) {
+        return receiveDeferredMessages(List.of(sequenceNumber)).get(0);
+    }
+
+    /**
+     * Receives deferred messages by their sequence numbers, all or none, in the receiver's mode.
+     *
+     * @throws MessageNotFoundException if a number is unknown, or its message is locked, expired or not deferred
+     */
+    public List<ServiceBusReceivedMessage> receiveDeferredMessages(List<Long> sequenceNumbers) {
+        return intake.await(requestDeferred(List.copyOf(sequenceNumbers)), null);
+    }
+
+    /** As {@link #receiveDeferredMessages}, without blocking. */
+    public CompletableFuture<List<ServiceBusReceivedMessage>> receiveDeferredMessagesAsync(List<Long> sequenceNumbers) {
+        return intake.async(Calls.start(() -> requestDeferred(List.copyOf(sequenceNumbers))), null);
+    }
+
+    /**
+     * Restarts a message's lock and returns its new end.
+     *
+     * @throws IllegalStateException on a session receiver, where it is the session's lock that must be renewed
+     */
+    public Instant renewMessageLock(ServiceBusReceivedMessage message) {
+        return renewed(message, Calls.start(() -> requestRenewal(message)));
+    }
+
+    /** As {@link #renewMessageLock}, without blocking. */
+    public CompletableFuture<Instant> renewMessageLockAsync(ServiceBusReceivedMessage message) {
+        return Calls.async(scheduler(), () -> requestRenewal(message), renewal -> renewed(message, renewal));
+    }
+
+    /**
+     * Closes the receiver, which wakes its waiting calls and frees its session. Outside a session, unsettled messages
+     * stay locked until their locks expire. Closing twice is harmless.
+     */
+    @Override
+    public void close() {
+        if (markClosed()) {
+            link.close();
+        }
+    }
+
+    CompletableFuture<Instant> requestRenewal(ServiceBusReceivedMessage message) {
+        if (session != null) {
+            throw new IllegalStateException(
+                    "A session's messages have no locks of their own. Call session().renewLock() instead.");
+        }
+        return link.renewLock(lockedDelivery(message));
+    }
+
+    private List<ServiceBusReceivedMessage> receive(int maxCount, @Nullable Duration maxWait) {
+        if (Thread.currentThread().isInterrupted()) {
+            throw Handover.interrupted();
+        }
+        try {
+            return intake.await(request(maxCount), maxWait);
+        } catch (SessionLockLostException e) {
+            throw session == null ? e : session.explain(e);
+        }
+    }
+
+    private CompletableFuture<List<Delivery>> request(int maxCount) {
+        checkOpen();
+        return link.receive(Arguments.atLeast("maxCount", 1, maxCount));
+    }
+
+    private CompletableFuture<List<Delivery>> requestDeferred(List<Long> numbers) {
+        checkOpen();
+        return numbers.isEmpty()
+                ? CompletableFuture.completedFuture(List.of())
+                : intake.cancellable(link.receiveDeferred(numbers));
+    }
+
+    private CompletableFuture<List<Delivery>> peek(int maxCount, long from) {
+        checkOpen();
+        if (from < 0) {
+            throw new IllegalArgumentException("fromSequenceNumber must not be negative, but was " + from + ".");
+        }
+        return link.peek(from, Arguments.atLeast("maxCount", 1, maxCount));
+    }
+
+    private List<ServiceBusReceivedMessage> peeked(CompletableFuture<List<Delivery>> peek) {
+        List<Delivery> deliveries = Calls.await(peek);
+        if (!deliveries.isEmpty()) {
+            nextToPeek = deliveries.get(deliveries.size() - 1).sequenceNumber() + 1;
+        }
+        return MessageIntake.wrap(deliveries, null);
+    }
+
+    private static Instant renewed(ServiceBusReceivedMessage message, CompletableFuture<Instant> renewal) {
+        try {
+            Instant lockEnd = Calls.await(renewal);
+            message.renewedUntil(lockEnd);
+            return lockEnd;
+        } catch (MessageLockLostException e) {
+            throw message.explain(e);
+        }
+    }
+}

@@ -6,4 +6,7 @@ module io.pocketbus.core {
     requires static org.jspecify;
 
     exports io.pocketbus.core;
+
+    provides io.pocketbus.spi.BackendProvider with
+            io.pocketbus.core.discovery.InProcessNamespaces;
 }

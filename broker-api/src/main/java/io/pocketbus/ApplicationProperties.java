@@ -9,6 +9,7 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,13 @@ final class ApplicationProperties extends AbstractMap<String, @Nullable Object> 
     public @Nullable Object get(@Nullable Object key) {
         int slot = key instanceof String name ? find(slots, slots.length, name) : -1;
         return slot < 0 ? null : slots[slot + 1];
+    }
+
+    @Override
+    public void forEach(BiConsumer<? super String, ? super @Nullable Object> action) {
+        for (int slot = 0; slot < slots.length; slot += 2) {
+            action.accept(nameAt(slots, slot), slots[slot + 1]);
+        }
     }
 
     @Override

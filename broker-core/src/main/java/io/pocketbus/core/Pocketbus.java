@@ -1,0 +1,235 @@
+package io.pocketbus.core;
+
+import io.pocketbus.ClientOptions;
+import io.pocketbus.ServiceBusClient;
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.admin.ServiceBusAdministrationClient;
+import io.pocketbus.core.discovery.InProcessNamespaces;
+import io.pocketbus.core.engine.Broker;
+import io.pocketbus.core.engine.TierLimits;
+import io.pocketbus.core.memory.MemoryBudget;
+import io.pocketbus.core.time.RealTimeline;
+import io.pocketbus.spi.Connection;
+import io.pocketbus.spi.EntityPath;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One Service Bus namespace, in memory. It is thread-safe, starts no thread until it needs one, and any number of them
+ * can live in a JVM. After {@link #close()}, it and its clients throw {@link IllegalStateException}.
+ */
+public final class Pocketbus implements AutoCloseable {
+    private final String name;
+    private final Tier tier;
+    private final Dialect dialect;
+    private final @Nullable VirtualTime virtualTime;
+    private final String host;
+    private final Broker broker;
+
+    private Pocketbus(Builder builder) {
+        name = builder.name;
+        tier = builder.tier;
+        dialect = builder.dialect;
+        virtualTime = builder.time;
+        host = InProcessNamespaces.uniqueHost(name);
+        broker = new Broker(
+                name,
+                TierLimits.of(tier, builder.messagingUnits, builder.premiumPartitions),
+                dialect,
+                virtualTime == null ? new RealTimeline() : virtualTime.timeline(),
+                builder.memoryBudget == 0 ? MemoryBudget.shared() : new MemoryBudget(builder.memoryBudget));
+    }
+
+    /** Returns an empty Standard namespace on real time, in the documented dialect. */
+    public static Pocketbus create() {
+        return builder().build();
+    }
+
+    /** Starts from the settings of {@link #create()}. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Returns the namespace's name. */
+    public String name() {
+        return name;
+    }
+
+    /** Returns the tier whose features and limits apply. */
+    public Tier tier() {
+        return tier;
+    }
+
+    /** Returns the dialect. */
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** Returns the virtual time that the namespace follows, or null if it follows the real clock. */
+    public @Nullable VirtualTime virtualTime() {
+        return virtualTime;
+    }
+
+    /** Returns a new client. Closing it closes only its own senders, receivers and processors. */
+    public ServiceBusClient client() {
+        return client(ClientOptions.defaults());
+    }
+
+    /** Returns a new client with the given options. */
+    public ServiceBusClient client(ClientOptions options) {
+        return new ServiceBusClient(connect(), options);
+    }
+
+    /** Returns a client that creates, reads, updates and deletes entities and rules. */
+    public ServiceBusAdministrationClient admin() {
+        return new ServiceBusAdministrationClient(broker.administration());
+    }
+
+    /** Returns a new connection to the engine, for adapters to other protocols. Applications use {@link #client()}. */
+    public Connection connect() {
+        return broker.connect(host);
+    }
+
+    /** Returns a string for {@code ServiceBusClient.fromConnectionString} that works in this JVM until {@link #close}. */
+    public synchronized String connectionString() {
+        connect().close();
+        InProcessNamespaces.publish(host, this::connect);
+        return "Endpoint=sb://" + host + "/;SharedAccessKeyName=RootManageSharedAccessKey;SharedAccessKey=in-process";
+    }
+
+    /**
+     * Forgets all messages, locks, session state, duplicate history, open transactions, counters, trace and faults.
+     * Entities, sequence numbering, time, clients and processors go on.
+     */
+    public void reset() {
+        broker.maintenance().reset();
+    }
+
+    /**
+     * Removes every message at a path, whether available, locked, deferred or scheduled. Dead letters have a path of
+     * their own, such as {@code orders/$deadletterqueue}; a topic stands for all of its subscriptions.
+     *
+     * @return how many were removed
+     * @throws io.pocketbus.MessagingEntityNotFoundException if there is no such entity
+     */
+    public long purge(String entityPath) {
+        return broker.maintenance().purge(EntityPath.parse(entityPath));
+    }
+
+    /** Resubmits all of an entity's dead letters; see {@link #resubmitDeadLetters(String, Predicate)}. */
+    public long resubmitDeadLetters(String entityPath) {
+        return resubmitDeadLetters(entityPath, message -> true);
+    }
+
+    /**
+     * Moves the chosen dead letters back to their queue or subscription, as new messages with a delivery count of 0.
+     * Each move is atomic and bypasses duplicate detection and rules, so none is lost or doubled. Locked ones stay.
+     *
+     * @param entityPath a queue, a subscription, or the path of either's transfer dead-letter queue
+     * @param chosen sees each dead letter, with its {@code DeadLetterReason} among the application properties
+     * @return how many were moved
+     */
+    public long resubmitDeadLetters(String entityPath, Predicate<ServiceBusMessage> chosen) {
+        return broker.maintenance().resubmitDeadLetters(EntityPath.parse(entityPath), chosen);
+    }
+
+    /** Returns the bytes of heap that the namespace is reckoned to hold, which the memory budget limits. */
+    public long memoryUsed() {
+        return broker.maintenance().memoryUsed();
+    }
+
+    /** Drops all entities and messages, wakes blocked receivers and stops processors. Closing twice is harmless. */
+    @Override
+    public synchronized void close() {
+        InProcessNamespaces.withdraw(host);
+        broker.close();
+    }
+
+    @Override
+    public String toString() {
+        return "Pocketbus[" + name + ", " + tier + ", " + dialect + "]";
+    }
+
+    /** Builds a {@link Pocketbus}. A setter throws {@link IllegalArgumentException} for a bad value. */
+    public static final class Builder {
+        private String name = "pocketbus";
+        private Tier tier = Tier.STANDARD;
+        private Dialect dialect = Dialect.DOCUMENTED;
+        private @Nullable VirtualTime time;
+        private long memoryBudget;
+        private int messagingUnits = 1;
+        private int premiumPartitions = 1;
+
+        private Builder() {}
+
+        /** Sets the name that errors and threads show: up to 50 letters, digits and hyphens. It need not be unique. */
+        public Builder name(String value) {
+            if (!Objects.requireNonNull(value, "name").matches("[A-Za-z0-9][A-Za-z0-9-]{0,49}")) {
+                throw new IllegalArgumentException("A namespace's name must be 1 to 50 ASCII letters, digits and"
+                        + " hyphens, and not start with a hyphen, but was '" + value + "'.");
+            }
+            name = value;
+            return this;
+        }
+
+        /** Sets the tier; the default is {@link Tier#STANDARD}. */
+        public Builder tier(Tier value) {
+            tier = Objects.requireNonNull(value, "tier");
+            return this;
+        }
+
+        /** Sets the dialect; the default is {@link Dialect#DOCUMENTED}. */
+        public Builder dialect(Dialect value) {
+            dialect = Objects.requireNonNull(value, "dialect");
+            return this;
+        }
+
+        /** Makes the namespace follow a virtual time instead of the real clock. */
+        public Builder time(VirtualTime value) {
+            time = Objects.requireNonNull(value, "time");
+            return this;
+        }
+
+        /**
+         * Gives the namespace a memory budget of its own, in bytes. By default all of the JVM's namespaces share two
+         * fifths of the maximum heap. A send past the budget fails with the quota exception.
+         */
+        public Builder memoryBudget(long bytes) {
+            if (bytes <= 0) {
+                throw new IllegalArgumentException("memoryBudget must be positive, but was " + bytes + ".");
+            }
+            memoryBudget = bytes;
+            return this;
+        }
+
+        /** Sets a Premium namespace's messaging units, each of which allows 1,000 entities: 1, 2, 4, 8 or 16. */
+        public Builder messagingUnits(int value) {
+            messagingUnits = powerOfTwo("messagingUnits", value, 16);
+            return this;
+        }
+
+        /** Sets into how many partitions a Premium namespace divides every entity: 1, 2 or 4. */
+        public Builder premiumPartitions(int value) {
+            premiumPartitions = powerOfTwo("premiumPartitions", value, 4);
+            return this;
+        }
+
+        /** Returns a new namespace. */
+        public Pocketbus build() {
+            if (tier != Tier.PREMIUM && (messagingUnits > 1 || premiumPartitions > 1)) {
+                throw new IllegalArgumentException("Only the Premium tier has messagingUnits and premiumPartitions."
+                        + " Add tier(Tier.PREMIUM), or partition single entities with enablePartitioning(true).");
+            }
+            return new Pocketbus(this);
+        }
+
+        private static int powerOfTwo(String setting, int value, int greatest) {
+            if (value < 1 || value > greatest || Integer.bitCount(value) != 1) {
+                throw new IllegalArgumentException(
+                        setting + " must be a power of two from 1 to " + greatest + ", but was " + value + ".");
+            }
+            return value;
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package io.pocketbus.core.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A first-in, first-out list whose members carry their own links, so any of them can leave in O(1). */
+final class Chain<T extends Chain.Link<T>> {
+    private @Nullable T first;
+    private @Nullable T last;
+
+    @Nullable
+    T first() {
+        return first;
+    }
+
+    boolean isEmpty() {
+        return first == null;
+    }
+
+    void add(T member) {
+        member.previous = last;
+        if (last == null) {
+            first = member;
+        } else {
+            last.next = member;
+        }
+        last = member;
+    }
+
+    /** Tells whether a member that can only be in this chain is in it. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean contains(T member) {
+        return member.previous != null || first == member;
+    }
+
+    void remove(T member) {
+        T previous = member.previous;
+        T next = member.next;
+        if (previous == null) {
+            first = next;
+        } else {
+            previous.next = next;
+        }
+        if (next == null) {
+            last = previous;
+        } else {
+            next.previous = previous;
+        }
+        member.previous = null;
+        member.next = null;
+    }
+
+    /** Returns a copy, for callers that change the chain as they go. */
+    List<T> toList() {
+        List<T> members = new ArrayList<>();
+        for (T member = first; member != null; member = member.next) {
+            members.add(member);
+        }
+        return members;
+    }
+
+    abstract static class Link<T> {
+        @Nullable
+        T previous;
+
+        @Nullable
+        T next;
+    }
+}

@@ -1,0 +1,232 @@
+package io.pocketbus.core.engine;
+
+import io.pocketbus.MessageLockLostException;
+import io.pocketbus.ServiceBusException;
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusReceiveMode;
+import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.ReceiverLink;
+import io.pocketbus.spi.SessionLock;
+import io.pocketbus.spi.Settlement;
+import io.pocketbus.spi.Transaction;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Where a message leaves the engine. It checks who may do what; {@link Lifecycle} makes the moves. */
+final class EngineReceiver implements ReceiverLink {
+    final EngineConnection connection;
+    final boolean deletesOnReceipt;
+    /** Set once, before a session's link is handed out. */
+    @Nullable
+    SessionHold hold;
+
+    int waiting;
+    boolean closed;
+
+    private final Broker broker;
+    private final EntityPath path;
+    private @Nullable MessageStore resolved;
+
+    EngineReceiver(EngineConnection connection, EntityPath path, ServiceBusReceiveMode mode) {
+        this.connection = connection;
+        this.broker = connection.broker;
+        this.path = path;
+        deletesOnReceipt = mode == ServiceBusReceiveMode.RECEIVE_AND_DELETE;
+    }
+
+    /** SES-4 */
+    static Sessions sessionsOf(MessageStore store) {
+        if (store.sessions == null) {
+            throw ServiceBusException.notAllowed("'" + store.path() + "' does not have sessions. Receive without a"
+                    + " session, or create the entity with requiresSession(true).");
+        }
+        return store.sessions;
+    }
+
+    boolean belongsTo(@Nullable EngineConnection connectionOrAny) {
+        return connectionOrAny == null || connectionOrAny.equals(connection);
+    }
+
+    CompletableFuture<ReceiverLink> acceptSession(@Nullable String sessionId) {
+        MessageStore store = enterToReceive();
+        try {
+            Sessions sessions = sessionsOf(store);
+            return sessionId == null
+                    ? sessions.request(this, 1)
+                    : CompletableFuture.completedFuture(sessions.accept(this, sessionId));
+        } finally {
+            broker.exit();
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> attach() {
+        broker.run(() -> lane(readable()));
+        return EngineConnection.DONE;
+    }
+
+    @Override
+    public CompletableFuture<List<Delivery>> receive(int maxCount) {
+        MessageStore store = enterToReceive();
+        try {
+            return lane(store).request(this, maxCount);
+        } finally {
+            broker.exit();
+        }
+    }
+
+    @Override
+    public void release(List<Delivery> deliveries) {
+        broker.runIfOpen(() -> Lifecycle.release(deliveries));
+    }
+
+    @Override
+    public CompletableFuture<List<Delivery>> peek(long fromSequenceNumber, int maxCount) {
+        return CompletableFuture.completedFuture(broker.call(
+                () -> ByNumber.peek(readable(), hold == null ? null : hold.session, fromSequenceNumber, maxCount)));
+    }
+
+    @Override
+    public CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers) {
+        return CompletableFuture.completedFuture(
+                broker.call(() -> ByNumber.receiveDeferred(lane(readable()).store, this, sequenceNumbers)));
+    }
+
+    @Override
+    public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
+        broker.enter();
+        try {
+            MessageLock lock = heldLock(delivery);
+            if (lock.settledIn != null) {
+                throw ServiceBusException.notAllowed("The message has already been settled in a transaction that is"
+                        + " still open. Commit it, or roll it back and settle the message again.");
+            }
+            ServiceBusMessage content = Lifecycle.checkSettlement(lock, settlement);
+            if (transaction == null) {
+                Lifecycle.settle(lock, settlement, content);
+            } else {
+                connection.own(transaction).settle(lock, settlement, content);
+            }
+            return EngineConnection.DONE;
+        } finally {
+            broker.exit();
+        }
+    }
+
+    @Override
+    public CompletableFuture<Instant> renewLock(Delivery delivery) {
+        if (hold != null) {
+            throw new IllegalStateException(
+                    "A session's messages have no locks of their own. Call session().renewLock() instead."); // SES-12
+        }
+        return CompletableFuture.completedFuture(broker.call(() -> {
+            MessageLock lock = heldLock(delivery);
+            lock.store.locks.renew(lock);
+            return broker.timeline.instantAt(lock.until);
+        }));
+    }
+
+    @Override
+    public Delivery findLocked(UUID lockToken) {
+        return broker.call(() -> ByNumber.findLocked(resolve(), lockToken));
+    }
+
+    @Override
+    public @Nullable SessionLock session() {
+        return hold;
+    }
+
+    @Override
+    public void close() {
+        if (!broker.enterIfOpen()) {
+            return;
+        }
+        try {
+            closed = true;
+            if (waiting > 0 && resolved != null) {
+                lane(resolved).fail(this::equals, closedException());
+            }
+            if (hold != null) {
+                hold.lose("its receiver was closed");
+            }
+        } finally {
+            broker.exit();
+        }
+    }
+
+    /** Returns the store, if this link is open and still holds its session. An entity that was recreated is found. */
+    MessageStore resolve() {
+        if (closed) {
+            throw closedException();
+        }
+        if (resolved == null || resolved.mailbox.entity.deleted) {
+            resolved = broker.entities.store(path);
+            connection.noteUse(resolved.mailbox.entity);
+        }
+        if (hold != null) {
+            hold.requireHeld();
+        }
+        return resolved;
+    }
+
+    private MessageStore readable() {
+        MessageStore store = resolve();
+        store.requireReadable();
+        store.mailbox.entity.accessed();
+        return store;
+    }
+
+    /** Enters the broker with nothing expired left in the store (TTL-4), letting others in between slices. */
+    private MessageStore enterToReceive() {
+        while (true) {
+            broker.enter();
+            boolean ready = false;
+            try {
+                MessageStore store = readable();
+                ready = store.expiry == null || store.expiry.expireSlice();
+                if (ready) {
+                    return store;
+                }
+            } finally {
+                if (!ready) {
+                    broker.exit();
+                }
+            }
+            broker.giveWay();
+        }
+    }
+
+    /** SES-4 */
+    private Lane lane(MessageStore store) {
+        if (hold != null) {
+            return hold.session.lane;
+        }
+        if (store.sessions != null) {
+            throw ServiceBusException.notAllowed("'" + store.path() + "' requires sessions, so a plain receiver can"
+                    + " only peek at it. Open the receiver with sessionId(id) or nextAvailableSession().");
+        }
+        return store.lane;
+    }
+
+    private MessageLock heldLock(Delivery delivery) {
+        MessageStore store = resolve();
+        MessageLock lock = delivery instanceof Snapshot snapshot ? snapshot.lock : null;
+        if (lock == null) {
+            throw new IllegalStateException("The message was not received under a lock. Use PEEK_LOCK to settle it.");
+        }
+        lock.requireHeld();
+        if (!lock.store.equals(store) || (store.sessions != null && !lock.receiver.equals(this))) {
+            throw new MessageLockLostException("This receiver of '" + store.path() + "' has no lock on a message from"
+                    + " another entity or session. Settle the message with the receiver that received it.");
+        }
+        return lock;
+    }
+
+    private IllegalStateException closedException() {
+        return new IllegalStateException("The receiver of '" + path + "' is closed. Get a new one from the client.");
+    }
+}

@@ -1,0 +1,121 @@
+package io.pocketbus.core.engine;
+
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.core.BrokerEvent;
+import io.pocketbus.core.BrokerEvent.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Counts what happens to messages and, only if somebody listens, builds an event of it. */
+public final class Events {
+    private final Broker broker;
+    private final long[] counts = new long[Kind.values().length];
+    private final List<Sink> sinks = new ArrayList<>();
+    private boolean listening;
+
+    Events(Broker broker) {
+        this.broker = broker;
+    }
+
+    /** Sends all later events to the sink. */
+    public void add(Sink sink) {
+        broker.enter();
+        try {
+            sinks.add(sink);
+            listening = true;
+            broker.watchers += sink.isPrompt() ? 1 : 0;
+        } finally {
+            broker.exit();
+        }
+    }
+
+    /** Stops sending events to the sink. */
+    public void remove(Sink sink) {
+        if (broker.enterIfOpen()) {
+            broker.watchers -= sinks.remove(sink) && sink.isPrompt() ? 1 : 0;
+            listening = !sinks.isEmpty();
+            broker.exit();
+        }
+    }
+
+    /** Returns how often each kind has happened, by ordinal. */
+    public long[] counts() {
+        broker.enter();
+        try {
+            return counts.clone();
+        } finally {
+            broker.exit();
+        }
+    }
+
+    /** Guards work that only an event needs. */
+    boolean isListening() {
+        return listening;
+    }
+
+    void emit(Kind kind, Place place, StoredMessage stored) {
+        emit(kind, place, stored, null);
+    }
+
+    /** Reports an event whose detail, if any, becomes text only for a listener. */
+    void emit(Kind kind, Place place, StoredMessage stored, @Nullable Object detail) {
+        count(kind);
+        if (listening) {
+            publish(kind, place, stored.message, stored.sequenceNumber, stored.deliveryCount, detail);
+        }
+    }
+
+    /** Reports an event of a message that the place does not hold. */
+    void emit(Kind kind, Place place, ServiceBusMessage message, @Nullable Object detail) {
+        count(kind);
+        if (listening) {
+            publish(kind, place, message, 0, 0, detail);
+        }
+    }
+
+    void reset() {
+        Arrays.fill(counts, 0);
+        for (Sink sink : sinks) {
+            sink.reset();
+        }
+    }
+
+    @SuppressWarnings("EnumOrdinal") // An array is the cheapest counter.
+    private void count(Kind kind) {
+        counts[kind.ordinal()] += kind == Kind.FILTERED_OUT ? 0 : 1;
+    }
+
+    private void publish(
+            Kind kind, Place place, ServiceBusMessage message, long number, int deliveries, @Nullable Object detail) {
+        BrokerEvent event = new BrokerEvent(
+                kind,
+                broker.timeline.instantAt(broker.now),
+                place.path(),
+                message,
+                number,
+                deliveries,
+                detail == null ? null : detail.toString());
+        for (Sink sink : sinks) {
+            sink.accept(event);
+        }
+    }
+
+    /** Receives events under the namespace's lock, so it must not block, run user code or call the broker. */
+    public interface Sink {
+        /** Takes one event. */
+        void accept(BrokerEvent event);
+
+        /** Tells whether deadlines must be applied as they come, rather than by the next operation. */
+        boolean isPrompt();
+
+        /** Forgets what it has kept, as the namespace is being reset. */
+        void reset();
+    }
+
+    /** An entity or one of its sub-queues. */
+    interface Place {
+        String path();
+    }
+}

@@ -1,0 +1,153 @@
+package io.pocketbus.core.engine;
+
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.core.rules.CompiledRule;
+import io.pocketbus.core.rules.Copies;
+import io.pocketbus.core.rules.RuleInput;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One message's way from a topic into the subscriptions that its rules select (SND-2). */
+final class FanOut implements RuleInput, Copies<Subscription> {
+    private static final String FILTERING_ENGINE = "FilteringEngine";
+
+    private final Topic topic;
+    private final Events events;
+    private final StoredMessage original;
+    private final Storage.SharedBody body = new Storage.SharedBody();
+    /** Kept only for listeners, who are told of the subscriptions that are not in it. */
+    private final @Nullable Set<Subscription> reached;
+
+    private boolean copied;
+
+    FanOut(Topic topic, StoredMessage original) {
+        this.topic = topic;
+        this.original = original;
+        events = topic.broker.events;
+        reached = events.isListening() ? new HashSet<>() : null;
+    }
+
+    /** Returns the heap that the message's copies would take, without making them. */
+    static long weighCopies(Topic topic, ServiceBusMessage message) {
+        Duration timeToLive = topic.options().defaultMessageTimeToLive();
+        Scale scale = new Scale();
+        topic.rules.route(
+                new FanOut(topic, new StoredMessage(message, 1, topic.broker.now, timeToLive, Journey.DIRECT)), scale);
+        return scale.weight;
+    }
+
+    void run() {
+        topic.rules.route(this, this);
+        if (reached != null) {
+            for (Subscription subscription : topic.subscriptions.values()) {
+                if (!reached.contains(subscription)) {
+                    events.emit(Kind.FILTERED_OUT, subscription, original.message, subscription.explainMiss(this));
+                }
+            }
+        }
+        if (!copied) {
+            events.emit(Kind.UNROUTED, topic, original);
+        }
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // Only an action makes another message object.
+    public void deliver(Subscription subscription, ServiceBusMessage copy, CompiledRule rule) {
+        note(subscription);
+        StoredMessage stored = record(subscription, copy, original.journey);
+        events.emit(Kind.COPIED, subscription, stored, rule.name());
+        if (copy != original.message && Admission.oversizedProperties(copy) != null) {
+            subscription.mailbox.deadLetters.addDeadLetter(stored, topic.broker.dialect.headerTooLarge());
+        } else {
+            subscription.mailbox.arrive(stored);
+        }
+    }
+
+    /** A failing rule costs only its own copy, which is dead-lettered or dropped (RUL-10). */
+    @Override
+    public void fail(
+            Subscription subscription, ServiceBusMessage copy, CompiledRule rule, String reason, String description) {
+        note(subscription);
+        events.emit(Kind.RULE_FAILED, subscription, copy, rule.name() + ": " + description);
+        if (Objects.equals(subscription.options().deadLetteringOnFilterEvaluationExceptions(), true)) {
+            StoredMessage stored =
+                    record(subscription, copy, new Journey(original.journey.hops(), null, FILTERING_ENGINE));
+            subscription.mailbox.deadLetters.addDeadLetter(stored, new DeadLetterReason(reason, description));
+        }
+    }
+
+    private void note(Subscription subscription) {
+        if (reached != null) {
+            reached.add(subscription);
+        }
+    }
+
+    /** The copy has the subscription's own number (SND-3) and the least time to live (TTL-3). */
+    private StoredMessage record(Subscription subscription, ServiceBusMessage copy, Journey journey) {
+        copied = true;
+        Duration wanted = original.timeToLive;
+        Duration set = copy.timeToLive();
+        if (set != null && !set.equals(original.message.timeToLive())) {
+            wanted = topic.timeToLive(copy, set);
+        }
+        return new StoredMessage(
+                copy,
+                subscription.mailbox.partitions.nextNumber(Partitions.of(original.sequenceNumber)),
+                original.sequenceNumber,
+                original.enqueuedAt,
+                subscription.timeToLive(copy, wanted),
+                journey,
+                body);
+    }
+
+    @Override
+    public ServiceBusMessage message() {
+        return original.message;
+    }
+
+    @Override
+    public long sequenceNumber() {
+        return original.sequenceNumber;
+    }
+
+    @Override
+    public Instant enqueuedTime() {
+        return topic.broker.timeline.instantAt(original.enqueuedAt);
+    }
+
+    @Override
+    public Duration timeToLive() {
+        return original.timeToLive;
+    }
+
+    @Override
+    public Instant expiresAt() {
+        return Snapshot.expiry(enqueuedTime(), original.timeToLive);
+    }
+
+    @Override
+    public @Nullable String deadLetterSource() {
+        return original.journey.deadLetterSource();
+    }
+
+    private static final class Scale implements Copies<Subscription> {
+        long weight;
+
+        @Override
+        public void deliver(Subscription subscription, ServiceBusMessage copy, CompiledRule rule) {
+            weight +=
+                    Storage.copyWeight(copy) + (subscription.options().requiresSession() ? Storage.SESSION_WEIGHT : 0);
+        }
+
+        @Override
+        public void fail(
+                Subscription subscription, ServiceBusMessage copy, CompiledRule rule, String reason, String why) {
+            deliver(subscription, copy, rule);
+        }
+    }
+}

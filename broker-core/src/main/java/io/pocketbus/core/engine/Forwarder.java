@@ -1,0 +1,152 @@
+package io.pocketbus.core.engine;
+
+import io.pocketbus.MessagingEntityDisabledException;
+import io.pocketbus.MessagingEntityNotFoundException;
+import io.pocketbus.ServiceBusException;
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusQuotaExceededException;
+import io.pocketbus.admin.EntityStatus;
+import io.pocketbus.core.BrokerEvent.Kind;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Moves messages on from the stores that forward. It runs as a loop at the end of an operation, never by recursion. */
+final class Forwarder {
+    private static final int MAX_HOPS = 4;
+    /** A message that was dead-lettered for its hops can still be forwarded as a dead letter, but not for ever. */
+    private static final int MAX_DEAD_LETTER_HOPS = 2 * MAX_HOPS;
+
+    private final Broker broker;
+    private final Set<MessageStore> pending = new LinkedHashSet<>();
+    /** Dead-letter queues whose destination cannot take them now (FWD-11). */
+    private final Set<MessageStore> stalled = new LinkedHashSet<>();
+
+    Forwarder(Broker broker) {
+        this.broker = broker;
+    }
+
+    /** Notes that the store may have something to forward. */
+    void review(MessageStore store) {
+        if (store.forwardsTo() != null) {
+            pending.add(store);
+        }
+    }
+
+    void forget(MessageStore store) {
+        stalled.remove(store);
+    }
+
+    void retryStalled() {
+        pending.addAll(stalled);
+        stalled.clear();
+    }
+
+    void run() {
+        while (!pending.isEmpty()) {
+            Iterator<MessageStore> stores = pending.iterator();
+            MessageStore store = stores.next();
+            stores.remove();
+            drain(store);
+        }
+    }
+
+    /** Sends a transaction's message through the via entity, which keeps it if the transfer fails (TXN-7, TXN-8). */
+    void sendVia(Mailbox via, String target, ServiceBusMessage message, long givenNumber) {
+        Refusal refusal = refusal(target, message);
+        if (refusal == null) {
+            broker.entities.destination(target).accept(message, Journey.SENT_VIA, givenNumber);
+        } else {
+            StoredMessage stored = via.entity.root().record(message, via.partitions.nextNumber(0), Journey.DIRECT);
+            via.transferDeadLetters.addDeadLetter(stored, refusal.reason());
+        }
+    }
+
+    private void drain(MessageStore source) {
+        String target = source.forwardsTo();
+        EntityStatus status = source.mailbox.options.status();
+        if (target == null || status == EntityStatus.DISABLED || status == EntityStatus.RECEIVE_DISABLED) {
+            return;
+        }
+        if (source.expiry != null) {
+            source.expiry.expireAll();
+        }
+        boolean moving = true;
+        while (moving && source.lane.hasOffer()) {
+            moving = forward(source, source.lane.next(), target);
+        }
+    }
+
+    /** Moves the message to the target or to a dead-letter queue, or returns false and leaves it. */
+    private boolean forward(MessageStore source, StoredMessage stored, String target) {
+        boolean deadLetter = source.isDeadLetterQueue();
+        Journey journey = stored.journey;
+        Refusal refusal = journey.hops() >= (deadLetter ? MAX_DEAD_LETTER_HOPS : MAX_HOPS)
+                ? new Refusal(broker.dialect.tooManyHops(), Cause.MESSAGE) // FWD-6
+                : refusal(target, stored.message);
+        if (deadLetter && refusal != null && refusal.cause() == Cause.DESTINATION) {
+            stall(source, target);
+            return false;
+        }
+        source.removeUnlocked(stored);
+        if (refusal != null) {
+            deadLetterQueueFor(source, refusal).addDeadLetter(stored, refusal.reason());
+            return true;
+        }
+        Destination destination = broker.entities.destination(target);
+        broker.events.emit(Kind.FORWARDED, source, stored, destination.name);
+        Journey onward = deadLetter
+                ? new Journey(journey.hops() + 1, null, source.mailbox.entity.path())
+                : new Journey(journey.hops() + 1, stored.timeToLive, journey.deadLetterSource());
+        destination.accept(stored.message, onward, Destination.NO_NUMBER); // FWD-9
+        return true;
+    }
+
+    /** FWD-7, FWD-8 */
+    private MessageStore deadLetterQueueFor(MessageStore source, Refusal refusal) {
+        boolean transfer = source.isDeadLetterQueue()
+                || (broker.dialect.failedForwardsAreTransferDeadLetters() && refusal.cause() != Cause.SESSION_ID);
+        return transfer ? source.mailbox.transferDeadLetters : source.mailbox.deadLetters;
+    }
+
+    private void stall(MessageStore source, String target) {
+        stalled.add(source);
+        Destination destination = broker.entities.find(target);
+        if (destination != null) {
+            destination.storage.awaitRoom();
+        }
+    }
+
+    private @Nullable Refusal refusal(String target, ServiceBusMessage message) {
+        Destination destination = broker.entities.find(target);
+        try {
+            if (destination == null) {
+                throw Names.deleted(target);
+            }
+            Admission.checkTransfer(destination, message);
+        } catch (MessagingEntityNotFoundException
+                | MessagingEntityDisabledException
+                | ServiceBusQuotaExceededException e) {
+            return new Refusal(reasonFor(e), Cause.DESTINATION);
+        } catch (ServiceBusException e) {
+            return new Refusal(reasonFor(e), Cause.MESSAGE);
+        }
+        return destination.requiresSession() && message.sessionId() == null
+                ? new Refusal(broker.dialect.forwardedWithoutSessionId(), Cause.SESSION_ID)
+                : null;
+    }
+
+    /** No source gives Azure's words for these, so the reason names what a sender would have been told. */
+    private static DeadLetterReason reasonFor(ServiceBusException refusal) {
+        return new DeadLetterReason(refusal.getClass().getSimpleName(), refusal.getMessage());
+    }
+
+    private enum Cause {
+        DESTINATION,
+        MESSAGE,
+        SESSION_ID
+    }
+
+    private record Refusal(DeadLetterReason reason, Cause cause) {}
+}

@@ -1,0 +1,17 @@
+package io.pocketbus.core.engine;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a message brings from the entities it has passed through.
+ *
+ * @param hops how often it has been forwarded (FWD-6)
+ * @param timeToLive what the last entity left of its time to live, if one has had a say
+ * @param deadLetterSource where it was dead-lettered, if it is a forwarded dead letter (FWD-10)
+ */
+record Journey(
+        int hops, @Nullable Duration timeToLive, @Nullable String deadLetterSource) {
+    static final Journey DIRECT = new Journey(0, null, null);
+    static final Journey SENT_VIA = new Journey(1, null, null);
+}

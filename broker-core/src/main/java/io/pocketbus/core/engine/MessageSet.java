@@ -1,0 +1,214 @@
+package io.pocketbus.core.engine;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Messages in sequence order. They lie in short sorted arrays, so that adding at the back and taking from the front
+ * cost O(1) and a few bytes a message, while any other place is O(log n) away through an index of the arrays.
+ */
+final class MessageSet {
+    private static final int CHUNK_CAPACITY = 128;
+
+    private Chunk head = new Chunk(Long.MIN_VALUE, 2);
+    private Chunk tail = head;
+    /** Every chunk but the head, by the least number that belongs in it. */
+    private @Nullable TreeMap<Long, Chunk> index;
+
+    private int size;
+
+    int size() {
+        return size;
+    }
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
+    @Nullable
+    StoredMessage first() {
+        return size == 0 ? null : head.items[head.from];
+    }
+
+    @Nullable
+    StoredMessage get(long number) {
+        StoredMessage found = ceiling(number);
+        return found != null && found.sequenceNumber == number ? found : null;
+    }
+
+    /** Returns the first message whose number is at least the given one. */
+    @Nullable
+    StoredMessage ceiling(long number) {
+        Chunk chunk = chunkFor(number);
+        int position = chunk.positionOf(number);
+        if (position < chunk.to) {
+            return chunk.items[position];
+        }
+        return chunk.next == null ? null : chunk.next.items[chunk.next.from];
+    }
+
+    /** Returns up to {@code maxCount} messages, starting at {@link #ceiling}. */
+    List<StoredMessage> from(long number, int maxCount) {
+        List<StoredMessage> found = new ArrayList<>();
+        for (Chunk chunk = chunkFor(number); chunk != null && found.size() < maxCount; chunk = chunk.next) {
+            for (int i = chunk.positionOf(number); i < chunk.to && found.size() < maxCount; i++) {
+                found.add(chunk.at(i));
+            }
+        }
+        return found;
+    }
+
+    List<StoredMessage> toList() {
+        return from(Long.MIN_VALUE, size);
+    }
+
+    void add(StoredMessage message) {
+        long number = message.sequenceNumber;
+        Chunk chunk = chunkFor(number);
+        if (chunk.to - chunk.from == CHUNK_CAPACITY) {
+            Chunk upper = split(chunk, number);
+            chunk = number >= upper.floor ? upper : chunk;
+        }
+        chunk.insert(message);
+        size++;
+    }
+
+    /** Removes a message that is in the set. */
+    void remove(StoredMessage message) {
+        Chunk chunk = chunkFor(message.sequenceNumber);
+        chunk.delete(chunk.positionOf(message.sequenceNumber));
+        size--;
+        if (chunk.from == chunk.to) {
+            unlink(chunk);
+        }
+    }
+
+    private Chunk chunkFor(long number) {
+        if (number >= tail.floor) {
+            return tail;
+        }
+        if (index == null || head.next == null || number < head.next.floor) {
+            return head;
+        }
+        Map.Entry<Long, Chunk> entry = index.floorEntry(number);
+        return Objects.requireNonNull(entry).getValue();
+    }
+
+    /** Makes room for the number with a new chunk after a full one: an empty one if the number comes last. */
+    private Chunk split(Chunk full, long number) {
+        int moved = number > full.at(full.to - 1).sequenceNumber ? 0 : CHUNK_CAPACITY / 2;
+        full.to -= moved;
+        Chunk upper = new Chunk(
+                moved == 0 ? full.at(full.to - 1).sequenceNumber + 1 : full.at(full.to).sequenceNumber, CHUNK_CAPACITY);
+        System.arraycopy(full.items, full.to, upper.items, 0, moved);
+        Arrays.fill(full.items, full.to, full.to + moved, null);
+        upper.to = moved;
+        upper.previous = full;
+        upper.next = full.next;
+        if (full.next == null) {
+            tail = upper;
+        } else {
+            full.next.previous = upper;
+        }
+        full.next = upper;
+        if (index == null) {
+            index = new TreeMap<>();
+        }
+        index.put(upper.floor, upper);
+        return upper;
+    }
+
+    private void unlink(Chunk empty) {
+        Chunk previous = empty.previous;
+        Chunk next = empty.next;
+        if (previous != null) {
+            Objects.requireNonNull(index).remove(empty.floor);
+            previous.next = next;
+            if (next == null) {
+                tail = previous;
+            } else {
+                next.previous = previous;
+            }
+        } else if (next != null) {
+            Objects.requireNonNull(index).remove(next.floor);
+            next.floor = Long.MIN_VALUE;
+            next.previous = null;
+            head = next;
+        } else {
+            empty.from = 0;
+            empty.to = 0;
+        }
+    }
+
+    private static final class Chunk {
+        long floor;
+
+        @Nullable
+        StoredMessage[] items;
+
+        int from;
+        int to;
+
+        @Nullable
+        Chunk previous;
+
+        @Nullable
+        Chunk next;
+
+        Chunk(long floor, int capacity) {
+            this.floor = floor;
+            items = new StoredMessage[capacity];
+        }
+
+        StoredMessage at(int position) {
+            return Objects.requireNonNull(items[position]);
+        }
+
+        /** Returns the position of the first message whose number is at least the given one. */
+        int positionOf(long number) {
+            if (from == to || number <= at(from).sequenceNumber) {
+                return from;
+            }
+            if (number > at(to - 1).sequenceNumber) {
+                return to;
+            }
+            int low = from + 1;
+            int high = to - 1;
+            while (low < high) {
+                int middle = (low + high) >>> 1;
+                if (at(middle).sequenceNumber < number) {
+                    low = middle + 1;
+                } else {
+                    high = middle;
+                }
+            }
+            return low;
+        }
+
+        void insert(StoredMessage message) {
+            if (to == items.length) {
+                items = Arrays.copyOfRange(items, from, from + Math.min(CHUNK_CAPACITY, 2 * (to - from) + 2));
+                to -= from;
+                from = 0;
+            }
+            int position = positionOf(message.sequenceNumber);
+            if (position < to) {
+                System.arraycopy(items, position, items, position + 1, to - position);
+            }
+            items[position] = message;
+            to++;
+        }
+
+        void delete(int position) {
+            if (position > from) {
+                System.arraycopy(items, from, items, from + 1, position - from);
+            }
+            items[from++] = null;
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package io.pocketbus.core.engine;
+
+import io.pocketbus.MessageNotFoundException;
+import io.pocketbus.ServiceBusMessageState;
+import io.pocketbus.admin.EntityStatus;
+import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.core.time.DeadlineHeap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The messages that a queue or topic holds back until their time (SCH-1). */
+final class ScheduledMessages extends Alarm {
+    private final Destination owner;
+    private final DeadlineHeap<StoredMessage> byTime = new DeadlineHeap<>();
+    private final MessageSet byNumber = new MessageSet();
+    /** Only on a session queue, whose receivers peek at their own session. */
+    private final Map<String, MessageSet> bySession = new HashMap<>();
+
+    ScheduledMessages(Destination owner) {
+        super(owner.broker);
+        this.owner = owner;
+    }
+
+    int size() {
+        return byNumber.size();
+    }
+
+    /** Returns up to {@code maxCount} messages from the number on: all, or those of one session. */
+    List<StoredMessage> from(long number, int maxCount, @Nullable String sessionId) {
+        MessageSet messages = sessionId == null ? byNumber : bySession.get(sessionId);
+        return messages == null ? List.of() : messages.from(number, maxCount);
+    }
+
+    void add(StoredMessage stored, long dueAt) {
+        stored.state = ServiceBusMessageState.SCHEDULED;
+        byTime.add(stored, dueAt);
+        byNumber.add(stored);
+        String sessionId = stored.message.sessionId();
+        if (sessionId != null && owner.requiresSession()) {
+            bySession.computeIfAbsent(sessionId, id -> new MessageSet()).add(stored);
+            broker.memory.add(Storage.SESSION_WEIGHT);
+        }
+        owner.storage.add(stored);
+        ringBy(dueAt);
+        broker.events.emit(Kind.SCHEDULED, owner, stored, stored.message.scheduledEnqueueTime());
+    }
+
+    /** Throws unless every number is that of a message that still waits (SCH-5). */
+    void requireAll(List<Long> numbers) {
+        for (long number : numbers) {
+            if (byNumber.get(number) == null) {
+                throw new MessageNotFoundException("'" + owner.name + "' has no scheduled message with the number "
+                        + number + ". It has been cancelled, or its time has come and it has a new number.");
+            }
+        }
+    }
+
+    /** Deletes those of the messages that still wait (SCH-4). */
+    void cancel(List<Long> numbers) {
+        for (long number : numbers) {
+            StoredMessage stored = byNumber.get(number);
+            if (stored != null) {
+                remove(stored);
+                broker.events.emit(Kind.SCHEDULE_CANCELLED, owner, stored);
+            }
+        }
+        owner.accessed();
+    }
+
+    /** Activates what fell due while a topic was disabled. */
+    void resume() {
+        ring();
+    }
+
+    @Override
+    void ring() {
+        if (owner instanceof Topic && owner.options().status() == EntityStatus.DISABLED) {
+            return; // SCH-8
+        }
+        for (StoredMessage due = byTime.firstDueBy(broker.now); due != null; due = byTime.firstDueBy(broker.now)) {
+            remove(due);
+            owner.activate(due);
+        }
+        ringBy(byTime.firstDeadline());
+    }
+
+    int clear(String why) {
+        int count = size();
+        for (StoredMessage stored = byNumber.first(); stored != null; stored = byNumber.first()) {
+            remove(stored);
+            broker.events.emit(Kind.PURGED, owner, stored, why);
+        }
+        silence();
+        if (count > 0) {
+            owner.keepAlive();
+        }
+        return count;
+    }
+
+    private void remove(StoredMessage stored) {
+        byTime.remove(stored);
+        byNumber.remove(stored);
+        MessageSet ofSession = bySession.get(stored.message.sessionId());
+        if (ofSession != null) {
+            ofSession.remove(stored);
+            broker.memory.add(-Storage.SESSION_WEIGHT);
+            if (ofSession.isEmpty()) {
+                bySession.remove(stored.message.sessionId());
+            }
+        }
+        owner.storage.remove(stored);
+    }
+}

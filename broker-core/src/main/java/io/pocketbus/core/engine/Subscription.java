@@ -1,0 +1,165 @@
+package io.pocketbus.core.engine;
+
+import io.pocketbus.MessagingEntityAlreadyExistsException;
+import io.pocketbus.ServiceBusQuotaExceededException;
+import io.pocketbus.admin.RuleProperties;
+import io.pocketbus.admin.SubscriptionOptions;
+import io.pocketbus.admin.SubscriptionProperties;
+import io.pocketbus.admin.SubscriptionRuntimeProperties;
+import io.pocketbus.core.rules.CompiledRule;
+import io.pocketbus.core.rules.RuleInput;
+import io.pocketbus.spi.EntityPath;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A mailbox that a topic fills, with the rules that say what goes in. */
+final class Subscription extends Entity {
+    private static final int MOST_RULES_EXPLAINED = 20;
+
+    final Topic topic;
+    final Mailbox mailbox;
+
+    private final String path;
+    private final TreeMap<String, Rule> rules = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private SubscriptionOptions options;
+
+    Subscription(Topic topic, String name, SubscriptionOptions options) {
+        super(topic.broker, name);
+        this.topic = topic;
+        this.options = options;
+        path = new EntityPath(topic.name, name, null).toString();
+        mailbox = new Mailbox(this, topic.storage, new Partitions(topic.partitions.count()), options);
+    }
+
+    @Override
+    public String path() {
+        return path;
+    }
+
+    @Override
+    SubscriptionOptions options() {
+        return options;
+    }
+
+    @Override
+    Destination root() {
+        return topic;
+    }
+
+    @Override
+    List<Mailbox> mailboxes() {
+        return List.of(mailbox);
+    }
+
+    @Override
+    boolean isBusy() {
+        return mailbox.isBusy();
+    }
+
+    @Override
+    void keepAlive() {
+        super.keepAlive();
+        topic.keepAlive();
+    }
+
+    void update(SubscriptionOptions changed) {
+        options = changed;
+        mailbox.update(changed);
+        configured();
+    }
+
+    @Override
+    void delete() {
+        markDeleted();
+        topic.subscriptions.remove(name);
+        for (Rule rule : List.copyOf(rules.values())) {
+            removeRule(rule);
+        }
+        mailbox.delete();
+    }
+
+    Rule rule(String ruleName) {
+        Rule rule = rules.get(ruleName);
+        if (rule == null) {
+            throw Names.notFound(path + "/Rules/" + ruleName, ruleName, rules.navigableKeySet());
+        }
+        return rule;
+    }
+
+    List<RuleProperties> listRules() {
+        return rules.values().stream().map(Rule::properties).toList();
+    }
+
+    /** Adds a rule, in place of another if one is given. Nothing changes if it is refused (RUL-3, RUL-11). */
+    void addRule(Rule rule, @Nullable Rule replaced) {
+        String ruleName = rule.properties().name();
+        if (replaced == null && rules.containsKey(ruleName)) {
+            throw new MessagingEntityAlreadyExistsException("The messaging entity '" + path + "/Rules/" + ruleName
+                    + "' already exists. Update that rule, or choose another name.");
+        }
+        boolean correlation = rule.compiled().isCorrelation();
+        int count = correlation ? topic.correlationFilterCount : topic.sqlFilterCount;
+        int limit = correlation ? TierLimits.MAX_CORRELATION_FILTERS : TierLimits.MAX_SQL_FILTERS;
+        if (count >= limit && (replaced == null || replaced.compiled().isCorrelation() != correlation)) {
+            throw new ServiceBusQuotaExceededException("The topic '" + topic.name + "' already has the " + limit
+                    + (correlation ? " correlation" : " SQL") + " filters that a topic can have. Delete some rules.");
+        }
+        if (replaced != null) {
+            removeRule(replaced);
+        }
+        rules.put(ruleName, rule);
+        topic.rules.add(this, rule.compiled());
+        count(rule, 1);
+        keepAlive();
+    }
+
+    void removeRule(Rule rule) {
+        rules.remove(rule.properties().name());
+        topic.rules.remove(this, rule.compiled());
+        count(rule, -1);
+    }
+
+    /** Says what each rule saw in a message that none of them matched. */
+    String explainMiss(RuleInput input) {
+        StringJoiner text = new StringJoiner("; ").setEmptyValue("the subscription has no rules");
+        rules.values().stream()
+                .limit(MOST_RULES_EXPLAINED)
+                .forEach(rule -> text.add(rule.compiled().explain(input)));
+        if (rules.size() > MOST_RULES_EXPLAINED) {
+            text.add("and " + (rules.size() - MOST_RULES_EXPLAINED) + " more rules");
+        }
+        return text.toString();
+    }
+
+    SubscriptionProperties properties() {
+        return new SubscriptionProperties(topic.name, name, options);
+    }
+
+    SubscriptionRuntimeProperties runtimeProperties() {
+        return new SubscriptionRuntimeProperties(
+                topic.name,
+                name,
+                mailbox.totalCount(),
+                mailbox.activeCount(),
+                mailbox.deadLetters.size(),
+                mailbox.transferCount(),
+                mailbox.transferDeadLetters.size(),
+                createdAt(),
+                updatedAt(),
+                accessedAt());
+    }
+
+    private void count(Rule rule, int change) {
+        broker.memory.add((long) change * Storage.DEFINITION_WEIGHT);
+        if (rule.compiled().isCorrelation()) {
+            topic.correlationFilterCount += change;
+        } else {
+            topic.sqlFilterCount += change;
+        }
+    }
+
+    /** A rule as it was given and as it runs. */
+    record Rule(RuleProperties properties, CompiledRule compiled) {}
+}

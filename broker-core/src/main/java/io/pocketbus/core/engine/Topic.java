@@ -1,0 +1,100 @@
+package io.pocketbus.core.engine;
+
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.admin.TopicOptions;
+import io.pocketbus.admin.TopicProperties;
+import io.pocketbus.admin.TopicRuntimeProperties;
+import io.pocketbus.core.rules.RuleIndex;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+
+/** A destination that keeps nothing but scheduled messages, and copies the rest to its subscriptions (SND-4). */
+final class Topic extends Destination {
+    final TreeMap<String, Subscription> subscriptions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    final RuleIndex<Subscription> rules = new RuleIndex<>();
+    int sqlFilterCount;
+    int correlationFilterCount;
+
+    private TopicOptions options;
+
+    Topic(Broker broker, String name, TopicOptions options) {
+        super(broker, name, options);
+        this.options = options;
+    }
+
+    @Override
+    TopicOptions options() {
+        return options;
+    }
+
+    @Override
+    boolean requiresSession() {
+        return false;
+    }
+
+    @Override
+    List<Mailbox> mailboxes() {
+        List<Mailbox> mailboxes = new ArrayList<>();
+        for (Subscription subscription : subscriptions.values()) {
+            mailboxes.add(subscription.mailbox);
+        }
+        return mailboxes;
+    }
+
+    @Override
+    void enqueue(StoredMessage stored) {
+        new FanOut(this, stored).run();
+    }
+
+    @Override
+    boolean hasMemoryFor(List<ServiceBusMessage> messages, long weight) {
+        // No rule makes more than one copy, so the rules need running twice only when the budget is nearly spent.
+        long mostCopies = (long) sqlFilterCount + correlationFilterCount;
+        if (broker.memory.hasRoomFor(weight * (1 + mostCopies))) {
+            return true;
+        }
+        long withCopies = weight;
+        for (ServiceBusMessage message : messages) {
+            withCopies += FanOut.weighCopies(this, message);
+        }
+        return broker.memory.hasRoomFor(withCopies);
+    }
+
+    @Override
+    boolean isBusy() {
+        return scheduled.size() > 0 || mailboxes().stream().anyMatch(Mailbox::hasWaiters);
+    }
+
+    void update(TopicOptions changed) {
+        options = changed;
+        reconfigured();
+    }
+
+    @Override
+    void delete() {
+        markDeleted();
+        broker.entities.remove(this);
+        clearIntake(Mailbox.DELETED);
+        for (Subscription subscription : List.copyOf(subscriptions.values())) {
+            subscription.delete();
+        }
+    }
+
+    TopicProperties properties() {
+        return new TopicProperties(name, options);
+    }
+
+    TopicRuntimeProperties runtimeProperties() {
+        return new TopicRuntimeProperties(
+                name,
+                subscriptions.size(),
+                scheduled.size(),
+                storage.bytes(),
+                sqlFilterCount,
+                correlationFilterCount,
+                createdAt(),
+                updatedAt(),
+                accessedAt());
+    }
+}

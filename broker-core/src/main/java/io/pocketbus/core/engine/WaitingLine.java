@@ -1,0 +1,124 @@
+package io.pocketbus.core.engine;
+
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/**
+ * Calls that wait at a store, served first come, first served.
+ *
+ * @param <R> what they wait for
+ */
+abstract class WaitingLine<R> {
+    final MessageStore store;
+    private final Chain<Waiter> waiters = new Chain<>();
+
+    WaitingLine(MessageStore store) {
+        this.store = store;
+    }
+
+    abstract boolean hasOffer();
+
+    abstract R take(EngineReceiver receiver, int maxCount);
+
+    /** Undoes {@link #take} for a caller who gave up in the same moment. */
+    abstract void takeBack(EngineReceiver receiver, R taken);
+
+    /** Answers at once if it can. Nobody is overtaken: whoever waited was served when the last operation ended. */
+    final CompletableFuture<R> request(EngineReceiver receiver, int maxCount) {
+        if (hasOffer()) {
+            return CompletableFuture.completedFuture(take(receiver, maxCount));
+        }
+        Waiter waiter = new Waiter(receiver, maxCount);
+        waiters.add(waiter);
+        count(waiter, 1);
+        if (store.expiry != null) {
+            store.expiry.arm();
+        }
+        return waiter.result;
+    }
+
+    final void offered() {
+        if (!waiters.isEmpty()) {
+            store.broker.serveLater(this);
+        }
+    }
+
+    final void serve() {
+        if (store.expiry != null && !waiters.isEmpty()) {
+            store.expiry.expireAll();
+        }
+        for (Waiter waiter = waiters.first(); waiter != null && hasOffer(); waiter = waiters.first()) {
+            leave(waiter);
+            if (!waiter.result.isDone()) {
+                R taken = take(waiter.receiver, waiter.maxCount);
+                if (!waiter.result.complete(taken)) {
+                    takeBack(waiter.receiver, taken);
+                }
+            }
+        }
+    }
+
+    final void fail(Predicate<EngineReceiver> whose, RuntimeException failure) {
+        for (Waiter waiter : waiters.toList()) {
+            if (whose.test(waiter.receiver)) {
+                leave(waiter);
+                waiter.result.completeExceptionally(failure);
+            }
+        }
+    }
+
+    private void leave(Waiter waiter) {
+        waiters.remove(waiter);
+        count(waiter, -1);
+        store.mailbox.entity.accessed();
+    }
+
+    private void count(Waiter waiter, int change) {
+        waiter.receiver.waiting += change;
+        store.waiting += change;
+        store.broker.watchers += change;
+    }
+
+    private final class Waiter extends Chain.Link<Waiter> {
+        final EngineReceiver receiver;
+        final int maxCount;
+        final CompletableFuture<R> result = new CompletableFuture<>() {
+            @Override
+            public boolean cancel(boolean mayInterruptIfRunning) {
+                // Without a stack trace, which would be most of the cost of an empty poll.
+                completeExceptionally(new Cancelled());
+                if (isCancelled()) {
+                    withdraw();
+                }
+                return isCancelled();
+            }
+        };
+
+        Waiter(EngineReceiver receiver, int maxCount) {
+            this.receiver = receiver;
+            this.maxCount = maxCount;
+        }
+
+        private void withdraw() {
+            if (store.broker.enterIfOpen()) {
+                try {
+                    if (waiters.contains(this)) {
+                        leave(this);
+                    }
+                } finally {
+                    store.broker.exit();
+                }
+            }
+        }
+    }
+
+    private static final class Cancelled extends CancellationException {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public synchronized Throwable fillInStackTrace() {
+            return this;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package io.pocketbus.core.time;
+
+import io.pocketbus.spi.SystemScheduler;
+import java.time.Duration;
+import java.time.Instant;
+
+/** One namespace's threads and timers, on a timeline that may be virtual and shared with other namespaces. */
+public final class NamespaceScheduler extends SystemScheduler {
+    private final Timeline timeline;
+
+    /** Creates the scheduler of the named namespace. */
+    public NamespaceScheduler(String name, Timeline timeline) {
+        super(name);
+        this.timeline = timeline;
+    }
+
+    /** Returns the clock behind {@link #now()}. */
+    public Timeline timeline() {
+        return timeline;
+    }
+
+    @Override
+    public Instant now() {
+        return timeline.instantAt(timeline.nanos());
+    }
+
+    @Override
+    public boolean isVirtual() {
+        return timeline instanceof VirtualTimeline;
+    }
+
+    @Override
+    public Cancellable schedule(Duration delay, Phase phase, Runnable task) {
+        return scheduleAt(Nanos.after(timeline.nanos(), delay.isNegative() ? Duration.ZERO : delay), phase, task);
+    }
+
+    /** Runs the task at a point on the timeline. */
+    public Cancellable scheduleAt(long at, Phase phase, Runnable task) {
+        return timeline instanceof VirtualTimeline virtual
+                ? virtual.schedule(at, phase, task)
+                : scheduleInRealTime(Duration.ofNanos(at - timeline.nanos()), task);
+    }
+
+    @Override
+    public Activity beginActivity() {
+        return timeline.activities.begin();
+    }
+
+    /** Tells virtual time that handlers are getting on, so that it does not take a long backlog for a blockage. */
+    public void noteProgress() {
+        timeline.activities.noteProgress();
+    }
+
+    /** Tells whether no activity on the timeline is ready or running. */
+    public boolean isIdle() {
+        return timeline.activities.isIdle();
+    }
+}

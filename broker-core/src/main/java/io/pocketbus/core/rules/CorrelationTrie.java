@@ -27,15 +27,16 @@ final class CorrelationTrie<T> {
         for (Condition condition : conditions) {
             node = node.child(condition);
         }
-        node.owners.add(owner);
+        node.addOwner(owner);
     }
 
+    /** Removes a filter that was added with this owner. */
     void remove(T owner, List<Condition> conditions) {
         List<Node<T>> path = new ArrayList<>(List.of(root));
         for (Condition condition : conditions) {
             path.add(path.get(path.size() - 1).child(condition));
         }
-        path.get(conditions.size()).owners.remove(owner);
+        path.get(conditions.size()).removeOwner(owner);
         for (int depth = conditions.size(); depth > 0 && path.get(depth).isUnused(); depth--) {
             path.get(depth - 1).removeChild(conditions.get(depth - 1));
         }
@@ -58,13 +59,36 @@ final class CorrelationTrie<T> {
         }
     }
 
+    /** Most nodes are leaves with one owner. Those get no tables, so that large tries stay in the processor's cache. */
     private static final class Node<T> {
-        final Set<T> owners = new LinkedHashSet<>(2);
+        Set<T> owners = Set.of();
 
         /** By field, then by the value that the field must have. */
-        private final Map<Field, Map<Object, Node<T>>> children = new LinkedHashMap<>(2);
+        private Map<Field, Map<Object, Node<T>>> children = Map.of();
+
+        void addOwner(T owner) {
+            if (owners.isEmpty()) {
+                owners = Set.of(owner);
+                return;
+            }
+            if (owners.size() == 1) {
+                owners = new LinkedHashSet<>(owners);
+            }
+            owners.add(owner);
+        }
+
+        void removeOwner(T owner) {
+            if (owners.size() == 1) {
+                owners = Set.of();
+            } else {
+                owners.remove(owner);
+            }
+        }
 
         Node<T> child(Condition condition) {
+            if (children.isEmpty()) {
+                children = new LinkedHashMap<>(2);
+            }
             return children.computeIfAbsent(condition.field(), field -> new HashMap<>(2))
                     .computeIfAbsent(condition.value(), value -> new Node<>());
         }
@@ -82,6 +106,9 @@ final class CorrelationTrie<T> {
 
         /** Adds each child whose condition the message meets to {@code reached}. */
         void advance(ServiceBusMessage message, List<Node<T>> reached) {
+            if (children.isEmpty()) {
+                return;
+            }
             if (children.size() <= MOST_FIELDS_TO_TRY) {
                 for (Map.Entry<Field, Map<Object, Node<T>>> branch : children.entrySet()) {
                     follow(branch.getValue(), branch.getKey().read(message), reached);

@@ -25,9 +25,10 @@ public final class RuleIndex<S> {
     private final CorrelationTrie<Match<S>> correlationFilters = new CorrelationTrie<>();
     private final SqlFilterSet<Match<S>> sqlFilters = new SqlFilterSet<>();
 
-    /** In delivery order. Replaced and never changed, because a route in progress may be reading it. */
+    /** In delivery order. A route in progress may be reading it, so once lent it is replaced and not changed. */
     private List<Match<S>> trueFilters = new ArrayList<>();
 
+    private boolean trueFiltersAreLent;
     private long additions;
 
     /** Adds a rule that this subscription does not have yet. */
@@ -42,8 +43,8 @@ public final class RuleIndex<S> {
         if (sql == null) {
             correlationFilters.add(match, rule.conditions());
         } else if (sql.isAlwaysTrue()) {
-            trueFilters = new ArrayList<>(trueFilters);
-            trueFilters.add(-Collections.binarySearch(trueFilters, match) - 1, match);
+            int place = -Collections.binarySearch(trueFilters, match) - 1;
+            changeableTrueFilters().add(place, match);
         } else {
             sqlFilters.add(match, sql);
         }
@@ -63,8 +64,7 @@ public final class RuleIndex<S> {
         if (sql == null) {
             correlationFilters.remove(match, rule.conditions());
         } else if (sql.isAlwaysTrue()) {
-            trueFilters = new ArrayList<>(trueFilters);
-            trueFilters.remove(match);
+            changeableTrueFilters().remove(Collections.binarySearch(trueFilters, match));
         } else {
             sqlFilters.remove(match, sql);
         }
@@ -98,6 +98,7 @@ public final class RuleIndex<S> {
         correlationFilters.collect(input.message(), found.matches);
         sqlFilters.evaluate(input, found);
         if (found.matches.isEmpty()) {
+            trueFiltersAreLent = true;
             return trueFilters;
         }
         if (!trueFilters.isEmpty()) {
@@ -105,6 +106,14 @@ public final class RuleIndex<S> {
         }
         Collections.sort(found.matches);
         return found.matches;
+    }
+
+    private List<Match<S>> changeableTrueFilters() {
+        if (trueFiltersAreLent) {
+            trueFilters = new ArrayList<>(trueFilters);
+            trueFiltersAreLent = false;
+        }
+        return trueFilters;
     }
 
     private void handOver(S subscription, SqlAction.Outcome outcome, CompiledRule rule, Copies<S> copies) {

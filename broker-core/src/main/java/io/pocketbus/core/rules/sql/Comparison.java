@@ -26,7 +26,11 @@ enum Comparison {
         private Relation() {}
 
         static int ofOrder(int order) {
-            return order < 0 ? BELOW : order > 0 ? ABOVE : SAME;
+            return ofLongs(order, 0);
+        }
+
+        static int ofLongs(long left, long right) {
+            return left < right ? BELOW : left > right ? ABOVE : SAME;
         }
 
         static int ofDoubles(double left, double right) {
@@ -61,17 +65,25 @@ enum Comparison {
     }
 
     Truth apply(Object left, Object right) {
-        if (left == Values.UNKNOWN || right == Values.UNKNOWN) {
-            return Truth.UNKNOWN;
+        // The commonest case, an integer property against a literal, takes a short cut past promotion.
+        if (right instanceof Long limit && (left instanceof Integer || left instanceof Long)) {
+            return holds(Relation.ofLongs(((Number) left).longValue(), limit));
         }
-        NumberType type = NumberType.common(left, right);
-        int relation = type == null ? relateOthers(left, right) : relateNumbers(type, left, right);
+        return left == Values.UNKNOWN || right == Values.UNKNOWN ? Truth.UNKNOWN : holds(relate(left, right));
+    }
+
+    private Truth holds(int relation) {
         return Truth.of((holdsFor & relation) != 0);
+    }
+
+    private int relate(Object left, Object right) {
+        NumberType type = NumberType.common(left, right);
+        return type == null ? relateOthers(left, right) : relateNumbers(type, left, right);
     }
 
     private static int relateNumbers(NumberType type, Object left, Object right) {
         if (type == NumberType.LONG || type == NumberType.INT) {
-            return Relation.ofOrder(Long.compare(NumberType.asLong(left), NumberType.asLong(right)));
+            return Relation.ofLongs(NumberType.asLong(left), NumberType.asLong(right));
         }
         if (type == NumberType.DOUBLE || type == NumberType.FLOAT) {
             return Relation.ofDoubles(type.asFloating(left), type.asFloating(right));

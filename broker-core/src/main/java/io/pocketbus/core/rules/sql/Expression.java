@@ -1,5 +1,6 @@
 package io.pocketbus.core.rules.sql;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -63,8 +64,15 @@ non-sealed interface Expression extends Node {
 
     record Step(Arithmetic operator, Expression operand) {}
 
-    /** A run of operators of one precedence, applied from the left. */
+    /** Operators applied from the left. It is flat, so that a long sum is not a deep tree. */
     record Calculation(Expression first, List<Step> steps) implements Expression {
+        static Calculation of(Expression left, Arithmetic operator, Expression right) {
+            Calculation before = left instanceof Calculation run ? run : new Calculation(left, List.of());
+            List<Step> steps = new ArrayList<>(before.steps);
+            steps.add(new Step(operator, right));
+            return new Calculation(before.first, steps);
+        }
+
         @Override
         public Object evaluate(Scope scope) {
             Object result = first.evaluate(scope);

@@ -12,10 +12,18 @@ import java.util.List;
  * ever revisited. No wildcard matches a line feed.
  */
 final class LikePattern {
-    private final Piece[] pieces;
+    private final Piece first;
+
+    /** Each of these follows a {@code %}. */
+    private final Piece[] rest;
+
+    /** Whether the pattern is the usual {@code abc%}. */
+    private final boolean isPrefix;
 
     private LikePattern(List<Piece> pieces) {
-        this.pieces = pieces.toArray(new Piece[0]);
+        this.first = pieces.get(0);
+        this.rest = pieces.subList(1, pieces.size()).toArray(new Piece[0]);
+        this.isPrefix = rest.length == 1 && rest[0].length() == 0;
     }
 
     static LikePattern compile(Object patternValue, Object escapeValue) {
@@ -49,27 +57,28 @@ final class LikePattern {
         if (value == Values.UNKNOWN) {
             return Truth.UNKNOWN;
         }
-        return Truth.of(value != Values.NULL && matches(Text.of(value)));
+        return Truth.of(value != Values.NULL && matches(value instanceof String text ? text : Text.of(value)));
     }
 
     private boolean matches(String value) {
-        if (!pieces[0].fitsAt(value, 0)) {
-            return false;
+        // Most values fail on the first piece, so this much is kept small enough to inline.
+        return first.fitsAt(value, 0) && restMatches(value, first.length());
+    }
+
+    private boolean restMatches(String value, int from) {
+        if (isPrefix) {
+            return value.indexOf('\n', from) < 0;
         }
-        int position = pieces[0].length();
-        int last = pieces.length - 1;
-        if (last == 0) {
-            return position == value.length();
-        }
-        for (int i = 1; i <= last; i++) {
-            Piece piece = pieces[i];
-            int start = i == last ? value.length() - piece.length() : piece.find(value, position);
-            if (start < position || !piece.fitsAt(value, start) || hasLineFeed(value, position, start)) {
+        int position = from;
+        for (int i = 0; i < rest.length; i++) {
+            Piece piece = rest[i];
+            int start = i == rest.length - 1 ? piece.findAtEnd(value) : piece.find(value, position);
+            if (start < position || hasLineFeed(value, position, start)) {
                 return false;
             }
             position = start + piece.length();
         }
-        return true;
+        return position == value.length();
     }
 
     private static boolean hasLineFeed(String value, int from, int to) {
@@ -100,7 +109,16 @@ final class LikePattern {
             return -1;
         }
 
+        int findAtEnd(String value) {
+            int start = value.length() - length();
+            return start >= 0 && fitsAt(value, start) ? start : -1;
+        }
+
         boolean fitsAt(String value, int start) {
+            return wildcards.isEmpty() ? value.startsWith(text, start) : fitsWithWildcardsAt(value, start);
+        }
+
+        private boolean fitsWithWildcardsAt(String value, int start) {
             if (start > value.length() - length()) {
                 return false;
             }

@@ -2,17 +2,22 @@ package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.core.rules.sql.Expression.Constant;
 import io.pocketbus.core.rules.sql.Token.Kind;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds predicates and expressions by precedence climbing (SQL-1).
  *
  * <p>An opening parenthesis may start either, so both are parsed as a {@link Node}, and each operator checks that it
- * got the kind it needs (SQL-2). A run of operators becomes one node, so only nesting uses stack, and that is limited.
+ * got the kind it needs (SQL-2). There is no recursion: an operator that needs an operand goes on a stack of its own,
+ * with what to do once it has one. Methods return null to say that an operand is due next.
  */
 final class Parser {
+    /** Evaluation does recurse, one small frame a level; this many fit the smallest stack that a JVM allows. */
     private static final int MAX_NESTING = 128;
 
     private static final int NO_OPERATOR = 0;
@@ -23,10 +28,18 @@ final class Parser {
     private static final int PRODUCT = 5;
     private static final int SIGN = 6;
 
+    private interface Then<T extends Node> {
+        @Nullable
+        Node apply(T operand);
+    }
+
+    /** Waits for an operand, which takes in all operators that bind at least as tightly as {@code loosest}. */
+    private record Waiting(int loosest, Then<Node> then) {}
+
     private final Lexer tokens;
     private final Parameters parameters;
     private final List<String> propertyNames = new ArrayList<>();
-    private int nesting;
+    private final Deque<Waiting> waiting = new ArrayDeque<>();
 
     Parser(Lexer tokens, Map<String, Object> parameters) {
         this.tokens = tokens;
@@ -35,13 +48,14 @@ final class Parser {
 
     /** Parses the whole text as a filter. */
     Predicate filter() {
-        Predicate filter = asPredicate(parse(OR));
+        Predicate filter = asPredicate(parse());
         finish("AND, OR or the end of the filter");
         return filter;
     }
 
     Expression value() {
-        return value(OR);
+        Token start = tokens.peek();
+        return asValue(parse(), start);
     }
 
     void finish(String expected) {
@@ -54,22 +68,42 @@ final class Parser {
         return List.copyOf(propertyNames);
     }
 
-    /** Parses an operand and all operators after it that bind at least as tightly as {@code loosest}. */
-    private Node parse(int loosest) {
+    private Node parse() {
+        Node node = null;
+        while (true) {
+            if (node == null) {
+                node = operand();
+            } else if (precedence() >= (waiting.isEmpty() ? OR : waiting.peek().loosest())) {
+                node = operator(node);
+            } else if (waiting.isEmpty()) {
+                return node;
+            } else {
+                node = waiting.pop().then().apply(node);
+            }
+        }
+    }
+
+    private @Nullable Node await(int loosest, Then<Node> then) {
+        if (waiting.size() == MAX_NESTING) {
+            throw tokens.error(tokens.peek(), "expected at most " + MAX_NESTING + " levels of nesting");
+        }
+        waiting.push(new Waiting(loosest, then));
+        return null;
+    }
+
+    private @Nullable Node awaitValue(int loosest, Then<Expression> then) {
         Token start = tokens.peek();
-        if (nesting++ > MAX_NESTING) {
-            throw tokens.error(start, "expected at most " + MAX_NESTING + " levels of nesting");
-        }
-        Node node = operand();
-        for (int level = precedence(); level >= loosest; level = precedence()) {
-            node = switch (level) {
-                case OR, AND -> junction(asPredicate(node), level);
-                case COMPARISON -> comparison(asValue(node, start));
-                default -> calculation(asValue(node, start), level);
-            };
-        }
-        nesting--;
-        return node;
+        return await(loosest, operand -> then.apply(asValue(operand, start)));
+    }
+
+    private @Nullable Node awaitString(Then<Expression> then) {
+        Token start = tokens.peek();
+        return awaitValue(SUM, operand -> {
+            if (operand instanceof Constant constant && !(constant.value() instanceof String)) {
+                throw tokens.error(start, "expected a string");
+            }
+            return then.apply(operand);
+        });
     }
 
     private int precedence() {
@@ -83,61 +117,63 @@ final class Parser {
         };
     }
 
-    private Predicate junction(Predicate first, int level) {
-        List<Predicate> terms = new ArrayList<>(List.of(first));
-        while (precedence() == level) {
-            tokens.take();
-            terms.add(asPredicate(parse(level + 1)));
+    private @Nullable Node operator(Node before) {
+        int level = precedence();
+        if (level <= AND) {
+            Predicate left = asPredicate(before);
+            Truth decisive = Truth.of(tokens.take().kind() == Kind.OR);
+            return await(level + 1, right -> Predicate.Junction.of(left, decisive, asPredicate(right)));
         }
-        return level == OR ? Predicate.Junction.or(terms) : Predicate.Junction.and(terms);
+        if (!(before instanceof Expression left)) {
+            throw tokens.error(tokens.peek(), "expected AND or OR after a condition");
+        }
+        if (level == COMPARISON) {
+            return comparison(left);
+        }
+        Arithmetic operator = Arithmetic.of(tokens.take().kind());
+        return awaitValue(level + 1, right -> Expression.Calculation.of(left, operator, right));
     }
 
-    private Predicate comparison(Expression left) {
-        if (tokens.skip(Kind.NOT)) {
-            return new Predicate.Not(inOrLike(left));
-        }
+    private @Nullable Node comparison(Expression left) {
         if (tokens.at(Kind.IS)) {
             throw tokens.error(tokens.peek(), "expected a bare property name before IS");
         }
         Comparison operator = Comparison.of(tokens.peek().kind());
-        if (operator == null) {
-            return inOrLike(left);
+        if (operator != null) {
+            tokens.take();
+            return awaitValue(SUM, right -> new Predicate.Compare(left, operator, right));
         }
-        tokens.take();
-        return new Predicate.Compare(left, operator, value(SUM));
-    }
-
-    private Predicate inOrLike(Expression left) {
+        boolean negated = tokens.skip(Kind.NOT);
         if (tokens.skip(Kind.LIKE)) {
-            Expression pattern = string();
-            return Predicate.like(left, pattern, tokens.skip(Kind.ESCAPE) ? string() : new Constant(""));
+            return awaitString(pattern -> {
+                Then<Expression> like = escape -> negateIf(negated, Predicate.like(left, pattern, escape));
+                return tokens.skip(Kind.ESCAPE) ? awaitString(like) : like.apply(new Constant(""));
+            });
         }
         tokens.expect(Kind.IN, "IN or LIKE");
         tokens.expect(Kind.OPEN, "( after IN");
-        List<Expression> items = new ArrayList<>();
-        do {
-            items.add(value(SUM));
-        } while (tokens.skip(Kind.COMMA));
-        tokens.expect(Kind.CLOSE, "a comma or )");
-        return new Predicate.In(left, List.copyOf(items));
+        return awaitItem(left, negated, new ArrayList<>());
     }
 
-    private Expression calculation(Expression first, int level) {
-        List<Expression.Step> steps = new ArrayList<>();
-        while (precedence() == level) {
-            steps.add(new Expression.Step(Arithmetic.of(tokens.take().kind()), value(level + 1)));
-        }
-        return new Expression.Calculation(first, List.copyOf(steps));
+    private @Nullable Node awaitItem(Expression left, boolean negated, List<Expression> items) {
+        return awaitValue(SUM, item -> {
+            items.add(item);
+            if (tokens.skip(Kind.COMMA)) {
+                return awaitItem(left, negated, items);
+            }
+            tokens.expect(Kind.CLOSE, "a comma or )");
+            return negateIf(negated, new Predicate.In(left, List.copyOf(items)));
+        });
     }
 
-    private Node operand() {
+    private @Nullable Node operand() {
         Token token = tokens.take();
         return switch (token.kind()) {
-            case OPEN -> closed(parse(OR));
-            case NOT -> new Predicate.Not(asPredicate(parse(COMPARISON)));
-            case PLUS, MINUS -> Expression.signed(Arithmetic.of(token.kind()), value(SIGN));
+            case OPEN -> await(OR, this::closed);
+            case NOT -> await(COMPARISON, operand -> new Predicate.Not(asPredicate(operand)));
+            case PLUS, MINUS -> awaitValue(SIGN, operand -> Expression.signed(Arithmetic.of(token.kind()), operand));
             case EXISTS -> exists();
-            case NAME -> tokens.at(Kind.OPEN) ? function(token) : propertyOrNullTest(token);
+            case NAME -> tokens.skip(Kind.OPEN) ? function(token) : propertyOrNullTest(token);
             case QUOTED_NAME -> propertyOrNullTest(token);
             default -> new Constant(constant(token));
         };
@@ -180,14 +216,12 @@ final class Parser {
         return value;
     }
 
-    private Node function(Token name) {
-        tokens.take();
-        return closed(
-                switch (Names.fold(name.text())) {
-                    case "newid" -> new Expression.NewId();
-                    case "property", "p" -> new Expression.NamedProperty(value(SUM));
-                    default -> throw tokens.error(name, "expected one of the functions newid, property and p");
-                });
+    private @Nullable Node function(Token name) {
+        return switch (Names.fold(name.text())) {
+            case "newid" -> closed(new Expression.NewId());
+            case "property", "p" -> awaitValue(SUM, argument -> closed(new Expression.NamedProperty(argument)));
+            default -> throw tokens.error(name, "expected one of the functions newid, property and p");
+        };
     }
 
     private Node exists() {
@@ -202,8 +236,7 @@ final class Parser {
         }
         boolean negated = tokens.skip(Kind.NOT);
         tokens.expect(Kind.NULL, negated ? "NULL" : "NULL or NOT NULL");
-        Predicate isNull = new Predicate.IsNull(property);
-        return negated ? new Predicate.Not(isNull) : isNull;
+        return negateIf(negated, new Predicate.IsNull(property));
     }
 
     private Expression property(Token first) {
@@ -220,18 +253,8 @@ final class Parser {
         return inner;
     }
 
-    private Expression string() {
-        Token start = tokens.peek();
-        Expression expression = value(SUM);
-        if (expression instanceof Constant constant && !(constant.value() instanceof String)) {
-            throw tokens.error(start, "expected a string");
-        }
-        return expression;
-    }
-
-    private Expression value(int loosest) {
-        Token start = tokens.peek();
-        return asValue(parse(loosest), start);
+    private static Predicate negateIf(boolean negated, Predicate predicate) {
+        return negated ? new Predicate.Not(predicate) : predicate;
     }
 
     private Expression asValue(Node node, Token start) {

@@ -1,6 +1,7 @@
 package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.core.rules.sql.Expression.Constant;
+import java.util.Arrays;
 import java.util.List;
 
 /** A condition on a message. */
@@ -18,17 +19,23 @@ sealed interface Predicate extends Node {
         private final Predicate[] terms;
         private final Truth decisive;
 
-        private Junction(List<Predicate> terms, Truth decisive) {
-            this.terms = terms.toArray(new Predicate[0]);
+        private Junction(Predicate[] terms, Truth decisive) {
+            this.terms = terms;
             this.decisive = decisive;
         }
 
-        static Junction and(List<Predicate> terms) {
-            return new Junction(terms, Truth.FALSE);
+        /** Joins two conditions; true is decisive for {@code OR}. A run of one operator stays one flat node. */
+        static Junction of(Predicate left, Truth decisive, Predicate right) {
+            Predicate[] before =
+                    left instanceof Junction run && run.decisive == decisive ? run.terms : new Predicate[] {left};
+            Predicate[] terms = Arrays.copyOf(before, before.length + 1);
+            terms[before.length] = right;
+            return new Junction(terms, decisive);
         }
 
-        static Junction or(List<Predicate> terms) {
-            return new Junction(terms, Truth.TRUE);
+        /** The conditions that must all be true for this one to be. */
+        List<Predicate> conjuncts() {
+            return decisive == Truth.FALSE ? List.of(terms) : List.of(this);
         }
 
         @Override

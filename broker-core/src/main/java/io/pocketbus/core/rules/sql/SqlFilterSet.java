@@ -50,6 +50,9 @@ public final class SqlFilterSet<T> {
         SlottedScope scope = new SlottedScope(input, slots.size() + freeSlots.size());
         for (Member<T> member : members) {
             scope.slotOfMention = member.slotOfMention;
+            if (member.bounds != null && member.bounds.excludes(scope)) {
+                continue;
+            }
             try {
                 if (member.predicate.test(scope) == Truth.TRUE) {
                     results.matched(member.owner);
@@ -90,11 +93,13 @@ public final class SqlFilterSet<T> {
     private static final class Member<T> {
         final T owner;
         final Predicate predicate;
+        final @Nullable Bounds bounds;
         final int[] slotOfMention;
 
         Member(T owner, Predicate predicate, int[] slotOfMention) {
             this.owner = owner;
             this.predicate = predicate;
+            this.bounds = Bounds.of(predicate);
             this.slotOfMention = slotOfMention;
         }
     }

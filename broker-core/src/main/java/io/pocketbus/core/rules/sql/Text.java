@@ -16,7 +16,10 @@ import java.util.UUID;
 final class Text {
     private Text() {}
 
-    /** What {@code LIKE} matches, {@code +} appends and {@code SET} stores in a string (SQL-21, SQL-24, ACT-5). */
+    /**
+     * What {@code LIKE} matches, {@code +} appends and {@code SET} stores in a string (SQL-21, SQL-24, ACT-5). It never
+     * fails: a value far beyond .NET's range keeps Java's spelling.
+     */
     static String of(Object value) {
         if (value instanceof String text) {
             return text;
@@ -27,10 +30,10 @@ final class Text {
         if (value instanceof Double || value instanceof Float) {
             return ofFloating((Number) value);
         }
-        if (value instanceof BigDecimal decimal) {
-            return NumberType.bounded(decimal).toPlainString();
+        if (value instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) <= 28) {
+            return decimal.toPlainString();
         }
-        if (value instanceof Duration duration) {
+        if (value instanceof Duration duration && duration.toSeconds() != Long.MIN_VALUE) {
             return ofDuration(duration);
         }
         return value == Values.NULL ? "" : value == Values.MessageState.ACTIVE ? "Active" : value.toString();
@@ -53,9 +56,6 @@ final class Text {
 
     /** {@code [-][d.]hh:mm:ss[.fffffff]}. */
     private static String ofDuration(Duration duration) {
-        if (duration.toSeconds() == Long.MIN_VALUE) {
-            throw EvaluationException.overflow();
-        }
         Duration size = duration.abs();
         int ticks = size.toNanosPart() / 100;
         return (duration.isNegative() ? "-" : "")

@@ -1,0 +1,60 @@
+package io.pocketbus.core.rules.sql;
+
+import io.pocketbus.core.rules.sql.Expression.Constant;
+import io.pocketbus.core.rules.sql.Expression.UserProperty;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A range outside which one numeric property makes a filter false, so that most filters of the form {@code a >= 10 AND
+ * a < 20 AND ...} are dismissed without being evaluated. It errs towards evaluating: the ends count as inside.
+ */
+record Bounds(UserProperty property, double min, double max) {
+    /** The bounds that a filter's leading terms set, or null. It stops at a term that could fail first (SQL-23). */
+    static @Nullable Bounds of(Predicate filter) {
+        List<Predicate> terms = filter instanceof Predicate.Junction junction ? junction.conjuncts() : List.of(filter);
+        Bounds bounds = null;
+        for (Predicate term : terms) {
+            if (term instanceof Predicate.Like like && like.operand() instanceof UserProperty) {
+                continue;
+            }
+            Bounds next = ofComparison(term);
+            if (next == null || (bounds != null && !bounds.property.name().equals(next.property.name()))) {
+                break;
+            }
+            bounds = bounds == null
+                    ? next
+                    : new Bounds(bounds.property, Math.max(bounds.min, next.min), Math.min(bounds.max, next.max));
+        }
+        return bounds;
+    }
+
+    private static @Nullable Bounds ofComparison(Predicate term) {
+        if (term instanceof Predicate.Compare compare
+                && compare.left() instanceof UserProperty property
+                && compare.right() instanceof Constant constant
+                && constant.value() instanceof Number number) {
+            double limit = number.doubleValue();
+            return new Bounds(
+                    property,
+                    compare.operator().apply(0, 1) == Truth.TRUE ? Double.NEGATIVE_INFINITY : limit,
+                    compare.operator().apply(1, 0) == Truth.TRUE ? Double.POSITIVE_INFINITY : limit);
+        }
+        return null;
+    }
+
+    boolean excludes(Scope scope) {
+        Object value = scope.userProperty(property.name(), property.index());
+        double number;
+        if (value instanceof Integer integer) {
+            number = integer;
+        } else if (value instanceof Long integer) {
+            number = integer.doubleValue();
+        } else if (value instanceof Double fraction) {
+            number = fraction;
+        } else {
+            return false;
+        }
+        return number < min || number > max;
+    }
+}

@@ -37,6 +37,14 @@ abstract class EntityHandle extends OpenHandles.Handle implements AutoCloseable 
         return getClass().getSimpleName() + "[" + path + "]";
     }
 
+    @Override
+    public abstract void close();
+
+    @Override
+    final void closeNow() {
+        close();
+    }
+
     /** Marks the handle closed, and tells whether it was open until now. */
     final boolean markClosed() {
         synchronized (path) {

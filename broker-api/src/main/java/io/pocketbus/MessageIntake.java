@@ -10,10 +10,18 @@ import org.jspecify.annotations.Nullable;
 /** Turns a link's deliveries into the messages that a receiver returns. */
 final class MessageIntake extends Handover<List<Delivery>, List<ServiceBusReceivedMessage>> {
     private final ServiceBusReceiver receiver;
+    private final @Nullable AutoLockRenewer renewer;
 
-    MessageIntake(ServiceBusReceiver receiver) {
+    MessageIntake(ServiceBusReceiver receiver, @Nullable AutoLockRenewer renewer) {
         super(receiver.client.connection());
         this.receiver = receiver;
+        this.renewer = renewer;
+    }
+
+    void checkRenewerOpen() {
+        if (renewer != null) {
+            renewer.checkOpen();
+        }
     }
 
     /** Wraps deliveries that were received in the given mode or, with null, peeked. */
@@ -30,7 +38,13 @@ final class MessageIntake extends Handover<List<Delivery>, List<ServiceBusReceiv
 
     @Override
     protected List<ServiceBusReceivedMessage> accept(List<Delivery> deliveries) {
-        return wrap(deliveries, receiver.receiveMode());
+        List<ServiceBusReceivedMessage> messages = wrap(deliveries, receiver.receiveMode());
+        if (renewer != null) {
+            for (ServiceBusReceivedMessage message : messages) {
+                renewer.registerReceived(receiver, message);
+            }
+        }
+        return messages;
     }
 
     @Override

@@ -17,6 +17,7 @@ final class MessageIterator implements Iterator<ServiceBusReceivedMessage> {
     @Override
     public boolean hasNext() {
         if (next.isEmpty() && !ended) {
+            receiver.intake.checkRenewerOpen();
             try {
                 next = receiver.receiveMessages(1);
                 ended = next.isEmpty();

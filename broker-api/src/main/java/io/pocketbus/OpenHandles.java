@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
 
 /** What a client has to close when it is closed. */
 final class OpenHandles {
@@ -36,12 +37,18 @@ final class OpenHandles {
         }
     }
 
+    /** Tells the processors to finish, and returns what completes when they have. */
+    CompletableFuture<?> beginClosing() {
+        List<CompletableFuture<?>> ends = new ArrayList<>();
+        for (Handle handle : snapshot()) {
+            ends.add(handle.beginClosing());
+        }
+        return CompletableFuture.allOf(ends.toArray(new CompletableFuture<?>[0]));
+    }
+
     /** Closes every handle, and tells whether this call was the one to do so. */
     boolean close() {
-        // Running handlers may still use the client, so processors finish before anything else closes.
-        for (Handle handle : snapshot()) {
-            handle.prepareToClose();
-        }
+
         synchronized (this) {
             if (closed) {
                 return false;
@@ -49,7 +56,7 @@ final class OpenHandles {
             closed = true;
         }
         for (Handle handle : snapshot()) {
-            handle.close();
+            handle.closeNow();
         }
         return true;
     }
@@ -67,7 +74,7 @@ final class OpenHandles {
                 return handle;
             }
         }
-        handle.close();
+        handle.closeNow();
         throw closedFailure();
     }
 
@@ -77,9 +84,12 @@ final class OpenHandles {
 
     /** Something that closes with its client. */
     abstract static class Handle {
-        /** Finishes the work that needs the client's other handles. */
-        void prepareToClose() {}
+        /** Takes on no more work, and returns what completes when the present work is done. */
+        CompletableFuture<?> beginClosing() {
+            return CompletableFuture.completedFuture(null);
+        }
 
-        abstract void close();
+        /** Closes without waiting. */
+        abstract void closeNow();
     }
 }

@@ -16,6 +16,7 @@ public final class ReceiverOptions {
     private final @Nullable String sessionId;
     private final @Nullable Duration maxWaitTime;
     private final int prefetchCount;
+    private final @Nullable AutoLockRenewer autoLockRenewer;
     private final @Nullable String clientIdentifier;
 
     private ReceiverOptions(Builder builder) {
@@ -25,6 +26,7 @@ public final class ReceiverOptions {
         sessionId = builder.sessionId;
         maxWaitTime = builder.maxWaitTime;
         prefetchCount = builder.prefetchCount;
+        autoLockRenewer = builder.autoLockRenewer;
         clientIdentifier = builder.clientIdentifier;
     }
 
@@ -68,6 +70,11 @@ public final class ReceiverOptions {
         return prefetchCount;
     }
 
+    /** Returns what keeps the receiver's locks alive, if anything does. */
+    public @Nullable AutoLockRenewer autoLockRenewer() {
+        return autoLockRenewer;
+    }
+
     /** Returns the receiver's name, if one was chosen. */
     public @Nullable String clientIdentifier() {
         return clientIdentifier;
@@ -81,6 +88,7 @@ public final class ReceiverOptions {
         private @Nullable String sessionId;
         private @Nullable Duration maxWaitTime;
         private int prefetchCount;
+        private @Nullable AutoLockRenewer autoLockRenewer;
         private @Nullable String clientIdentifier;
 
         private Builder() {}
@@ -126,6 +134,12 @@ public final class ReceiverOptions {
             return this;
         }
 
+        /** Registers each received message, or the session, with the renewer. */
+        public Builder autoLockRenewer(AutoLockRenewer value) {
+            autoLockRenewer = requireNonNull(value, "autoLockRenewer");
+            return this;
+        }
+
         /** Names the receiver, for your logs. */
         public Builder clientIdentifier(String value) {
             clientIdentifier = requireNonNull(value, "clientIdentifier");
@@ -141,6 +155,10 @@ public final class ReceiverOptions {
             if (usesSession && subQueue != null) {
                 throw new IllegalArgumentException("A sub-queue has no sessions, even if its entity does. Read it"
                         + " without sessionId or nextAvailableSession.");
+            }
+            if (autoLockRenewer != null && !usesSession && receiveMode == ServiceBusReceiveMode.RECEIVE_AND_DELETE) {
+                throw new IllegalArgumentException(
+                        "Messages received in RECEIVE_AND_DELETE mode have no locks to renew. Leave out the autoLockRenewer, or use PEEK_LOCK.");
             }
             return new ReceiverOptions(this);
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.pocketbus.internal.Backends;
 import io.pocketbus.internal.Calls;
+import io.pocketbus.internal.PrefetchingLink;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
@@ -129,6 +130,27 @@ public final class ServiceBusClient implements AutoCloseable {
         return openReceiverAsync(path(topic, subscription), options);
     }
 
+    /** Returns a processor for a queue, which does nothing until it is started. */
+    public ServiceBusProcessor getQueueProcessor(String queue, ProcessorOptions options) {
+        return processor(path(queue), options);
+    }
+
+    /** Returns a processor for a subscription, which does nothing until it is started. */
+    public ServiceBusProcessor getSubscriptionProcessor(String topic, String subscription, ProcessorOptions options) {
+        return processor(path(topic, subscription), options);
+    }
+
+    /** Returns a processor for a queue that requires sessions, which does nothing until it is started. */
+    public ServiceBusProcessor getQueueSessionProcessor(String queue, SessionProcessorOptions options) {
+        return processor(path(queue), options);
+    }
+
+    /** Returns a processor for a subscription that requires sessions, which does nothing until it is started. */
+    public ServiceBusProcessor getSubscriptionSessionProcessor(
+            String topic, String subscription, SessionProcessorOptions options) {
+        return processor(path(topic, subscription), options);
+    }
+
     /** Lists the ids of a queue's sessions that have messages or state. */
     public List<String> listQueueSessions(String queue) {
         return listSessions(path(queue), null);
@@ -161,8 +183,15 @@ public final class ServiceBusClient implements AutoCloseable {
      */
     @Override
     public void close() {
-        if (handles.close()) {
-            connection.close();
+        CompletableFuture<?> processorsEnded = handles.beginClosing();
+        try {
+            // Running handlers may still use the client, so it stays open for them.
+            ServiceBusProcessor.awaitOutsideHandlers(processorsEnded);
+        } finally {
+            if (handles.close()) {
+                // A handler that closes its own client still has a message to settle.
+                Calls.afterwards(processorsEnded, connection.scheduler(), connection::close);
+            }
         }
     }
 
@@ -199,8 +228,26 @@ public final class ServiceBusClient implements AutoCloseable {
 
     /** Makes a receiver of the link, to be closed with this client. */
     ServiceBusReceiver adopt(EntityPath path, ReceiverLink link, ReceiverOptions options) {
-        ServiceBusReceiver receiver = new ServiceBusReceiver(this, path, link, options);
-        return options.usesSession() ? handles.hold(receiver) : handles.watch(receiver);
+        ReceiverLink source = options.prefetchCount() == 0
+                ? link
+                : new PrefetchingLink(link, options.prefetchCount(), connection.scheduler());
+        ServiceBusReceiver receiver = new ServiceBusReceiver(this, path, source, options);
+        AutoLockRenewer renewer = options.autoLockRenewer();
+        ServiceBusSession session = receiver.session();
+        if (renewer != null && session != null) {
+            renewer.registerReceived(receiver, session);
+        }
+        boolean holdsMessages = options.usesSession() || options.prefetchCount() > 0;
+        return holdsMessages ? handles.hold(receiver) : handles.watch(receiver);
+    }
+
+    private ServiceBusProcessor processor(EntityPath path, ProcessorOptions options) {
+        return handles.hold(
+                new ServiceBusProcessor(new MessagePump(this, withSubQueue(path, options.subQueue()), options)));
+    }
+
+    private ServiceBusProcessor processor(EntityPath path, SessionProcessorOptions options) {
+        return handles.hold(new ServiceBusProcessor(new SessionPump(this, path, options)));
     }
 
     private List<String> listSessions(EntityPath path, @Nullable Instant stateUpdatedAfter) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A message as it was received or peeked: what the sender gave it, and what the broker added. */
@@ -234,8 +235,24 @@ public final class ServiceBusReceivedMessage extends Renewable {
 
     void markSettled() {
         settled = true;
+        stopKeeping();
     }
 
+    Delivery delivery() {
+        return delivery;
+    }
+
+    @Override
+    Instant firstLockEnd() {
+        return Objects.requireNonNull(delivery.lockedUntil());
+    }
+
+    @Override
+    CompletableFuture<Instant> requestRenewal(ServiceBusReceiver receiver) {
+        return receiver.requestRenewal(this);
+    }
+
+    @Override
     void renewedUntil(Instant lockEnd) {
         renewedUntil = lockEnd;
     }

@@ -10,7 +10,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,14 +31,17 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class ServiceBusReceiver extends MessageSettler implements Iterable<ServiceBusReceivedMessage> {
+    final MessageIntake intake;
+    /** The automatic renewals that end when this receiver closes. */
+    final Set<LockKeeper> lockKeepers = ConcurrentHashMap.newKeySet();
+
     private final ReceiverOptions options;
-    private final MessageIntake intake;
     private volatile long nextToPeek;
 
     ServiceBusReceiver(ServiceBusClient client, EntityPath path, ReceiverLink link, ReceiverOptions options) {
         super(client, path, link, options);
         this.options = options;
-        intake = new MessageIntake(this);
+        intake = new MessageIntake(this, session == null ? options.autoLockRenewer() : null);
     }
 
     /** Returns the path of what is read, such as {@code events/Subscriptions/audit}. */
@@ -162,6 +167,9 @@ public final class ServiceBusReceiver extends MessageSettler implements Iterable
     @Override
     public void close() {
         if (markClosed()) {
+            for (LockKeeper keeper : lockKeepers) {
+                keeper.stop();
+            }
             link.close();
         }
     }
@@ -187,11 +195,13 @@ public final class ServiceBusReceiver extends MessageSettler implements Iterable
 
     private CompletableFuture<List<Delivery>> request(int maxCount) {
         checkOpen();
+        intake.checkRenewerOpen();
         return link.receive(Arguments.atLeast("maxCount", 1, maxCount));
     }
 
     private CompletableFuture<List<Delivery>> requestDeferred(List<Long> numbers) {
         checkOpen();
+        intake.checkRenewerOpen();
         return numbers.isEmpty()
                 ? CompletableFuture.completedFuture(List.of())
                 : intake.cancellable(link.receiveDeferred(numbers));

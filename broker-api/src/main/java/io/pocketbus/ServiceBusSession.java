@@ -14,10 +14,12 @@ import org.jspecify.annotations.Nullable;
 public final class ServiceBusSession extends Renewable {
     private final EntityHandle receiver;
     private final SessionLock lock;
+    private final Instant firstLockEnd;
 
     ServiceBusSession(EntityHandle receiver, SessionLock lock) {
         this.receiver = receiver;
         this.lock = lock;
+        firstLockEnd = lock.lockedUntil();
     }
 
     /** Returns the session's id. */
@@ -67,12 +69,12 @@ public final class ServiceBusSession extends Renewable {
 
     /** Restarts the session's lock and returns its new end. */
     public Instant renewLock() {
-        return finish(Calls.start(this::requestRenewal));
+        return finish(Calls.start(this::renew));
     }
 
     /** As {@link #renewLock()}, without blocking. */
     public CompletableFuture<Instant> renewLockAsync() {
-        return async(this::requestRenewal);
+        return async(this::renew);
     }
 
     @Override
@@ -80,7 +82,21 @@ public final class ServiceBusSession extends Renewable {
         return "ServiceBusSession[" + sessionId() + "]";
     }
 
-    CompletableFuture<Instant> requestRenewal() {
+    @Override
+    Instant firstLockEnd() {
+        return firstLockEnd;
+    }
+
+    @Override
+    CompletableFuture<Instant> requestRenewal(ServiceBusReceiver through) {
+        return renew();
+    }
+
+    /** Does nothing: the back end's lock knows its own end. */
+    @Override
+    void renewedUntil(Instant lockEnd) {}
+
+    private CompletableFuture<Instant> renew() {
         return openLock().renew();
     }
 

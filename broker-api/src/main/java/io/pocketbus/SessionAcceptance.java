@@ -57,7 +57,7 @@ final class SessionAcceptance extends Handover<ReceiverLink, ServiceBusReceiver>
         if (!request.isDone()) {
             OpenHandles.Handle waiting = new OpenHandles.Handle() {
                 @Override
-                void close() {
+                void closeNow() {
                     withdraw(request);
                 }
             };

@@ -1,7 +1,10 @@
 package io.pocketbus.internal;
 
 import io.pocketbus.ServiceBusException;
+import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.Scheduler;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -57,6 +60,15 @@ public final class Calls {
         try {
             return call.get();
         } catch (ServiceBusException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /** Asks the link for messages, moving any failure that it throws into the future. */
+    public static CompletableFuture<List<Delivery>> attemptReceive(ReceiverLink link, int maxCount) {
+        try {
+            return link.receive(maxCount);
+        } catch (RuntimeException e) {
             return CompletableFuture.failedFuture(e);
         }
     }

@@ -1,0 +1,106 @@
+package io.pocketbus;
+
+import io.pocketbus.internal.Calls;
+import io.pocketbus.internal.Worker;
+import io.pocketbus.internal.WorkerGroup;
+import io.pocketbus.spi.ReceiverLink;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Accepts a session, has it handled until it is idle, released or lost, gives it up, and accepts the next. */
+final class SessionWorker extends Worker {
+    private final SessionPump pump;
+    private final WorkerGroup group;
+
+    private @Nullable String listedId;
+    private @Nullable CompletableFuture<ReceiverLink> request;
+    private @Nullable HeldSession held;
+
+    SessionWorker(SessionPump pump, WorkerGroup group) {
+        super(pump.scheduler);
+        this.pump = pump;
+        this.group = group;
+    }
+
+    @Override
+    protected void begin() {
+        requestSession();
+    }
+
+    @Override
+    protected void work() {
+        HeldSession finished = held;
+        CompletableFuture<ReceiverLink> answer = request;
+        held = null;
+        request = null;
+        if (finished != null) {
+            finished.close();
+            returnListedId();
+            if (finished.hasFailed()) {
+                backOff();
+                return;
+            }
+            succeeded();
+        } else if (answer != null && !answer.isCancelled()) {
+            accepted(answer);
+            return;
+        }
+        returnListedId();
+        if (isDismissed()) {
+            group.leave();
+        } else {
+            requestSession();
+        }
+    }
+
+    @Override
+    protected void failed(Throwable failure) {
+        returnListedId();
+        // A listed session that is held elsewhere is to be expected, and only waited for.
+        if (!(failure instanceof SessionCannotBeLockedException)) {
+            pump.report(failure, ErrorSource.ACCEPT_SESSION, null);
+        }
+    }
+
+    private void requestSession() {
+        listedId = pump.waitingIds.poll();
+        if (listedId == null && !pump.takesAnySession()) {
+            // A worker that was dismissed still has the session.
+            backOff();
+            return;
+        }
+        try {
+            request = pump.client.connection().acceptSession(pump.path, pump.options.receiveMode(), listedId);
+        } catch (RuntimeException e) {
+            request = CompletableFuture.failedFuture(e);
+        }
+        park(request);
+    }
+
+    private void accepted(CompletableFuture<ReceiverLink> answer) {
+        ReceiverLink link;
+        try {
+            link = Calls.await(answer);
+        } catch (IllegalStateException closed) {
+            group.stop();
+            resumeLater();
+            return;
+        }
+        if (isDismissed()) {
+            link.close();
+            resumeLater();
+            return;
+        }
+        HeldSession session = new HeldSession(pump, link);
+        held = session;
+        session.open();
+        park(session.workers.finished(), session.workers::stop);
+    }
+
+    private void returnListedId() {
+        if (listedId != null) {
+            pump.waitingIds.add(listedId);
+            listedId = null;
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package io.pocketbus.internal;
+
+import io.pocketbus.ServiceBusMessageState;
+import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.ReceiverLink;
+import io.pocketbus.spi.Scheduler;
+import io.pocketbus.spi.SessionLock;
+import io.pocketbus.spi.Settlement;
+import io.pocketbus.spi.Transaction;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A link that keeps messages ready in a buffer, where their locks and their time to live run on (RCV-6).
+ *
+ * <p>It calls the back end while it holds its own monitor, so the back end's callback must never take that monitor: it
+ * only asks another thread to {@link #pump}.
+ */
+public final class PrefetchingLink implements ReceiverLink {
+    private final ReceiverLink link;
+    private final Scheduler scheduler;
+    private final Deque<Delivery> buffer = new ArrayDeque<>();
+    private final Deque<Waiter> waiters = new ArrayDeque<>();
+    private @Nullable CompletableFuture<List<Delivery>> refill;
+    private int capacity;
+    private boolean filling;
+    /** False until there is a capacity; until then every call goes straight through. */
+    private volatile boolean buffering;
+
+    private record Waiter(CompletableFuture<List<Delivery>> result, int maxCount) {}
+
+    /** Wraps a link. The buffer fills from the first receive on. */
+    public PrefetchingLink(ReceiverLink link, int capacity, Scheduler scheduler) {
+        this.link = link;
+        this.scheduler = scheduler;
+        this.capacity = capacity;
+        buffering = capacity > 0;
+    }
+
+    /** Changes the buffer's size, from the next receive on. */
+    public synchronized void resize(int newCapacity) {
+        capacity = newCapacity;
+        buffering = buffering || newCapacity > 0;
+    }
+
+    /** Returns the buffered messages to the broker, uncounted, and fetches no more until the next receive. */
+    public synchronized void releaseBuffer() {
+        filling = false;
+        if (refill != null) {
+            refill.cancel(false);
+            absorb(refill);
+        }
+        if (!buffer.isEmpty()) {
+            link.release(List.copyOf(buffer));
+            buffer.clear();
+        }
+        pump();
+    }
+
+    @Override
+    public CompletableFuture<List<Delivery>> receive(int maxCount) {
+        if (!buffering) {
+            return link.receive(maxCount);
+        }
+        CompletableFuture<List<Delivery>> result = new CompletableFuture<>();
+        synchronized (this) {
+            filling = true;
+            waiters.add(new Waiter(result, maxCount));
+            pump();
+        }
+        return result;
+    }
+
+    @Override
+    public synchronized void release(List<Delivery> deliveries) {
+        // A deferred message came by number, so an ordinary receive must not find it in the buffer.
+        if (!buffering
+                || !filling
+                || deliveries.isEmpty()
+                || deliveries.get(0).state() == ServiceBusMessageState.DEFERRED) {
+            link.release(deliveries);
+            return;
+        }
+        putBack(deliveries);
+        pump();
+    }
+
+    /** Drops the buffer, as a real client does: its locks run out, and what was deleted on receipt is lost. */
+    @Override
+    public synchronized void close() {
+        filling = false;
+        refill = null;
+        buffer.clear();
+        failWaiters(new IllegalStateException("The receiver was closed while it waited for a message."));
+        link.close();
+    }
+
+    @Override
+    public CompletableFuture<Void> attach() {
+        return link.attach();
+    }
+
+    @Override
+    public CompletableFuture<List<Delivery>> peek(long fromSequenceNumber, int maxCount) {
+        return link.peek(fromSequenceNumber, maxCount);
+    }
+
+    @Override
+    public CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers) {
+        return link.receiveDeferred(sequenceNumbers);
+    }
+
+    @Override
+    public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
+        return link.settle(delivery, settlement, transaction);
+    }
+
+    @Override
+    public CompletableFuture<Instant> renewLock(Delivery delivery) {
+        return link.renewLock(delivery);
+    }
+
+    @Override
+    public Delivery findLocked(UUID lockToken) {
+        return link.findLocked(lockToken);
+    }
+
+    @Override
+    public @Nullable SessionLock session() {
+        return link.session();
+    }
+
+    /** Moves messages from the back end to the buffer, and on to the waiters, until nothing more can move. */
+    private synchronized void pump() {
+        waiters.removeIf(waiter -> waiter.result().isDone());
+        while (true) {
+            if (refill != null && refill.isDone()) {
+                absorb(refill);
+            }
+            serveWaiters();
+            long wanted = (filling ? capacity - buffer.size() : 0L)
+                    + (waiters.isEmpty() ? 0 : waiters.element().maxCount());
+            if (refill != null || wanted <= 0) {
+                return;
+            }
+            refill = Calls.attemptReceive(link, (int) Math.min(wanted, Integer.MAX_VALUE));
+            if (!refill.isDone()) {
+                Calls.whenDone(refill, () -> scheduler.execute(this::pump));
+            }
+        }
+    }
+
+    private void absorb(CompletableFuture<List<Delivery>> finished) {
+        refill = null;
+        if (finished.isCancelled()) {
+            return;
+        }
+        try {
+            buffer.addAll(Calls.await(finished));
+        } catch (RuntimeException e) {
+            // If nobody is waiting, the next receive asks again and meets the failure itself.
+            filling = false;
+            serveWaiters();
+            failWaiters(e);
+        }
+    }
+
+    private void serveWaiters() {
+        while (!buffer.isEmpty() && !waiters.isEmpty()) {
+            Waiter waiter = waiters.remove();
+            List<Delivery> share = new ArrayList<>();
+            while (share.size() < waiter.maxCount() && !buffer.isEmpty()) {
+                share.add(buffer.remove());
+            }
+            if (!waiter.result().complete(share)) {
+                putBack(share);
+            }
+        }
+    }
+
+    private void failWaiters(RuntimeException failure) {
+        while (!waiters.isEmpty()) {
+            waiters.remove().result().completeExceptionally(failure);
+        }
+    }
+
+    private void putBack(List<Delivery> deliveries) {
+        for (int i = deliveries.size() - 1; i >= 0; i--) {
+            buffer.addFirst(deliveries.get(i));
+        }
+    }
+}

@@ -1,6 +1,7 @@
 package io.pocketbus.core;
 
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.core.trace.Story;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,12 @@ public record BrokerEvent(
         long sequenceNumber,
         int deliveryCount,
         @Nullable String detail) {
+
+    /** Says what happened in one line, without showing the body. */
+    @Override
+    public String toString() {
+        return Story.describe(this);
+    }
 
     /** What can happen to a message. */
     public enum Kind {
@@ -77,6 +84,8 @@ public record BrokerEvent(
         /** It moved from a dead-letter queue back to its entity. */
         RESUBMITTED,
         /** It was purged, or deleted with its entity. */
-        PURGED
+        PURGED,
+        /** The other {@link Dialect} would have acted differently. Like {@link #FILTERED_OUT}, it is not counted. */
+        DIALECTS_DIFFER
     }
 }

@@ -9,9 +9,14 @@ import io.pocketbus.core.engine.Broker;
 import io.pocketbus.core.engine.TierLimits;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.time.RealTimeline;
+import io.pocketbus.core.trace.Listener;
+import io.pocketbus.core.trace.TopologyDiagram;
+import io.pocketbus.core.trace.Trace;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.EntityPath;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +31,7 @@ public final class Pocketbus implements AutoCloseable {
     private final @Nullable VirtualTime virtualTime;
     private final String host;
     private final Broker broker;
+    private final Trace trace;
 
     private Pocketbus(Builder builder) {
         name = builder.name;
@@ -39,6 +45,10 @@ public final class Pocketbus implements AutoCloseable {
                 dialect,
                 virtualTime == null ? new RealTimeline() : virtualTime.timeline(),
                 builder.memoryBudget == 0 ? MemoryBudget.shared() : new MemoryBudget(builder.memoryBudget));
+        trace = new Trace(broker.events(), builder.trace);
+        if (builder.logEvents) {
+            Listener.register(broker.events(), broker.scheduler(), Listener.logging(name));
+        }
     }
 
     /** Returns an empty Standard namespace on real time, in the documented dialect. */
@@ -134,6 +144,49 @@ public final class Pocketbus implements AutoCloseable {
         return broker.maintenance().resubmitDeadLetters(EntityPath.parse(entityPath), chosen);
     }
 
+    /**
+     * Tells what happened to the messages with this id, and where each copy is now. The first part needs {@link
+     * Builder#trace}. It reads the whole trace and namespace, so it is for diagnosis and not for every message.
+     */
+    public MessageTrace explain(String messageId) {
+        return trace.of(
+                Objects.requireNonNull(messageId, "messageId"),
+                broker.inspection().withId(messageId));
+    }
+
+    /** Returns the trace of all messages. */
+    public MessageTrace history() {
+        return trace.of(null, List.of());
+    }
+
+    /**
+     * Returns what a queue, topic, subscription or sub-queue holds, in sequence order. Unlike a receive or a peek, this
+     * works on any entity and changes nothing.
+     *
+     * @throws io.pocketbus.MessagingEntityNotFoundException if there is no such entity
+     */
+    public List<HeldMessage> inspect(String entityPath) {
+        return broker.inspection().at(EntityPath.parse(entityPath));
+    }
+
+    /** Returns the entities with their counts, rules and forwards as a Mermaid flowchart. */
+    public String diagram() {
+        return TopologyDiagram.draw(broker.administration());
+    }
+
+    /**
+     * Passes every later event to the listener: in order, on a background thread. What it throws is logged. Events that
+     * wait for a slow listener count against the memory budget.
+     */
+    public ListenerRegistration addListener(Consumer<? super BrokerEvent> listener) {
+        return Listener.register(broker.events(), broker.scheduler(), Objects.requireNonNull(listener, "listener"));
+    }
+
+    /** Returns how often something has happened since the namespace was created or reset. It needs no listener. */
+    public long count(BrokerEvent.Kind kind) {
+        return broker.events().count(kind);
+    }
+
     /** Returns the bytes of heap that the namespace is reckoned to hold, which the memory budget limits. */
     public long memoryUsed() {
         return broker.maintenance().memoryUsed();
@@ -157,6 +210,8 @@ public final class Pocketbus implements AutoCloseable {
         private Tier tier = Tier.STANDARD;
         private Dialect dialect = Dialect.DOCUMENTED;
         private @Nullable VirtualTime time;
+        private boolean trace;
+        private boolean logEvents;
         private long memoryBudget;
         private int messagingUnits = 1;
         private int premiumPartitions = 1;
@@ -188,6 +243,18 @@ public final class Pocketbus implements AutoCloseable {
         /** Makes the namespace follow a virtual time instead of the real clock. */
         public Builder time(VirtualTime value) {
             time = Objects.requireNonNull(value, "time");
+            return this;
+        }
+
+        /** Keeps the latest events for {@link Pocketbus#explain}, in at most 64 MB. Off by default. */
+        public Builder trace(boolean value) {
+            trace = value;
+            return this;
+        }
+
+        /** Logs every event, never with a body, to the SLF4J logger {@code io.pocketbus.events} at debug level. */
+        public Builder logEvents(boolean value) {
+            logEvents = value;
             return this;
         }
 

@@ -120,7 +120,7 @@ final class Admission {
     }
 
     static long weight(Destination to, List<ServiceBusMessage> messages) {
-        long extra = (to.duplicates == null ? 0 : DuplicateHistory.GREATEST_WEIGHT)
+        int extra = (to.duplicates == null ? 0 : DuplicateHistory.GREATEST_WEIGHT)
                 + (to.requiresSession() ? Storage.SESSION_WEIGHT : 0);
         long weight = 0;
         for (int i = 0; i < messages.size(); i++) {
@@ -178,6 +178,7 @@ final class Admission {
         if (to.broker.dialect.refusesMissingSessionId() && to.requiresSession()) {
             for (ServiceBusMessage message : messages) {
                 if (message.sessionId() == null) {
+                    to.broker.dialect.noteMissingSessionId(to, message);
                     throw ServiceBusException.notAllowed("The SessionId was not set on a message, and '" + to.name
                             + "' requires sessions. Set sessionId on every message.");
                 }

@@ -78,6 +78,11 @@ public final class Broker implements MemoryBudget.Holder {
         return new Maintenance(this);
     }
 
+    /** Returns the view of stored messages that changes nothing. */
+    public Inspection inspection() {
+        return new Inspection(this);
+    }
+
     /** Returns the stream of what happens to messages. */
     public Events events() {
         return events;
@@ -99,6 +104,7 @@ public final class Broker implements MemoryBudget.Holder {
                 mailbox.failWaiters(closedException());
             }
             entities.clear();
+            events.close();
             transactions.clear();
             for (Alarm alarm = agenda.firstDueBy(Nanos.NEVER); alarm != null; alarm = agenda.firstDueBy(Nanos.NEVER)) {
                 alarm.silence();

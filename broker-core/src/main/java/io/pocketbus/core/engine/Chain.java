@@ -8,10 +8,15 @@ import org.jspecify.annotations.Nullable;
 final class Chain<T extends Chain.Link<T>> {
     private @Nullable T first;
     private @Nullable T last;
+    private int size;
 
     @Nullable
     T first() {
         return first;
+    }
+
+    int size() {
+        return size;
     }
 
     boolean isEmpty() {
@@ -19,6 +24,7 @@ final class Chain<T extends Chain.Link<T>> {
     }
 
     void add(T member) {
+        size++;
         member.previous = last;
         if (last == null) {
             first = member;
@@ -35,6 +41,7 @@ final class Chain<T extends Chain.Link<T>> {
     }
 
     void remove(T member) {
+        size--;
         T previous = member.previous;
         T next = member.next;
         if (previous == null) {

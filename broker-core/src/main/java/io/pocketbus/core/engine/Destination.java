@@ -84,11 +84,12 @@ abstract sealed class Destination extends Entity permits Queue, Topic {
             broker.events.emit(Kind.DUPLICATE_DROPPED, this, message, options().duplicateDetectionHistoryTimeWindow());
             return;
         }
-        long number = givenNumber == NO_NUMBER ? nextNumber(message) : givenNumber;
-        StoredMessage stored = record(message, number, journey);
-        broker.events.emit(Kind.ACCEPTED, this, stored);
         Instant wanted = message.scheduledEnqueueTime();
         long dueAt = wanted == null ? broker.now : broker.timeline.nanosAt(wanted);
+        // A message whose time came during its transaction must not overtake those that arrived meanwhile (SCH-3).
+        boolean keepsNumber = givenNumber != NO_NUMBER && (dueAt > broker.now || partitions.isLatest(givenNumber));
+        StoredMessage stored = record(message, keepsNumber ? givenNumber : nextNumber(message), journey);
+        broker.events.emit(Kind.ACCEPTED, this, stored);
         if (dueAt > broker.now) {
             scheduled.add(stored, dueAt);
         } else {

@@ -1,6 +1,9 @@
 package io.pocketbus.core.engine;
 
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.Dialect;
+import java.util.List;
 
 /**
  * Everything in which the two dialects differ.
@@ -11,6 +14,7 @@ import io.pocketbus.core.Dialect;
  * @param tooManyDeliveries a reason whose description may hold {@code {limit}}
  */
 record DialectRules(
+        Dialect dialect,
         boolean refusesMissingSessionId,
         boolean failedForwardsAreTransferDeadLetters,
         boolean deadLettersFilterExceptionsByDefault,
@@ -26,6 +30,7 @@ record DialectRules(
             + " the limit. This value is set to 4.";
 
     private static final DialectRules DOCUMENTED = new DialectRules(
+            Dialect.DOCUMENTED,
             /* refusesMissingSessionId= */ false,
             /* failedForwardsAreTransferDeadLetters= */ true,
             /* deadLettersFilterExceptionsByDefault= */ false,
@@ -38,6 +43,7 @@ record DialectRules(
             new DeadLetterReason("HeaderSizeExceeded", "The size quota for this stream exceeded the limit."));
 
     private static final DialectRules OBSERVED = new DialectRules(
+            Dialect.OBSERVED,
             /* refusesMissingSessionId= */ true,
             /* failedForwardsAreTransferDeadLetters= */ false,
             /* deadLettersFilterExceptionsByDefault= */ true,
@@ -57,5 +63,65 @@ record DialectRules(
     DeadLetterReason tooManyDeliveries(int limit) {
         String description = String.valueOf(tooManyDeliveries.description());
         return new DeadLetterReason(tooManyDeliveries.reason(), description.replace("{limit}", String.valueOf(limit)));
+    }
+
+    // Each note tells the trace what the other dialect would have done.
+
+    void noteMissingSessionId(Entity at, ServiceBusMessage message) {
+        note(
+                at,
+                message,
+                other().refusesMissingSessionId
+                        ? "would have refused the send, as the message has no session id"
+                        : "would have accepted the message and dead-lettered it");
+    }
+
+    void noteFailedForward(Entity at, ServiceBusMessage message) {
+        note(
+                at,
+                message,
+                other().failedForwardsAreTransferDeadLetters
+                        ? "would have put it in the transfer dead-letter queue"
+                        : "would have put it in the ordinary dead-letter queue");
+    }
+
+    void noteFilterException(Entity at, ServiceBusMessage message) {
+        note(
+                at,
+                message,
+                other().deadLettersFilterExceptionsByDefault
+                        ? "would have dead-lettered the copy"
+                        : "would have dropped the copy");
+    }
+
+    void noteWording(MessageStore at, ServiceBusMessage message, DeadLetterReason reason) {
+        if (at.broker.events.isListening()) {
+            int limit = at.mailbox.options.maxDeliveryCount();
+            int index = reasons(limit).indexOf(reason);
+            if (index >= 0) {
+                note(
+                        at.mailbox.entity,
+                        message,
+                        "words the reason as: " + other().reasons(limit).get(index));
+            }
+        }
+    }
+
+    private List<DeadLetterReason> reasons(int limit) {
+        return List.of(
+                tooManyDeliveries(limit),
+                expired,
+                missingSessionId,
+                forwardedWithoutSessionId,
+                tooManyHops,
+                headerTooLarge);
+    }
+
+    private DialectRules other() {
+        return dialect == Dialect.OBSERVED ? DOCUMENTED : OBSERVED;
+    }
+
+    private void note(Entity at, ServiceBusMessage message, String otherwise) {
+        at.broker.events.remark(Kind.DIALECTS_DIFFER, at, message, "Dialect." + other().dialect + " " + otherwise);
     }
 }

@@ -129,6 +129,7 @@ final class EngineAdministration implements Administration {
         Subscription.Rule rule = compile(ruleName, filter, action, broker.scheduler.now());
         return broker.call(() -> {
             Subscription created = new Subscription(entities.topic(topic), name, settings.subscription(options, null));
+            created.filterExceptionsByDefault = options.deadLetteringOnFilterEvaluationExceptions() == null;
             entities.add(created, rule);
             return created.properties();
         });

@@ -6,6 +6,7 @@ import io.pocketbus.core.BrokerEvent.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Counts what happens to messages and, only if somebody listens, builds an event of it. */
@@ -40,14 +41,37 @@ public final class Events {
         }
     }
 
-    /** Returns how often each kind has happened, by ordinal. */
-    public long[] counts() {
-        broker.enter();
-        try {
-            return counts.clone();
-        } finally {
-            broker.exit();
-        }
+    /** Returns how often the kind has happened. It still answers after the namespace has closed. */
+    @SuppressWarnings("EnumOrdinal")
+    public long count(Kind kind) {
+        // Entering applies the deadlines that are due, and makes the latest counts visible to this thread.
+        broker.runIfOpen(() -> {});
+        return counts[kind.ordinal()];
+    }
+
+    /** Reads a sink's state, under the lock and with the due deadlines applied. */
+    public <T> T read(Supplier<T> reader) {
+        return broker.call(reader);
+    }
+
+    /** Returns the heap that keeping the message alive takes. */
+    public static long weigh(ServiceBusMessage message) {
+        return Storage.weight(message);
+    }
+
+    /** Returns the size of the memory budget, which sinks draw on. */
+    public long memoryLimit() {
+        return broker.memory.limit();
+    }
+
+    /** Records a change in the heap that a sink holds, from inside one of its methods. */
+    public void charge(long bytes) {
+        broker.memory.add(bytes);
+    }
+
+    /** Gives back heap that a sink has freed, from outside the lock. */
+    public void refund(long bytes) {
+        broker.runIfOpen(() -> charge(-bytes));
     }
 
     /** Guards work that only an event needs. */
@@ -61,7 +85,7 @@ public final class Events {
 
     /** Reports an event whose detail, if any, becomes text only for a listener. */
     void emit(Kind kind, Place place, StoredMessage stored, @Nullable Object detail) {
-        count(kind);
+        increment(kind);
         if (listening) {
             publish(kind, place, stored.message, stored.sequenceNumber, stored.deliveryCount, detail);
         }
@@ -69,10 +93,25 @@ public final class Events {
 
     /** Reports an event of a message that the place does not hold. */
     void emit(Kind kind, Place place, ServiceBusMessage message, @Nullable Object detail) {
-        count(kind);
+        increment(kind);
         if (listening) {
             publish(kind, place, message, 0, 0, detail);
         }
+    }
+
+    /** Tells listeners of something that is worked out only for them, and so cannot be counted. */
+    void remark(Kind kind, Place place, ServiceBusMessage message, String detail) {
+        if (listening) {
+            publish(kind, place, message, 0, 0, detail);
+        }
+    }
+
+    void close() {
+        for (Sink sink : sinks) {
+            sink.reset();
+        }
+        sinks.clear();
+        listening = false;
     }
 
     void reset() {
@@ -83,8 +122,8 @@ public final class Events {
     }
 
     @SuppressWarnings("EnumOrdinal") // An array is the cheapest counter.
-    private void count(Kind kind) {
-        counts[kind.ordinal()] += kind == Kind.FILTERED_OUT ? 0 : 1;
+    private void increment(Kind kind) {
+        counts[kind.ordinal()]++;
     }
 
     private void publish(

@@ -46,7 +46,7 @@ final class FanOut implements RuleInput, Copies<Subscription> {
         if (reached != null) {
             for (Subscription subscription : topic.subscriptions.values()) {
                 if (!reached.contains(subscription)) {
-                    events.emit(Kind.FILTERED_OUT, subscription, original.message, subscription.explainMiss(this));
+                    events.remark(Kind.FILTERED_OUT, subscription, original.message, subscription.explainMiss(this));
                 }
             }
         }
@@ -73,8 +73,13 @@ final class FanOut implements RuleInput, Copies<Subscription> {
     public void fail(
             Subscription subscription, ServiceBusMessage copy, CompiledRule rule, String reason, String description) {
         note(subscription);
-        events.emit(Kind.RULE_FAILED, subscription, copy, rule.name() + ": " + description);
-        if (Objects.equals(subscription.options().deadLetteringOnFilterEvaluationExceptions(), true)) {
+        boolean kept = Objects.equals(subscription.options().deadLetteringOnFilterEvaluationExceptions(), true);
+        String fate = kept ? "" : " (the copy is dropped, since deadLetteringOnFilterEvaluationExceptions is off)";
+        events.emit(Kind.RULE_FAILED, subscription, copy, "'" + rule.name() + "': " + description + fate);
+        if (subscription.filterExceptionsByDefault) {
+            topic.broker.dialect.noteFilterException(subscription, copy);
+        }
+        if (kept) {
             StoredMessage stored =
                     record(subscription, copy, new Journey(original.journey.hops(), null, FILTERING_ENGINE));
             subscription.mailbox.deadLetters.addDeadLetter(stored, new DeadLetterReason(reason, description));

@@ -91,7 +91,7 @@ final class Forwarder {
         }
         source.removeUnlocked(stored);
         if (refusal != null) {
-            deadLetterQueueFor(source, refusal).addDeadLetter(stored, refusal.reason());
+            deadLetter(source, stored, refusal);
             return true;
         }
         Destination destination = broker.entities.destination(target);
@@ -104,10 +104,15 @@ final class Forwarder {
     }
 
     /** FWD-7, FWD-8 */
-    private MessageStore deadLetterQueueFor(MessageStore source, Refusal refusal) {
-        boolean transfer = source.isDeadLetterQueue()
-                || (broker.dialect.failedForwardsAreTransferDeadLetters() && refusal.cause() != Cause.SESSION_ID);
-        return transfer ? source.mailbox.transferDeadLetters : source.mailbox.deadLetters;
+    private void deadLetter(MessageStore source, StoredMessage stored, Refusal refusal) {
+        boolean dialectDecides = !source.isDeadLetterQueue() && refusal.cause() != Cause.SESSION_ID;
+        boolean transfer =
+                dialectDecides ? broker.dialect.failedForwardsAreTransferDeadLetters() : source.isDeadLetterQueue();
+        (transfer ? source.mailbox.transferDeadLetters : source.mailbox.deadLetters)
+                .addDeadLetter(stored, refusal.reason());
+        if (dialectDecides) {
+            broker.dialect.noteFailedForward(source.mailbox.entity, stored.message);
+        }
     }
 
     private void stall(MessageStore source, String target) {

@@ -122,7 +122,7 @@ final class Lifecycle {
     static void expire(MessageStore store, StoredMessage stored) {
         Session session = stored.session;
         expireAlone(store, stored, false);
-        if (session != null) {
+        if (session != null && session.hasUnlockedMessages()) {
             for (StoredMessage sibling : session.messages.toList()) {
                 if (sibling.lock == null) {
                     if (sibling.isAvailable()) {

@@ -45,6 +45,9 @@ final class Mailbox {
     void arrive(StoredMessage stored) {
         if (main.sessions != null && stored.message.sessionId() == null) {
             deadLetters.addDeadLetter(stored, broker.dialect.missingSessionId()); // SES-1, SES-2
+            if (entity instanceof Queue) {
+                broker.dialect.noteMissingSessionId(entity, stored.message);
+            }
         } else {
             main.add(stored);
         }

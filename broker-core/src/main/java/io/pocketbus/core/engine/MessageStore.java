@@ -99,6 +99,7 @@ final class MessageStore implements Events.Place {
         stored.message = reason.writeOn(stored.message);
         stored.state = ServiceBusMessageState.ACTIVE;
         broker.events.emit(Kind.DEAD_LETTERED, this, stored, reason);
+        broker.dialect.noteWording(this, stored.message, reason);
         add(stored);
     }
 

@@ -33,15 +33,19 @@ final class Partitions {
     }
 
     /**
-     * Returns the partition for a key (PAR-3). Keyless messages go round downwards while receivers go round upwards, so
+     * Returns the partition for a key (PAR-3). Keyless messages, and keys that count up, go round downwards while receivers go round upwards, so
      * that relying on an order across partitions fails at once, and always.
      */
     int choose(@Nullable String key) {
         if (key != null) {
-            return Math.floorMod(key.hashCode(), count());
+            return Math.floorMod(-key.hashCode(), count());
         }
         lastKeyless = Math.floorMod(lastKeyless - 1, count());
         return lastKeyless;
+    }
+
+    boolean isLatest(long sequenceNumber) {
+        return sequenceNumber == ((long) of(sequenceNumber) << SHIFT) + lastNumbers[of(sequenceNumber)];
     }
 
     /** Returns the partition's next sequence number: from 1, without gaps (SND-1). */

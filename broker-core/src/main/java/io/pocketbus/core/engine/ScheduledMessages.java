@@ -8,6 +8,7 @@ import io.pocketbus.core.time.DeadlineHeap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that a queue or topic holds back until their time (SCH-1). */
@@ -17,6 +18,9 @@ final class ScheduledMessages extends Alarm {
     private final MessageSet byNumber = new MessageSet();
     /** Only on a session queue, whose receivers peek at their own session. */
     private final Map<String, MessageSet> bySession = new HashMap<>();
+
+    /** Only on a topic: the memory set aside for the copies to come, as activation cannot be refused. */
+    private final Map<StoredMessage, Long> reservedForCopies = new HashMap<>();
 
     ScheduledMessages(Destination owner) {
         super(owner.broker);
@@ -41,6 +45,11 @@ final class ScheduledMessages extends Alarm {
         if (sessionId != null && owner.requiresSession()) {
             bySession.computeIfAbsent(sessionId, id -> new MessageSet()).add(stored);
             broker.memory.add(Storage.SESSION_WEIGHT);
+        }
+        if (owner instanceof Topic topic) {
+            long weight = FanOut.weighCopies(topic, stored.message);
+            reservedForCopies.put(stored, weight);
+            broker.memory.add(weight);
         }
         owner.storage.add(stored);
         ringBy(dueAt);
@@ -109,6 +118,9 @@ final class ScheduledMessages extends Alarm {
             if (ofSession.isEmpty()) {
                 bySession.remove(stored.message.sessionId());
             }
+        }
+        if (owner instanceof Topic) {
+            broker.memory.add(-Objects.requireNonNull(reservedForCopies.remove(stored)));
         }
         owner.storage.remove(stored);
     }

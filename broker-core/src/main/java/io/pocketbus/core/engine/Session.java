@@ -28,6 +28,10 @@ final class Session extends Chain.Link<Session> {
         review();
     }
 
+    boolean hasUnlockedMessages() {
+        return messages.size() > (hold == null ? 0 : hold.unsettledCount());
+    }
+
     /** State counts toward the entity's quota (SES-17). */
     void setState(byte @Nullable [] changed) {
         long growth = sizeOf(changed) - sizeOf(state);

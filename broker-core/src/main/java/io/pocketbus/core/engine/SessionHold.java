@@ -33,6 +33,10 @@ final class SessionHold extends Alarm implements SessionLock {
         return new MessageLock(store, stored, receiver, unsettled);
     }
 
+    int unsettledCount() {
+        return unsettled.size();
+    }
+
     /** SES-13 */
     void requireHeld() {
         if (endedBecause != null) {

@@ -10,6 +10,7 @@ import io.pocketbus.core.rules.CompiledRule;
 import io.pocketbus.core.rules.RuleInput;
 import io.pocketbus.spi.EntityPath;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,8 @@ final class Subscription extends Entity {
 
     final Topic topic;
     final Mailbox mailbox;
+    /** Whether the dialect, not the user, chose what a failing rule does. */
+    boolean filterExceptionsByDefault;
 
     private final String path;
     private final TreeMap<String, Rule> rules = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -65,6 +68,9 @@ final class Subscription extends Entity {
     }
 
     void update(SubscriptionOptions changed) {
+        filterExceptionsByDefault &= Objects.equals(
+                changed.deadLetteringOnFilterEvaluationExceptions(),
+                options.deadLetteringOnFilterEvaluationExceptions());
         options = changed;
         mailbox.update(changed);
         configured();
@@ -126,7 +132,8 @@ final class Subscription extends Entity {
         StringJoiner text = new StringJoiner("; ").setEmptyValue("the subscription has no rules");
         rules.values().stream()
                 .limit(MOST_RULES_EXPLAINED)
-                .forEach(rule -> text.add(rule.compiled().explain(input)));
+                .forEach(rule -> text.add("rule '" + rule.compiled().name() + "' did not match: "
+                        + rule.compiled().explain(input)));
         if (rules.size() > MOST_RULES_EXPLAINED) {
             text.add("and " + (rules.size() - MOST_RULES_EXPLAINED) + " more rules");
         }

@@ -108,6 +108,7 @@ final class Activities {
         return awaited;
     }
 
+    @SuppressWarnings("WaitNotInLoop") // The loop is in awaitQuiet.
     private void pause() {
         try {
             wait(POLL_MILLIS);

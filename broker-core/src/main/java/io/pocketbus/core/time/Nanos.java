@@ -19,6 +19,6 @@ public final class Nanos {
     /** Returns the duration in nanoseconds, or the nearest number that a long holds. */
     public static long of(Duration duration) {
         // TimeUnit saturates by catching an exception, which is too slow for every unlimited time to live.
-        return duration.getSeconds() >= NEVER / 1_000_000_000L ? NEVER : TimeUnit.NANOSECONDS.convert(duration);
+        return duration.toSeconds() >= NEVER / 1_000_000_000L ? NEVER : TimeUnit.NANOSECONDS.convert(duration);
     }
 }

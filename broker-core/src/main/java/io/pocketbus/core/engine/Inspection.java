@@ -1,0 +1,84 @@
+package io.pocketbus.core.engine;
+
+import io.pocketbus.ServiceBusMessageState;
+import io.pocketbus.core.HeldMessage;
+import io.pocketbus.spi.EntityPath;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at stored messages without locking, expiring or keeping alive anything, whatever the entity's status. */
+public final class Inspection {
+    private final Broker broker;
+
+    Inspection(Broker broker) {
+        this.broker = broker;
+    }
+
+    /** Returns what the path holds, scheduled messages included, in sequence order. */
+    public List<HeldMessage> at(EntityPath path) {
+        return broker.call(() -> {
+            List<HeldMessage> held = new ArrayList<>();
+            Entity entity = broker.entities.entity(path);
+            if (path.subQueue() == null && entity instanceof Destination destination) {
+                addScheduled(destination, stored -> true, held);
+            }
+            if (!(entity instanceof Topic) || path.subQueue() != null) {
+                addStored(broker.entities.store(path), stored -> true, held);
+            }
+            held.sort(Comparator.comparingLong(HeldMessage::sequenceNumber));
+            return held;
+        });
+    }
+
+    /** Returns every copy of a message. This reads the whole namespace, as no index by id is worth its keep. */
+    public List<HeldMessage> withId(String messageId) {
+        Predicate<StoredMessage> wanted = stored -> stored.message.messageId().equals(messageId);
+        return broker.call(() -> {
+            List<HeldMessage> held = new ArrayList<>();
+            for (Destination destination : broker.entities.all()) {
+                addScheduled(destination, wanted, held);
+                for (Mailbox mailbox : destination.mailboxes()) {
+                    mailbox.stores().forEach(store -> addStored(store, wanted, held));
+                }
+            }
+            return held;
+        });
+    }
+
+    private void addScheduled(Destination at, Predicate<StoredMessage> wanted, List<HeldMessage> held) {
+        at.scheduled.from(0, Integer.MAX_VALUE, null).stream()
+                .filter(wanted)
+                .forEach(stored -> held.add(view(at, stored, false)));
+    }
+
+    private void addStored(MessageStore at, Predicate<StoredMessage> wanted, List<HeldMessage> held) {
+        at.messages.toList().stream().filter(wanted).forEach(stored -> held.add(view(at, stored, at.expiry != null)));
+    }
+
+    private HeldMessage view(Events.Place place, StoredMessage stored, boolean mortal) {
+        Instant enqueued = broker.timeline.instantAt(stored.enqueuedAt);
+        Instant scheduled =
+                stored.state == ServiceBusMessageState.SCHEDULED ? stored.message.scheduledEnqueueTime() : null;
+        return new HeldMessage(
+                place.path(),
+                stored.message,
+                stored.sequenceNumber,
+                stored.state,
+                stored.deliveryCount,
+                enqueued,
+                Snapshot.expiry(scheduled == null ? enqueued : scheduled, stored.timeToLive),
+                lockedUntil(stored.lock),
+                mortal && stored.lock == null && stored.hasExpired(broker.now));
+    }
+
+    private @Nullable Instant lockedUntil(@Nullable MessageLock lock) {
+        if (lock == null) {
+            return null;
+        }
+        return lock.receiver.hold == null ? broker.timeline.instantAt(lock.until) : lock.receiver.hold.lockedUntil();
+    }
+}

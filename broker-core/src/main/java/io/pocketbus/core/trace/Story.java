@@ -1,0 +1,122 @@
+package io.pocketbus.core.trace;
+
+import io.pocketbus.core.BrokerEvent;
+import io.pocketbus.core.HeldMessage;
+import io.pocketbus.core.MessageTrace;
+import java.util.List;
+import java.util.Locale;
+
+/** Puts events and held messages into words. It never shows a body, and keeps users' text on its own line. */
+public final class Story {
+    private static final int MOST_EVENTS_OF_A_NAMESPACE = 50;
+
+    private Story() {}
+
+    /** Returns the whole story, one line an event. */
+    public static String tell(MessageTrace trace) {
+        String id = trace.messageId();
+        StringBuilder text = new StringBuilder(id == null ? "Latest events:" : "Message '" + plain(id) + "':");
+        List<BrokerEvent> events = trace.events();
+        int skipped = id == null ? Math.max(0, events.size() - MOST_EVENTS_OF_A_NAMESPACE) : 0;
+        if (!trace.recording()) {
+            text.append("\n  The trace is off. Build the namespace with trace(true) to record what happens.");
+        } else if (trace.forgottenEvents() > 0) {
+            text.append("\n  The trace has forgotten its oldest ")
+                    .append(trace.forgottenEvents())
+                    .append(" events, so the beginning may be missing.");
+        } else if (events.isEmpty()) {
+            text.append(id == null ? "\n  None." : "\n  No message with this id was sent; ids are case-sensitive.");
+        }
+        if (skipped > 0) {
+            text.append("\n  (").append(skipped).append(" earlier events are not shown.)");
+        }
+        for (BrokerEvent event : events.subList(skipped, events.size())) {
+            text.append("\n  ").append(id == null ? describe(event) : event.time() + "  " + plain(happened(event)));
+        }
+        if (id != null && trace.copies().isEmpty()) {
+            text.append("\nNow: no entity holds a copy.");
+        }
+        trace.copies().forEach(copy -> text.append("\nNow: ").append(describe(copy)));
+        return text.toString();
+    }
+
+    /** Returns one line that names the message and what happened to it. */
+    public static String describe(BrokerEvent event) {
+        return plain(event.time() + "  '" + event.message().messageId() + "' " + happened(event));
+    }
+
+    /** Returns one line that says where the message is, and how it can be reached. */
+    public static String describe(HeldMessage held) {
+        return plain("'" + held.message().messageId() + "' is number " + held.sequenceNumber() + " in '"
+                + held.entityPath() + "', " + condition(held) + ", delivery count " + held.deliveryCount());
+    }
+
+    private static String condition(HeldMessage held) {
+        if (held.lockedUntil() != null) {
+            return "locked until " + held.lockedUntil();
+        }
+        String expired = "expired at " + held.expiresAt() + " and awaiting the receive that removes it";
+        String sessionId = held.message().sessionId();
+        return switch (held.state()) {
+            case SCHEDULED -> "scheduled for " + held.message().scheduledEnqueueTime();
+            case DEFERRED ->
+                "deferred, so only receiveDeferredMessages reaches it" + (held.expired() ? ", " + expired : "");
+            case ACTIVE ->
+                held.expired() ? expired : "available" + (sessionId == null ? "" : " (session '" + sessionId + "')");
+        };
+    }
+
+    private static String happened(BrokerEvent event) {
+        String at = "'" + event.entityPath() + "'";
+        String detail = event.detail();
+        String delivery = " (delivery " + (event.deliveryCount() + 1L) + ")";
+        return switch (event.kind()) {
+            case ACCEPTED -> "accepted by " + at + " as number " + event.sequenceNumber();
+            case REFUSED -> "refused by " + at + ": " + detail;
+            case ROLLED_BACK -> "never reached " + at + ": its transaction did not commit, as " + detail;
+            case DUPLICATE_DROPPED ->
+                "dropped as a duplicate: " + at + " had seen its id within " + detail + ". The sender saw success";
+            case SCHEDULED -> "scheduled in " + at + " for " + detail;
+            case SCHEDULE_CANCELLED -> "cancelled in " + at + " before its scheduled time";
+            case ACTIVATED -> "activated in " + at + " as number " + event.sequenceNumber();
+            case TIME_TO_LIVE_CUT ->
+                "time to live cut from " + event.message().timeToLive() + " to " + detail + ", the ceiling of " + at;
+            case COPIED -> "copied to " + at + ": rule '" + detail + "' matched";
+            case FILTERED_OUT -> "filtered out of " + at + ": " + detail;
+            case RULE_FAILED -> "a rule of " + at + " failed: " + detail;
+            case UNROUTED -> "dropped: no subscription of " + at + " took it, and a topic keeps nothing";
+            case FORWARDED -> "forwarded from " + at + " to '" + detail + "'";
+            case LOCKED -> "locked by a receiver of " + at + delivery;
+            case RECEIVED_AND_DELETED ->
+                "received and deleted from " + at + ": gone for good, even if the receiver never processed it";
+            case LOCK_RENEWED -> "lock renewed in " + at;
+            case COMPLETED -> "completed in " + at;
+            case ABANDONED -> "abandoned in " + at + delivery;
+            case DEFERRED -> "deferred in " + at + " as number " + event.sequenceNumber();
+            case LOCK_EXPIRED -> "lock expired in " + at + delivery + (detail == null ? "" : ": " + detail);
+            case LOCK_LOST -> "lock lost in " + at + ", without counting a delivery: " + detail;
+            case RELEASED -> "released in " + at + ", without counting a delivery: the receive had been given up";
+            case EXPIRED ->
+                "expired in " + at + (detail == null ? "" : ", as " + detail + ",")
+                        + " and was dropped, since deadLetteringOnMessageExpiration is off";
+            case DEAD_LETTERED -> "dead-lettered to " + at + ": " + detail;
+            case RESUBMITTED -> "resubmitted to " + at + " as number " + event.sequenceNumber();
+            case PURGED -> "removed from " + at + ": " + detail;
+            case DIALECTS_DIFFER -> "note: " + detail;
+        };
+    }
+
+    /** Escapes what could start a new line or steer a terminal. */
+    private static String plain(String text) {
+        StringBuilder plain = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (Character.isISOControl(c) || c == '\u2028' || c == '\u2029') {
+                plain.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
+            } else {
+                plain.append(c);
+            }
+        }
+        return plain.toString();
+    }
+}

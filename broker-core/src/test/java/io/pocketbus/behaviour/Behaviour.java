@@ -15,6 +15,8 @@ import io.pocketbus.admin.TopicOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
@@ -110,6 +112,33 @@ public abstract class Behaviour extends TimeFixture {
     protected final void expectNothing(ServiceBusReceiver receiver) {
         assertThat(bodies(receiver.receiveMessages(1, ifRemote(namespace().silence()))))
                 .isEmpty();
+    }
+
+    /** Starts a long receive for one message, and returns once the broker can be expected to know of it. */
+    protected final CompletableFuture<List<ServiceBusReceivedMessage>> listen(ServiceBusReceiver receiver) {
+        var waiting = receiver.receiveMessagesAsync(1, Duration.ofHours(1));
+        sleep(ifRemote(namespace().silence()));
+        return waiting;
+    }
+
+    /** Waits for a receive that was {@linkplain #listen started earlier}, and throws what it failed with. */
+    protected static List<ServiceBusReceivedMessage> outcome(
+            CompletableFuture<List<ServiceBusReceivedMessage>> waiting) {
+        await().pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(2))
+                .atMost(PATIENCE)
+                .until(waiting::isDone);
+        try {
+            return waiting.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
+    }
+
+    /** Returns a wait that is long enough for a message that is there, and short enough to sit out. */
+    protected final Duration briefWait() {
+        return namespace().isRemote() ? Duration.ofSeconds(3) : Duration.ofMillis(20);
     }
 
     /** Tries a receive, for a test that expects it to fail. */

@@ -23,6 +23,8 @@ public final class InProcessNamespace implements Backend.Namespace {
                 .tier(requireNonNullElse(tier, Tier.STANDARD))
                 .dialect(requireNonNullElse(dialect, Dialect.DOCUMENTED))
                 .time(time)
+                // Room to fill a queue to its own quota, with one message whose copies share a body.
+                .memoryBudget(16L << 30)
                 .build();
     }
 

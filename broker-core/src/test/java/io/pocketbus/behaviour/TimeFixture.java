@@ -73,11 +73,15 @@ public abstract class TimeFixture extends NamespaceFixture {
             return;
         }
         assumeTrue(remaining.compareTo(namespace().longestWait()) <= 0, "would wait " + remaining + " on real time");
+        sleep(remaining);
+    }
+
+    static void sleep(Duration duration) {
         try {
-            Thread.sleep(Math.max(0, remaining.toMillis()));
+            Thread.sleep(Math.max(0, duration.toMillis()));
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
-            throw new AssertionError("Interrupted while waiting for " + target, interrupted);
+            throw new AssertionError("Interrupted while waiting for " + duration, interrupted);
         }
     }
 }

@@ -84,11 +84,11 @@ final class Repository {
                 || new Page(read(target)).anchors().contains(fileAndAnchor[1]);
     }
 
-    private Stream<Path> endingIn(String suffix) {
+    Stream<Path> endingIn(String suffix) {
         return files.stream().filter(file -> file.toString().endsWith(suffix)).sorted();
     }
 
-    private static String read(Path file) {
+    static String read(Path file) {
         try {
             return Files.readString(file);
         } catch (IOException e) {

@@ -1,0 +1,103 @@
+package io.pocketbus.core;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pocketbus.MessageLockLostException;
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.admin.EntityStatus;
+import io.pocketbus.admin.QueueOptions;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** An error says what happened and what to do about it. */
+class ErrorWordingTest extends OrdersFixture {
+    @Test
+    void aLostLockSaysWhenItExpiredHowLongLocksLastAndWhatToDo() {
+        send("a");
+        var message = next(receiver);
+        time.advance(HOUR);
+        assertThatThrownBy(() -> receiver.completeMessage(message))
+                .hasMessageContainingAll("2030-01-01T00:01", "orders", "enew")
+                .hasMessageFindingMatch("1 minute|PT1M");
+    }
+
+    @Test
+    void aLostLockGivesItsLastDeadlineEvenAfterRedelivery() {
+        send("a");
+        var message = next(receiver);
+        time.advance(Duration.ofSeconds(30));
+        receiver.renewMessageLock(message);
+        time.advance(HOUR);
+        next(receiver);
+        assertThatThrownBy(() -> receiver.completeMessage(message)).hasMessageContaining("2030-01-01T00:01:30");
+    }
+
+    @Test
+    void aLockThatWasTakenAwayDoesNotClaimToHaveExpired() {
+        send("a");
+        var message = next(receiver);
+        bus.admin()
+                .updateQueue(
+                        "orders", QueueOptions.builder().maxDeliveryCount(3).build());
+        assertThatThrownBy(() -> receiver.completeMessage(message))
+                .isInstanceOf(MessageLockLostException.class)
+                .hasMessageNotContaining("expired at");
+    }
+
+    @Test
+    void anUnknownQueueNamesTheNearestOne() {
+        bus.admin().createQueue("invoices");
+        assertThatThrownBy(() -> next(client.getQueueReceiver("ordrs")))
+                .hasMessageContainingAll("ordrs", "orders")
+                .hasMessageNotContaining("invoices");
+        assertThatThrownBy(() -> bus.admin().getQueue("invoice")).hasMessageContaining("invoices");
+    }
+
+    @Test
+    void anUnknownSubscriptionNamesTheNearestOne() {
+        bus.admin().createTopic("events");
+        bus.admin().createSubscription("events", "billing");
+        assertThatThrownBy(() -> next(client.getSubscriptionReceiver("events", "biling")))
+                .hasMessageContainingAll("biling", "billing");
+    }
+
+    @Test
+    void receivingFromATopicPointsToSubscriptions() {
+        bus.admin().createTopic("events");
+        assertThatThrownBy(() -> next(client.getQueueReceiver("events")))
+                .hasMessageContainingAll("events", "topic", "ubscription");
+    }
+
+    @Test
+    void anOversizedMessageNamesTheLimit() {
+        assertThatThrownBy(() -> sender.sendMessage(ServiceBusMessage.of(new byte[300_000])))
+                .hasMessageFindingMatch("262,?144|256 KB");
+    }
+
+    @Test
+    void aDisabledQueueNamesItsStatus() {
+        bus.admin()
+                .updateQueue(
+                        "orders",
+                        QueueOptions.builder()
+                                .status(EntityStatus.SEND_DISABLED)
+                                .build());
+        assertThatThrownBy(() -> send("a"))
+                .hasMessageContaining("orders")
+                .hasMessageFindingMatch("SendDisabled|SEND_DISABLED");
+    }
+
+    @Test
+    void aSettingThatCannotChangeIsNamed() {
+        var withSessions = QueueOptions.builder().requiresSession(true).build();
+        assertThatThrownBy(() -> bus.admin().updateQueue("orders", withSessions))
+                .hasMessageContaining("requiresSession");
+    }
+
+    @Test
+    void aMissingDeferredMessageIsNamedByItsNumber() {
+        assertThatThrownBy(() -> receiver.receiveDeferredMessages(List.of(4711L)))
+                .hasMessageContainingAll("4711", "orders");
+    }
+}

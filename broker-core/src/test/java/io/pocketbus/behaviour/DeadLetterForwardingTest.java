@@ -3,6 +3,7 @@ package io.pocketbus.behaviour;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pocketbus.admin.EntityStatus;
+import io.pocketbus.core.Tier;
 import org.junit.jupiter.api.Test;
 
 /** Forwarding an entity's dead letters to a queue or topic. */
@@ -127,6 +128,22 @@ class DeadLetterForwardingTest extends FeatureBehaviour {
         deadLetter(source, "a");
 
         eventually(() -> assertThat(source.counts().total()).isEqualTo(1));
+        expectNothing(failures.receiver());
+    }
+
+    @Test
+    @Proves({"FWD-10", "MSG-6"})
+    void aLongDescriptionCanMakeADeadLetterTooLargeToMoveOn() {
+        needs(Tier.STANDARD);
+        needsInProcess("no source says where Azure leaves it");
+        Entity failures = queue("failures");
+        Entity source = queue("source", o -> o.forwardDeadLetteredMessagesTo(failures.name()));
+        source.send(ofSize(255 * KB));
+        var receiver = source.receiver();
+
+        receiver.deadLetterMessage(receive(receiver, 1).get(0), "Failure", "x".repeat(4 * KB));
+
+        receive(source.transferDeadLetterReceiver(), 1);
         expectNothing(failures.receiver());
     }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import io.pocketbus.MessageNotFoundException;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusReceivedMessage;
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.core.Tier;
 import java.time.Duration;
@@ -269,6 +270,30 @@ class DuplicateDetectionTest extends FeatureBehaviour {
         expect(nextSession(ordered), "a");
         expectCounts(ordered, 1, 0);
         expectCounts(plain, 1, 0);
+    }
+
+    @OnEachKind
+    @Proves({"DUP-1", "SND-1"})
+    void aDroppedRepeatLeavesNoGapInTheNumbers(Kind kind) {
+        Entity orders = detecting(kind);
+
+        List.of("m", "m", "n").forEach(id -> orders.send(withId(id, id)));
+
+        assertThat(expectAll(orders.receiver(), "m", "n")).extracting(ServiceBusReceivedMessage::sequenceNumber).containsExactly(1L, 2L);
+    }
+
+    @Test
+    @Proves({"DUP-3", "FWD-9", "SCH-1"})
+    void aMessageForwardedAtTheInstantTheWindowEndsIsKept() {
+        needsVirtualTime();
+        Entity target = detecting(Kind.QUEUE);
+        Entity source = queue("source", o -> o.forwardTo(target.name()));
+        schedule(source, withId("forwarded", "m"), now().plus(WINDOW));
+        target.send(withId("first", "m"));
+
+        pass(WINDOW);
+
+        expectAll(target.receiver(), "first", "forwarded");
     }
 
     private void assertRemembersFor(Entity entity, Duration window) {

@@ -265,6 +265,20 @@ class PartitionTest extends FeatureBehaviour {
         assertThat(admin().getTopic(topic).options().maxSizeInMegabytes()).isEqualTo(16 * 1024);
     }
 
+    @OnEachKind
+    @Proves({"PAR-3", "RCV-1"})
+    void unlikeASessionAKeyDoesNotKeepItsMessagesWithOneReceiver(Kind kind) {
+        Entity orders = partitioned(kind);
+        orders.send(message("first").partitionKey("key"));
+        orders.send(message("second").partitionKey("key"));
+        expect(orders.receiver(), "first");
+
+        var faster = orders.receiver();
+        faster.completeMessage(expect(faster, "second"));
+
+        expectCounts(orders, 1, 0);
+    }
+
     private Entity partitioned(Kind kind) {
         return sendingTo(kind, o -> o.enablePartitioning(true));
     }

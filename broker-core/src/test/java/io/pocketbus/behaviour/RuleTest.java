@@ -295,6 +295,17 @@ class RuleTest extends FeatureBehaviour {
                                 CorrelationRuleFilter.builder().subject("more").build()));
     }
 
+    @Test
+    @Proves({"RUL-5", "SQL-30"})
+    void theBooleanFiltersAreSqlFilters() {
+        String topic = subscription(topic("events"), "audit").name();
+        admin().createRule(topic, "audit", "parked", new FalseRuleFilter());
+
+        assertThat(admin().listRules(topic, "audit"))
+                .extracting(rule -> ((SqlRuleFilter) rule.filter()).sqlExpression())
+                .containsExactly("1=1", "1=0");
+    }
+
     private static ServiceBusMessage.Builder coloured(String colour) {
         return message(colour).applicationProperty("colour", colour);
     }

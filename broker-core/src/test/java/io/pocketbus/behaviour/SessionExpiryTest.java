@@ -141,6 +141,23 @@ class SessionExpiryTest extends FeatureBehaviour {
         expectCounts(steps, 0, 1);
     }
 
+    @OnEachKind
+    @Proves({"TTL-9", "TTL-5"})
+    void whileAReceiverWaitsOtherSessionsExpireOnTime(Kind kind) {
+        needsInProcess("Azure may purge later");
+        Entity steps = expiring(kind);
+        steps.send(shortLived());
+        Instant end = now().plus(SHORT);
+        var waiting = steps.sessionReceiver("other").receiveMessagesAsync(1, Duration.ofMinutes(1));
+
+        passToJustBefore(end);
+        expectCounts(steps, 1, 0);
+
+        passTo(end);
+        expectCounts(steps, 0, 1);
+        assertThat(waiting).isNotDone();
+    }
+
     private Entity expiring(Kind kind) {
         return withSessions(kind, o -> o.lockDuration(Duration.ofMinutes(5)).deadLetteringOnMessageExpiration(true));
     }

@@ -301,4 +301,14 @@ class SessionTest extends FeatureBehaviour {
         assertThat(bodies(holder.peekMessages(1))).containsExactly("a1");
         assertThat(bodies(holder.peekMessages(10))).containsExactly("a2");
     }
+
+    @OnEachKind
+    @Proves("ENT-10")
+    void sessionsCannotBeTurnedOff(Kind kind) {
+        Entity steps = withSessions(kind);
+
+        assertThrows(IllegalArgumentException.class, () -> steps.update(o -> o.requiresSession(false)));
+
+        assertThat(steps.options().requiresSession()).isTrue();
+    }
 }

@@ -22,8 +22,8 @@ class SessionsTest {
             ServiceBusAdministrationClient admin = bus.admin();
             ServiceBusClient client = bus.client();
 
-            admin.createQueue(
-                    "steps", QueueOptions.builder().requiresSession(true).build());
+            var withSessions = QueueOptions.builder().requiresSession(true).build();
+            admin.createQueue("steps", withSessions);
             var pay = ServiceBusMessage.builder().body("pay").sessionId("order-7");
             client.getQueueSender("steps").sendMessage(pay.build());
 

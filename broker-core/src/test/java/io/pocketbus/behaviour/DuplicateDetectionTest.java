@@ -279,7 +279,9 @@ class DuplicateDetectionTest extends FeatureBehaviour {
 
         List.of("m", "m", "n").forEach(id -> orders.send(withId(id, id)));
 
-        assertThat(expectAll(orders.receiver(), "m", "n")).extracting(ServiceBusReceivedMessage::sequenceNumber).containsExactly(1L, 2L);
+        assertThat(expectAll(orders.receiver(), "m", "n"))
+                .extracting(ServiceBusReceivedMessage::sequenceNumber)
+                .containsExactly(1L, 2L);
     }
 
     @Test

@@ -66,7 +66,7 @@ final class SettingRules {
         }
     }
 
-    /** TIER-4, PAR-1 */
+    /** PAR-1 */
     private void sendable(
             SendableOptions wanted, @Nullable SendableOptions present, SendableOptions.Builder<?> result) {
         requireFeature(wanted.requiresDuplicateDetection(), "duplicate detection");
@@ -85,14 +85,26 @@ final class SettingRules {
         }
         result.enablePartitioning(partitioned);
         result.maxSizeInMegabytes(size(wanted.maxSizeInMegabytes(), partitioned, declared || present != null));
-        if (wanted.maxMessageSizeInKilobytes() != null && !limits.hasLargeMessages()) {
+        result.maxMessageSizeInKilobytes(messageSize(wanted.maxMessageSizeInKilobytes()));
+    }
+
+    /** TIER-4 */
+    private @Nullable Integer messageSize(@Nullable Integer wanted) {
+        int least = limits.batchBytes() / TierLimits.KB;
+        int greatest = limits.largestMessageBytes() / TierLimits.KB;
+        if (wanted == null) {
+            return limits.hasLargeMessages() ? least : null;
+        }
+        if (!limits.hasLargeMessages()) {
             throw new IllegalArgumentException(
                     "The " + limits.label() + " tier does not have maxMessageSizeInKilobytes;"
                             + " Premium does. Leave it unset, or build the namespace with tier(Tier.PREMIUM).");
         }
-        if (wanted.maxMessageSizeInKilobytes() == null && limits.hasLargeMessages()) {
-            result.maxMessageSizeInKilobytes(limits.batchBytes() / TierLimits.KB);
+        if (wanted < least || wanted > greatest) {
+            throw new IllegalArgumentException("maxMessageSizeInKilobytes must be from " + least + " to " + greatest
+                    + ", but was " + wanted + ".");
         }
+        return wanted;
     }
 
     /** Each partition gets the size, and the entity reports the sum, which an update sends back (TIER-5, PAR-8). */

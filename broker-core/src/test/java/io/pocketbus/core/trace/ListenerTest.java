@@ -1,0 +1,89 @@
+package io.pocketbus.core.trace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pocketbus.ServiceBusQuotaExceededException;
+import io.pocketbus.core.BrokerEvent;
+import io.pocketbus.core.BrokerEvent.Kind;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+
+class ListenerTest extends TracedNamespace {
+    private final List<BrokerEvent> heard = new CopyOnWriteArrayList<>();
+
+    @Test
+    void eventsComeInOrderAndDeadlinesNeedNoOtherCall() {
+        queue("q", o -> o);
+        bus.addListener(heard::add);
+        send("q", message());
+        poll(receiver("q"));
+        time.advance(Duration.ofMinutes(1));
+
+        assertThat(heard).extracting(BrokerEvent::kind).containsExactly(Kind.ACCEPTED, Kind.LOCKED, Kind.LOCK_EXPIRED);
+    }
+
+    @Test
+    void aListenerMayCallTheBrokerAndThrow() {
+        queue("q", o -> o);
+        bus.addListener(event -> {
+            bus.purge("q");
+            heard.add(event);
+            throw new IllegalStateException("listener bug");
+        });
+        send("q", message());
+        time.advance(Duration.ZERO);
+
+        assertThat(heard).extracting(BrokerEvent::kind).containsExactly(Kind.ACCEPTED, Kind.PURGED);
+    }
+
+    @Test
+    void aClosedRegistrationHearsNoMore() {
+        queue("q", o -> o);
+        var registration = bus.addListener(heard::add);
+        send("q", message());
+        registration.close();
+        send("q", message());
+        time.advance(Duration.ZERO);
+
+        assertThat(heard).hasSize(1);
+    }
+
+    @Test
+    void aStuckListenerStopsSendsRatherThanFillTheHeap() {
+        rebuild(b -> b.trace(false).memoryBudget(1_000_000));
+        bus.admin().createTopic("t");
+        long empty = bus.memoryUsed();
+        var unstuck = new CompletableFuture<Boolean>();
+        bus.addListener(event -> unstuck.join());
+
+        assertThatThrownBy(() -> {
+                    for (int i = 0; i < 1000; i++) {
+                        send("t", message().body(new byte[10_000]));
+                    }
+                })
+                .isInstanceOf(ServiceBusQuotaExceededException.class);
+        unstuck.complete(true);
+        time.advance(Duration.ZERO);
+        assertThat(bus.memoryUsed()).isEqualTo(empty);
+    }
+
+    @Test
+    void countersNeedNoListenerAndOutliveTheNamespace() {
+        rebuild(b -> b.trace(false));
+        queue("q", o -> o);
+        send("q", message());
+        send("q", message());
+        var receiver = receiver("q");
+        receiver.completeMessage(poll(receiver).get(0));
+        time.advance(Duration.ofMinutes(1));
+        bus.close();
+
+        assertThat(bus.count(Kind.ACCEPTED)).isEqualTo(2);
+        assertThat(bus.count(Kind.COMPLETED)).isOne();
+        assertThat(bus.count(Kind.LOCK_EXPIRED)).isOne();
+    }
+}

@@ -22,9 +22,7 @@ record Bounds(UserProperty property, double min, double max) {
             if (next == null || (bounds != null && !bounds.property.name().equals(next.property.name()))) {
                 break;
             }
-            bounds = bounds == null
-                    ? next
-                    : new Bounds(bounds.property, Math.max(bounds.min, next.min), Math.min(bounds.max, next.max));
+            bounds = bounds == null ? next : bounds.narrowedTo(next);
         }
         return bounds;
     }
@@ -41,6 +39,12 @@ record Bounds(UserProperty property, double min, double max) {
                     compare.operator().apply(1, 0) == Truth.TRUE ? Double.POSITIVE_INFINITY : limit);
         }
         return null;
+    }
+
+    private Bounds narrowedTo(Bounds other) {
+        double lower = Math.max(min, other.min);
+        double upper = Math.min(max, other.max);
+        return new Bounds(property, lower, upper);
     }
 
     boolean excludes(Scope scope) {

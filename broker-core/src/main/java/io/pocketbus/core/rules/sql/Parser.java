@@ -182,8 +182,8 @@ final class Parser {
     private Object constant(Token token) {
         return switch (token.kind()) {
             case STRING -> token.text();
-            case TRUE -> Boolean.TRUE;
-            case FALSE -> Boolean.FALSE;
+            case TRUE -> true;
+            case FALSE -> false;
             case NULL -> Values.NULL;
             case INTEGER -> integer(token);
             case DECIMAL -> decimal(token);

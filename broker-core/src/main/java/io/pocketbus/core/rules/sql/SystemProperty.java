@@ -112,7 +112,7 @@ enum SystemProperty implements Expression {
             case EXPIRES_AT -> input.expiresAt();
             case LOCKED_UNTIL -> NEVER;
             case LOCK_TOKEN -> NO_LOCK;
-            case FORCE_PERSISTENCE -> Boolean.FALSE;
+            case FORCE_PERSISTENCE -> false;
             case STATE -> Values.MessageState.ACTIVE;
         };
     }

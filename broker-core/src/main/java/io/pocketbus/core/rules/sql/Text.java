@@ -111,11 +111,11 @@ final class Text {
         int colon = size.indexOf(':');
         Duration duration;
         if (colon < 0) {
-            duration = Duration.ofDays(Long.parseUnsignedLong(size));
+            duration = Duration.ofDays(Integer.toUnsignedLong(Integer.parseUnsignedInt(size)));
         } else {
             int dot = size.lastIndexOf('.', colon);
             LocalTime clock = LocalTime.parse((colon - dot == 2 ? "0" : "") + size.substring(dot + 1));
-            duration = Duration.ofDays(dot < 0 ? 0 : Long.parseUnsignedLong(size, 0, dot, 10))
+            duration = Duration.ofDays(dot < 0 ? 0 : Integer.toUnsignedLong(Integer.parseUnsignedInt(size, 0, dot, 10)))
                     .plusNanos(clock.toNanoOfDay());
         }
         return negative ? duration.negated() : duration;

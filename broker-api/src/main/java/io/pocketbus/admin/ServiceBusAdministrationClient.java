@@ -2,10 +2,14 @@ package io.pocketbus.admin;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pocketbus.ClientOptions;
 import io.pocketbus.MessagingEntityAlreadyExistsException;
 import io.pocketbus.MessagingEntityNotFoundException;
+import io.pocketbus.ServiceBusConnectionStringProperties;
 import io.pocketbus.ServiceBusQuotaExceededException;
+import io.pocketbus.internal.Backends;
 import io.pocketbus.spi.Administration;
+import io.pocketbus.spi.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -29,11 +33,48 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ServiceBusAdministrationClient implements AutoCloseable {
     private final Administration administration;
+    private final @Nullable Connection ownConnection;
     private volatile boolean closed;
 
     /** Creates a client of a back end, which stays open when the client is closed. */
     public ServiceBusAdministrationClient(Administration administration) {
         this.administration = requireNonNull(administration, "administration");
+        this.ownConnection = null;
+    }
+
+    private ServiceBusAdministrationClient(Connection connection) {
+        this.administration = connection.administration();
+        this.ownConnection = connection;
+    }
+
+    /**
+     * Returns a client of the namespace that a connection string names, in this JVM or on Azure.
+     *
+     * @throws IllegalArgumentException if the string is malformed, or no back end serves its host
+     */
+    public static ServiceBusAdministrationClient fromConnectionString(String connectionString) {
+        return fromConnectionString(connectionString, ClientOptions.defaults());
+    }
+
+    /** As {@link #fromConnectionString(String)}, with options. */
+    public static ServiceBusAdministrationClient fromConnectionString(String connectionString, ClientOptions options) {
+        return new ServiceBusAdministrationClient(
+                Backends.connect(ServiceBusConnectionStringProperties.parse(connectionString), options));
+    }
+
+    /**
+     * Returns a client that signs in with a credential: with {@code broker-azure}, one of the Azure SDK's.
+     *
+     * @throws IllegalArgumentException if no back end takes that host and credential
+     */
+    public static ServiceBusAdministrationClient fromCredential(String fullyQualifiedNamespace, Object credential) {
+        return fromCredential(fullyQualifiedNamespace, credential, ClientOptions.defaults());
+    }
+
+    /** As {@link #fromCredential(String, Object)}, with options. */
+    public static ServiceBusAdministrationClient fromCredential(
+            String fullyQualifiedNamespace, Object credential, ClientOptions options) {
+        return new ServiceBusAdministrationClient(Backends.connect(fullyQualifiedNamespace, credential, options));
     }
 
     /** Creates a queue with Azure's defaults. */
@@ -254,7 +295,10 @@ public final class ServiceBusAdministrationClient implements AutoCloseable {
 
     /** Closes this client. Closing it again does nothing. */
     @Override
-    public void close() {
+    public synchronized void close() {
+        if (!closed && ownConnection != null) {
+            ownConnection.close();
+        }
         closed = true;
     }
 

@@ -4,6 +4,7 @@ import io.pocketbus.ClientOptions;
 import io.pocketbus.ServiceBusClient;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
+import io.pocketbus.core.config.ConfigFile;
 import io.pocketbus.core.discovery.InProcessNamespaces;
 import io.pocketbus.core.engine.Broker;
 import io.pocketbus.core.engine.TierLimits;
@@ -14,10 +15,12 @@ import io.pocketbus.core.trace.TopologyDiagram;
 import io.pocketbus.core.trace.Trace;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.EntityPath;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +36,8 @@ public final class Pocketbus implements AutoCloseable {
     private final Broker broker;
     private final Trace trace;
 
-    private Pocketbus(Builder builder) {
-        name = builder.name;
+    private Pocketbus(Builder builder, String name) {
+        this.name = name;
         tier = builder.tier;
         dialect = builder.dialect;
         virtualTime = builder.time;
@@ -174,6 +177,20 @@ public final class Pocketbus implements AutoCloseable {
         return TopologyDiagram.draw(broker.administration());
     }
 
+    /** Returns the entities and rules, without messages or keys, as a file for {@link Builder#config}. */
+    public String configJson() {
+        return ConfigFile.describe(broker.administration());
+    }
+
+    /**
+     * Writes {@link #configJson()} to a file, replacing what it held.
+     *
+     * @throws java.io.UncheckedIOException if it cannot be written
+     */
+    public void writeConfig(Path file) {
+        ConfigFile.write(broker.administration(), file);
+    }
+
     /**
      * Passes every later event to the listener: in order, on a background thread. What it throws is logged. Events that
      * wait for a slow listener count against the memory budget.
@@ -206,7 +223,10 @@ public final class Pocketbus implements AutoCloseable {
 
     /** Builds a {@link Pocketbus}. A setter throws {@link IllegalArgumentException} for a bad value. */
     public static final class Builder {
-        private String name = "pocketbus";
+        private static final String DEFAULT_NAME = "pocketbus";
+
+        private @Nullable String name;
+        private @Nullable Supplier<ConfigFile> config;
         private Tier tier = Tier.STANDARD;
         private Dialect dialect = Dialect.DOCUMENTED;
         private @Nullable VirtualTime time;
@@ -220,7 +240,7 @@ public final class Pocketbus implements AutoCloseable {
 
         /** Sets the name that errors and threads show: up to 50 letters, digits and hyphens. It need not be unique. */
         public Builder name(String value) {
-            if (!Objects.requireNonNull(value, "name").matches("[A-Za-z0-9][A-Za-z0-9-]{0,49}")) {
+            if (!isName(Objects.requireNonNull(value, "name"))) {
                 throw new IllegalArgumentException("A namespace's name must be 1 to 50 ASCII letters, digits and"
                         + " hyphens, and not start with a hyphen, but was '" + value + "'.");
             }
@@ -282,13 +302,54 @@ public final class Pocketbus implements AutoCloseable {
             return this;
         }
 
-        /** Returns a new namespace. */
+        /**
+         * Takes the entities from a {@code Config.json} of Microsoft's emulator, which {@link #build} reads. The file
+         * also names the namespace, unless {@link #name} is set or would refuse the file's name.
+         */
+        public Builder config(Path file) {
+            Objects.requireNonNull(file, "file");
+            config = () -> ConfigFile.read(file);
+            return this;
+        }
+
+        /** As {@link #config}, for a resource named from the root of the class path. */
+        public Builder configResource(String resource) {
+            Objects.requireNonNull(resource, "resource");
+            config = () -> ConfigFile.readResource(resource);
+            return this;
+        }
+
+        /**
+         * Returns a new namespace.
+         *
+         * @throws IllegalArgumentException if the settings conflict, or listing the configuration file's problems
+         * @throws java.io.UncheckedIOException if that file cannot be read
+         */
         public Pocketbus build() {
             if (tier != Tier.PREMIUM && (messagingUnits > 1 || premiumPartitions > 1)) {
                 throw new IllegalArgumentException("Only the Premium tier has messagingUnits and premiumPartitions."
                         + " Add tier(Tier.PREMIUM), or partition single entities with enablePartitioning(true).");
             }
-            return new Pocketbus(this);
+            return config == null
+                    ? new Pocketbus(this, Objects.requireNonNullElse(name, DEFAULT_NAME))
+                    : buildFrom(config.get());
+        }
+
+        private Pocketbus buildFrom(ConfigFile file) {
+            // The emulator accepts any name in the file, so an odd one must not stop the file from loading.
+            String wanted = name != null ? name : file.namespaceName();
+            Pocketbus bus = new Pocketbus(this, wanted != null && isName(wanted) ? wanted : DEFAULT_NAME);
+            try {
+                file.declareIn(bus.broker.declarations());
+                return bus;
+            } catch (RuntimeException e) {
+                bus.close();
+                throw e;
+            }
+        }
+
+        private static boolean isName(String value) {
+            return value.matches("[A-Za-z0-9][A-Za-z0-9-]{0,49}");
         }
 
         private static int powerOfTwo(String setting, int value, int greatest) {

@@ -1,0 +1,86 @@
+package io.pocketbus.core.config;
+
+import io.pocketbus.spi.Administration;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code Config.json} of Microsoft's emulator that has been read, with whatever problems it has shown so far. */
+public final class ConfigFile {
+    private final Topology topology;
+    private final Problems problems;
+
+    private ConfigFile(String source, InputStream in) throws IOException {
+        problems = new Problems(source);
+        topology = TopologyReader.read(ConfigJson.parse(in, source), problems);
+    }
+
+    /**
+     * Reads a file.
+     *
+     * @throws UncheckedIOException if it cannot be read
+     * @throws IllegalArgumentException if it is not JSON
+     */
+    public static ConfigFile read(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new ConfigFile(file.toString(), in);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read the configuration file " + file.toAbsolutePath() + ": " + e, e);
+        }
+    }
+
+    /**
+     * Reads a resource of the thread's class path.
+     *
+     * @throws IllegalArgumentException if there is none, or it is not JSON
+     */
+    public static ConfigFile readResource(String name) {
+        ClassLoader loader = Objects.requireNonNullElse(
+                Thread.currentThread().getContextClassLoader(), ConfigFile.class.getClassLoader());
+        try (InputStream in = loader.getResourceAsStream(name.startsWith("/") ? name.substring(1) : name)) {
+            if (in == null) {
+                throw new IllegalArgumentException("The class path has no resource " + name
+                        + ". Give its path from the root of the class path, such as servicebus/Config.json.");
+            }
+            return new ConfigFile(name, in);
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot read the configuration resource " + name + ": " + e, e);
+        }
+    }
+
+    /** Returns a namespace's entities as the text of such a file. */
+    public static String describe(Administration namespace) {
+        return ConfigJson.print(TopologyWriter.write(Topology.of(namespace)));
+    }
+
+    /** Writes a namespace's entities to a file. */
+    public static void write(Administration namespace, Path file) {
+        try {
+            Files.writeString(file, describe(namespace));
+        } catch (IOException e) {
+            throw new UncheckedIOException(
+                    "Cannot write the configuration file " + file.toAbsolutePath() + ": " + e, e);
+        }
+    }
+
+    /** Returns the name that the file gives its namespace, or null. */
+    public @Nullable String namespaceName() {
+        return topology.namespaceName();
+    }
+
+    /**
+     * Creates the file's entities in a new namespace, which must accept forwards to entities that do not exist. The
+     * namespace judges names and tiers, so only now are all the problems known.
+     *
+     * @throws IllegalArgumentException listing every problem; the namespace must then be discarded
+     */
+    public void declareIn(Administration namespace) {
+        Problems all = problems.copy();
+        new Declarer(namespace, all).declare(topology);
+        all.report();
+    }
+}

@@ -1,0 +1,170 @@
+package io.pocketbus.core.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pocketbus.admin.CorrelationRuleFilter;
+import io.pocketbus.admin.FalseRuleFilter;
+import io.pocketbus.admin.RuleFilter;
+import io.pocketbus.admin.RuleProperties;
+import io.pocketbus.admin.SqlRuleAction;
+import io.pocketbus.admin.SqlRuleFilter;
+import io.pocketbus.admin.TrueRuleFilter;
+import io.pocketbus.core.rules.CompiledRule;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** How a rule appears in the file. A key that would drop or widen a filter in silence is an error. */
+final class RuleFormat {
+    /** The values of {@code FilterType}. */
+    enum FilterType {
+        SQL,
+        CORRELATION
+    }
+
+    private record Field(
+            Key key,
+            BiFunction<CorrelationRuleFilter.Builder, String, ?> setter,
+            Function<CorrelationRuleFilter, @Nullable String> getter) {}
+
+    private static final List<Field> FIELDS = List.of(
+            new Field(Key.CONTENT_TYPE, CorrelationRuleFilter.Builder::contentType, CorrelationRuleFilter::contentType),
+            new Field(
+                    Key.CORRELATION_ID,
+                    CorrelationRuleFilter.Builder::correlationId,
+                    CorrelationRuleFilter::correlationId),
+            new Field(Key.LABEL, CorrelationRuleFilter.Builder::subject, CorrelationRuleFilter::subject),
+            new Field(Key.MESSAGE_ID, CorrelationRuleFilter.Builder::messageId, CorrelationRuleFilter::messageId),
+            new Field(Key.REPLY_TO, CorrelationRuleFilter.Builder::replyTo, CorrelationRuleFilter::replyTo),
+            new Field(
+                    Key.REPLY_TO_SESSION_ID,
+                    CorrelationRuleFilter.Builder::replyToSessionId,
+                    CorrelationRuleFilter::replyToSessionId),
+            new Field(Key.SESSION_ID, CorrelationRuleFilter.Builder::sessionId, CorrelationRuleFilter::sessionId),
+            new Field(Key.TO, CorrelationRuleFilter.Builder::to, CorrelationRuleFilter::to));
+
+    private static final Set<Key> RULE_KEYS =
+            EnumSet.of(Key.FILTER_TYPE, Key.SQL_FILTER, Key.CORRELATION_FILTER, Key.ACTION, Key.SQL_EXPRESSION);
+    private static final Set<Key> SQL_KEYS = EnumSet.of(Key.SQL_EXPRESSION, Key.PARAMETERS);
+    private static final Set<Key> CORRELATION_KEYS = EnumSet.of(Key.PROPERTIES);
+
+    static {
+        FIELDS.forEach(field -> CORRELATION_KEYS.add(field.key()));
+    }
+
+    private RuleFormat() {}
+
+    static List<Section> listedIn(Section subscription) {
+        return subscription.entities(Key.RULES, "rule", RULE_KEYS);
+    }
+
+    /** Reads a rule. A wrong filter is recorded and replaced, so that the name can still be judged. */
+    static Topology.Rule read(String name, Section rule) {
+        return new Topology.Rule(name, Objects.requireNonNullElseGet(filter(rule), FalseRuleFilter::new), action(rule));
+    }
+
+    static ObjectNode write(Topology.Rule rule) {
+        ObjectNode properties = JsonNodeFactory.instance.objectNode();
+        if (rule.filter() instanceof SqlRuleFilter sql) {
+            properties.put(Key.FILTER_TYPE.toString(), "Sql");
+            writeSql(properties.putObject(Key.SQL_FILTER.toString()), sql.sqlExpression(), sql.parameters());
+        } else {
+            properties.put(Key.FILTER_TYPE.toString(), "Correlation");
+            writeCorrelation(
+                    properties.putObject(Key.CORRELATION_FILTER.toString()), (CorrelationRuleFilter) rule.filter());
+        }
+        SqlRuleAction action = rule.action();
+        if (action != null) {
+            writeSql(properties.putObject(Key.ACTION.toString()), action.sqlExpression(), action.parameters());
+        }
+        return properties;
+    }
+
+    private static @Nullable RuleFilter filter(Section rule) {
+        boolean hasSql = rule.has(Key.SQL_FILTER) || rule.has(Key.SQL_EXPRESSION);
+        FilterType type;
+        if (!rule.has(Key.FILTER_TYPE) && hasSql != rule.has(Key.CORRELATION_FILTER)) {
+            type = hasSql ? FilterType.SQL : FilterType.CORRELATION;
+        } else {
+            type = rule.required(Key.FILTER_TYPE, RuleFormat::filterType);
+        }
+        return type == null ? null : type == FilterType.SQL ? sqlFilter(rule) : correlationFilter(rule);
+    }
+
+    private static FilterType filterType(JsonNode value) {
+        FilterType type = ConfigJson.constant(FilterType.class, value.asText());
+        if (type == null) {
+            throw Values.expected("\"Sql\" or \"Correlation\"", value);
+        }
+        return type;
+    }
+
+    private static @Nullable RuleFilter sqlFilter(Section rule) {
+        if (rule.has(Key.SQL_FILTER) && rule.has(Key.SQL_EXPRESSION)) {
+            rule.error(Key.SQL_EXPRESSION, "The rule also has a SqlFilter. Keep one of them.");
+        }
+        Section sql = rule.has(Key.SQL_FILTER) ? rule.strictChild(Key.SQL_FILTER, SQL_KEYS) : rule;
+        Map<String, Object> parameters = RuleValueFormat.read(sql, Key.PARAMETERS);
+        return sql.required(Key.SQL_EXPRESSION, text -> {
+            SqlRuleFilter filter = new SqlRuleFilter(Values.text(text), parameters);
+            requireValidSql(filter, null);
+            return filter;
+        });
+    }
+
+    private static @Nullable RuleFilter correlationFilter(Section rule) {
+        if (!rule.has(Key.CORRELATION_FILTER)) {
+            rule.error(Key.CORRELATION_FILTER, "It is missing.");
+            return null;
+        }
+        Section filter = rule.strictChild(Key.CORRELATION_FILTER, CORRELATION_KEYS);
+        CorrelationRuleFilter.Builder builder = CorrelationRuleFilter.builder();
+        for (Field field : FIELDS) {
+            filter.optional(field.key(), value -> field.setter().apply(builder, Values.text(value)));
+        }
+        RuleValueFormat.read(filter, Key.PROPERTIES).forEach(builder::applicationProperty);
+        return rule.optional(Key.CORRELATION_FILTER, unused -> builder.build());
+    }
+
+    private static @Nullable SqlRuleAction action(Section rule) {
+        if (!rule.has(Key.ACTION)) {
+            return null;
+        }
+        Section sql = rule.strictChild(Key.ACTION, SQL_KEYS);
+        String text = sql.optional(Key.SQL_EXPRESSION, Values::text);
+        if (text == null || text.isBlank()) {
+            return null;
+        }
+        SqlRuleAction action = new SqlRuleAction(text, RuleValueFormat.read(sql, Key.PARAMETERS));
+        return sql.optional(Key.SQL_EXPRESSION, unused -> {
+            requireValidSql(new TrueRuleFilter(), action);
+            return action;
+        });
+    }
+
+    /** The namespace compiles the rule again, but would report only the first of a bad filter and a bad action. */
+    private static void requireValidSql(RuleFilter filter, @Nullable SqlRuleAction action) {
+        var unused = CompiledRule.compile(RuleProperties.DEFAULT_RULE_NAME, filter, action);
+    }
+
+    private static void writeSql(ObjectNode sql, String expression, Map<String, Object> parameters) {
+        sql.put(Key.SQL_EXPRESSION.toString(), expression);
+        RuleValueFormat.write(sql, Key.PARAMETERS, parameters);
+    }
+
+    private static void writeCorrelation(ObjectNode object, CorrelationRuleFilter filter) {
+        for (Field field : FIELDS) {
+            String value = field.getter().apply(filter);
+            if (value != null) {
+                object.put(field.key().toString(), value);
+            }
+        }
+        RuleValueFormat.write(object, Key.PROPERTIES, filter.applicationProperties());
+    }
+}

@@ -1,0 +1,45 @@
+package io.pocketbus.core.config;
+
+import io.pocketbus.admin.QueueProperties;
+import io.pocketbus.admin.RuleFilter;
+import io.pocketbus.admin.RuleProperties;
+import io.pocketbus.admin.SqlRuleAction;
+import io.pocketbus.admin.SubscriptionOptions;
+import io.pocketbus.admin.TopicOptions;
+import io.pocketbus.admin.TrueRuleFilter;
+import io.pocketbus.spi.Administration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The entities of a namespace, without their messages. */
+record Topology(@Nullable String namespaceName, List<QueueProperties> queues, List<Topic> topics) {
+    record Topic(String name, TopicOptions options, List<Subscription> subscriptions) {}
+
+    /** Its rules are all that it has: {@code $Default} is there only if it is listed. */
+    record Subscription(String name, SubscriptionOptions options, List<Rule> rules) {}
+
+    record Rule(String name, RuleFilter filter, @Nullable SqlRuleAction action) {
+        static final Rule DEFAULT = new Rule(RuleProperties.DEFAULT_RULE_NAME, new TrueRuleFilter(), null);
+    }
+
+    static Topology of(Administration namespace) {
+        return new Topology(
+                namespace.getNamespaceProperties().name(),
+                namespace.listQueues(),
+                namespace.listTopics().stream()
+                        .map(topic -> new Topic(topic.name(), topic.options(), subscriptions(namespace, topic.name())))
+                        .toList());
+    }
+
+    private static List<Subscription> subscriptions(Administration namespace, String topic) {
+        return namespace.listSubscriptions(topic).stream()
+                .map(each -> new Subscription(each.name(), each.options(), rules(namespace, topic, each.name())))
+                .toList();
+    }
+
+    private static List<Rule> rules(Administration namespace, String topic, String subscription) {
+        return namespace.listRules(topic, subscription).stream()
+                .map(rule -> new Rule(rule.name(), rule.filter(), rule.action()))
+                .toList();
+    }
+}

@@ -7,4 +7,6 @@ module io.pocketbus.amqp {
     requires org.apache.qpid.protonj2;
     requires org.slf4j;
     requires static org.jspecify;
+
+    exports io.pocketbus.amqp;
 }

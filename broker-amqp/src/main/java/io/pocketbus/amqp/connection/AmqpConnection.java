@@ -1,0 +1,154 @@
+package io.pocketbus.amqp.connection;
+
+import io.pocketbus.amqp.auth.AccessPolicy;
+import io.pocketbus.amqp.links.Client;
+import io.pocketbus.amqp.links.ServerLink;
+import io.pocketbus.amqp.transport.EventLoop;
+import io.pocketbus.amqp.transport.FrameHandler;
+import io.pocketbus.amqp.transport.FrameSocket;
+import io.pocketbus.amqp.transport.Limits;
+import io.pocketbus.core.Pocketbus;
+import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBufferAllocator;
+import org.apache.qpid.protonj2.engine.Connection;
+import org.apache.qpid.protonj2.engine.Engine;
+import org.apache.qpid.protonj2.engine.EngineFactory;
+import org.apache.qpid.protonj2.engine.Link;
+import org.apache.qpid.protonj2.engine.LinkState;
+import org.apache.qpid.protonj2.engine.Session;
+import org.apache.qpid.protonj2.engine.exceptions.EngineStateException;
+import org.apache.qpid.protonj2.types.transport.ErrorCondition;
+import org.jspecify.annotations.Nullable;
+
+/** One client's connection, from its first header to the loss or orderly end of its socket. */
+public final class AmqpConnection implements FrameHandler {
+    private static final int MAX_CHANNEL = 4_999;
+    /** Keeps a peer from having heartbeats sent to it without pause. */
+    private static final long SHORTEST_TICK_MILLIS = 50;
+
+    private final FrameSocket socket;
+    private final Client client;
+    private final LinkRouter router;
+    private final Engine engine = EngineFactory.PROTON.createEngine();
+    private final FrameWatch watch;
+    private final Connection connection;
+    private final EventLoop.Timer handshakeDeadline;
+    private EventLoop.@Nullable Timer nextTick;
+
+    /** Serves the socket through a connection of its own to the namespace. */
+    public AmqpConnection(FrameSocket socket, Pocketbus bus, AccessPolicy policy, Limits limits) {
+        this.socket = socket;
+        client = new Client(socket, bus.connect(), bus.tier(), policy);
+        router = new LinkRouter(client, engine.connection());
+        watch = new FrameWatch(socket, engine.pipeline());
+        engine.outputConsumer(socket::write);
+        // The engine has told the peer what it did wrong; closeIfOver() does the rest.
+        engine.errorHandler(failed -> {});
+        engine.saslDriver().server().setListener(new AcceptingSasl());
+        connection = engine.start()
+                .setContainerId("pocketbus")
+                .setMaxFrameSize(FrameSocket.MAX_FRAME_BYTES)
+                .setChannelMax(MAX_CHANNEL)
+                .setIdleTimeout(limits.idleTimeout().toMillis())
+                .openHandler(opened -> onOpen())
+                .closeHandler(Connection::close)
+                .sessionOpenHandler(this::onBegin)
+                .senderOpenHandler(this::onAttach)
+                .receiverOpenHandler(this::onAttach);
+        handshakeDeadline = socket.loop().schedule(limits.patience().toMillis(), () -> {
+            if (!connection.isRemotelyOpen() || !client.grants().any()) {
+                socket.abort("amqp:unauthorized-access", "The connection showed no valid token in time.");
+            }
+        });
+    }
+
+    @Override
+    public void onFrame(byte[] frame) {
+        client.frame(frame);
+        try {
+            engine.ingest(ProtonByteArrayBufferAllocator.wrapped(frame).convertToReadOnly());
+        } catch (EngineStateException violation) {
+            socket.close();
+            return;
+        }
+        if (!closeIfOver()) {
+            client.resumeLinks();
+        }
+    }
+
+    @Override
+    public void onWritable() {
+        client.resumeLinks();
+    }
+
+    @Override
+    public void onAbort(String condition, String description) {
+        if (engine.isRunning()) {
+            connection.setCondition(new ErrorCondition(condition, description)).close();
+        }
+    }
+
+    @Override
+    public void onClosed() {
+        handshakeDeadline.cancel();
+        if (nextTick != null) {
+            nextTick.cancel();
+        }
+        // What this frees may be for another consumer, so the namespace is not idle in between.
+        client.broker().scheduler().beginActivity().run(() -> {
+            client.releaseUnsent();
+            // LCK-9: a lost connection frees its locks uncounted, while after an orderly close they run on.
+            if (!connection.isRemotelyClosed()) {
+                client.broker().drop();
+            }
+            router.discardAll();
+            client.broker().close();
+        });
+        engine.shutdown();
+    }
+
+    private void onOpen() {
+        connection.open();
+        tick();
+    }
+
+    /** Sends heartbeats and notices silence, in real time (WIRE-3). */
+    private void tick() {
+        long now = socket.loop().millis();
+        long next = engine.tick(now);
+        if (!closeIfOver()) {
+            nextTick =
+                    socket.loop().schedule(Math.max(next - now, SHORTEST_TICK_MILLIS), () -> socket.guard(this::tick));
+        }
+    }
+
+    private void onBegin(Session session) {
+        int weight = Client.OVERHEAD_BYTES + client.frame().length;
+        session.closeHandler(ended -> {
+            router.discardLinksOf(session);
+            client.hold(-weight);
+            session.close();
+        });
+        session.localCloseHandler(failed -> router.discardLinksOf(session));
+        session.open();
+        client.hold(weight);
+    }
+
+    private void onAttach(Link<?> link) {
+        if (link.getLinkedResource() != null) {
+            socket.abort("amqp:not-allowed", "A link's name must not be that of another link on its session.");
+            return;
+        }
+        ServerLink served = router.attach(link);
+        if (link.getState() == LinkState.IDLE) {
+            watch.withhold(served);
+        }
+    }
+
+    private boolean closeIfOver() {
+        boolean over = !engine.isRunning() || connection.isLocallyClosed() || connection.isRemotelyClosed();
+        if (over) {
+            socket.close();
+        }
+        return over;
+    }
+}

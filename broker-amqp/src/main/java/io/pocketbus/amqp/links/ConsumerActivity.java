@@ -1,0 +1,178 @@
+package io.pocketbus.amqp.links;
+
+import io.pocketbus.ServiceBusException;
+import io.pocketbus.ServiceBusSubQueue;
+import io.pocketbus.admin.QueueRuntimeProperties;
+import io.pocketbus.admin.SubscriptionRuntimeProperties;
+import io.pocketbus.amqp.transport.EventLoop;
+import io.pocketbus.spi.Administration;
+import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.ReceiverLink;
+import io.pocketbus.spi.Scheduler;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the namespace busy while a remote consumer is, so that virtual time and tests wait for it as they do for a
+ * processor in this JVM. A consumer is busy while it holds a lock, and in the gap before it asks for more.
+ */
+final class ConsumerActivity {
+    /** Locks also end unannounced: they expire, or are settled through another link. */
+    private static final long LOCK_CHECK_MILLIS = 25;
+    /** How long the next credit is waited for. A receiver that is called by hand never sends it. */
+    private static final long SHORT_GAP_MILLIS = 100;
+    /** The same when there are messages for it. A link that lets this pass is not given it again until it asks. */
+    private static final long LONG_GAP_MILLIS = 1_000;
+
+    private final Client client;
+    private final ReceiverLink entity;
+    private final EntityPath path;
+    /** Oldest first. A hand-over is one activity, so virtual time waits once for messages that a test holds. */
+    private final Map<UUID, HandOver> held = new LinkedHashMap<>();
+
+    private Scheduler.@Nullable Activity gap;
+    private long gapStart;
+    private boolean polls;
+    private EventLoop.@Nullable Timer check;
+
+    ConsumerActivity(Client client, ReceiverLink entity, EntityPath path) {
+        this.client = client;
+        this.entity = entity;
+        this.path = path;
+    }
+
+    void handedOver(List<Delivery> deliveries) {
+        if (deliveries.get(0).lockToken() == null) {
+            // Nothing tells when a deleted message has been handled, so it gets the time of a gap.
+            expectCredit();
+            return;
+        }
+        HandOver handOver = new HandOver(client.scheduler.beginActivity(), deliveries.size());
+        for (Delivery delivery : deliveries) {
+            held.put(delivery.lockToken(), handOver);
+        }
+        creditArrived();
+        planCheck();
+    }
+
+    void finished(@Nullable UUID token) {
+        HandOver handOver = held.remove(token);
+        if (handOver != null && --handOver.unfinished == 0) {
+            handOver.activity.end();
+        }
+    }
+
+    /** Starts a gap: the client has no credit, and may be about to give some. */
+    void expectCredit() {
+        Scheduler.Activity next = client.scheduler.beginActivity();
+        endGap();
+        gap = next;
+        gapStart = client.socket.loop().millis();
+        planCheck();
+    }
+
+    void creditArrived() {
+        polls &= gap == null;
+        endGap();
+    }
+
+    /** The oldest lock that still holds keeps the consumer busy, so there is no need to look past it. */
+    void forgetEndedLocks() {
+        while (!held.isEmpty()) {
+            UUID oldest = held.keySet().iterator().next();
+            if (isLocked(oldest)) {
+                return;
+            }
+            finished(oldest);
+        }
+    }
+
+    void stop() {
+        held.values().forEach(handOver -> handOver.activity.end());
+        held.clear();
+        endGap();
+        if (check != null) {
+            check.cancel();
+        }
+    }
+
+    private void planCheck() {
+        if (check == null && (gap != null || !held.isEmpty())) {
+            check = client.schedule(LOCK_CHECK_MILLIS, this::check);
+        }
+    }
+
+    private void check() {
+        check = null;
+        forgetEndedLocks();
+        long waited = client.socket.loop().millis() - gapStart;
+        if (gap != null && waited >= SHORT_GAP_MILLIS) {
+            polls |= waited >= LONG_GAP_MILLIS;
+            if (polls || !hasMessages()) {
+                endGap();
+            }
+        }
+        planCheck();
+    }
+
+    private void endGap() {
+        if (gap != null) {
+            gap.end();
+            gap = null;
+        }
+    }
+
+    private boolean isLocked(UUID token) {
+        try {
+            entity.findLocked(token);
+            return true;
+        } catch (ServiceBusException | IllegalStateException ended) {
+            return false;
+        }
+    }
+
+    /** The count of active messages includes those that are locked. */
+    private boolean hasMessages() {
+        Administration administration = client.broker().administration();
+        String subscription = path.subscription();
+        try {
+            if (subscription == null) {
+                QueueRuntimeProperties queue = administration.getQueueRuntimeProperties(path.name());
+                return exceedsHeld(
+                        queue.activeMessageCount(),
+                        queue.deadLetterMessageCount(),
+                        queue.transferDeadLetterMessageCount());
+            }
+            SubscriptionRuntimeProperties counts =
+                    administration.getSubscriptionRuntimeProperties(path.name(), subscription);
+            return exceedsHeld(
+                    counts.activeMessageCount(),
+                    counts.deadLetterMessageCount(),
+                    counts.transferDeadLetterMessageCount());
+        } catch (ServiceBusException | IllegalStateException gone) {
+            return false;
+        }
+    }
+
+    private boolean exceedsHeld(long active, long deadLetters, long transferDeadLetters) {
+        ServiceBusSubQueue subQueue = path.subQueue();
+        long count = subQueue == null
+                ? active
+                : subQueue == ServiceBusSubQueue.DEAD_LETTER ? deadLetters : transferDeadLetters;
+        return count > held.size();
+    }
+
+    private static final class HandOver {
+        final Scheduler.Activity activity;
+        int unfinished;
+
+        HandOver(Scheduler.Activity activity, int unfinished) {
+            this.activity = activity;
+            this.unfinished = unfinished;
+        }
+    }
+}

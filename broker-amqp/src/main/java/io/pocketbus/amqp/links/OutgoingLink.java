@@ -1,0 +1,100 @@
+package io.pocketbus.amqp.links;
+
+import org.apache.qpid.protonj2.buffer.ProtonBuffer;
+import org.apache.qpid.protonj2.engine.OutgoingDelivery;
+import org.apache.qpid.protonj2.engine.Sender;
+import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
+import org.jspecify.annotations.Nullable;
+
+/** A link on which the endpoint sends, as far as the client's credit, its session's window and the socket allow. */
+public abstract class OutgoingLink extends ServerLink {
+    final Sender sender;
+
+    private @Nullable ProtonBuffer unfinished;
+
+    /** Wraps the link that a client has attached. */
+    protected OutgoingLink(Client client, Sender sender) {
+        super(client, sender);
+        this.sender = sender;
+        sender.creditStateUpdateHandler(unused -> wake());
+    }
+
+    /** Sends what there is to send. Called whenever that may have become possible. */
+    protected abstract void pump();
+
+    /** Opens the link for messages that need no settlement. */
+    protected final void openPreSettled() {
+        sender.setSenderSettleMode(SenderSettleMode.SETTLED);
+        open(sender.getRemoteSource());
+    }
+
+    /** Finishes a transfer that was cut short, and tells whether another can start. If not, a pump will follow. */
+    protected final boolean canSend() {
+        if (hasEnded()) {
+            return false;
+        }
+        if (unfinished != null && sender.isSendable()) {
+            write(sender.current(), unfinished);
+        }
+        // WIRE-33: isSendable() alone stays true after a drain.
+        if (credit() == 0) {
+            return false;
+        }
+        if (unfinished != null || !sender.isSendable() || client.socket.isCongested()) {
+            client.stalled.add(this);
+            return false;
+        }
+        return true;
+    }
+
+    /** Starts a transfer, after {@link #canSend}. */
+    protected final OutgoingDelivery send(byte[] tag, boolean settled, ProtonBuffer payload) {
+        OutgoingDelivery delivery = sender.next().setTag(tag);
+        if (settled) {
+            delivery.settle();
+        }
+        write(delivery, payload);
+        return delivery;
+    }
+
+    /** Gives back the rest of the credit, if the client has asked for that. */
+    protected final void finishDrain() {
+        if (!hasEnded() && unfinished == null && sender.isDraining()) {
+            sender.drained();
+        }
+    }
+
+    /** A client that takes back credit which is already spent makes protonj2's count negative. */
+    final int credit() {
+        return Math.max(0, sender.getCredit());
+    }
+
+    final boolean isMidTransfer() {
+        return unfinished != null;
+    }
+
+    final void resume() {
+        if (!hasEnded() && !sender.isSendable()) {
+            // protonj2 tells only one link when a flow reopens the session's window. This makes it tell them all.
+            session().setOutgoingCapacity(0).setOutgoingCapacity(-1);
+        }
+        wake();
+    }
+
+    @Override
+    final void clear() {
+        unfinished = null;
+        client.stalled.remove(this);
+    }
+
+    private void wake() {
+        if (!hasEnded() && sender.isLocallyOpen()) {
+            pump();
+        }
+    }
+
+    private void write(OutgoingDelivery delivery, ProtonBuffer payload) {
+        delivery.writeBytes(payload);
+        unfinished = delivery.isPartial() ? payload : null;
+    }
+}

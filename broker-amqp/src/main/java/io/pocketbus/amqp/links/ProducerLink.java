@@ -1,0 +1,85 @@
+package io.pocketbus.amqp.links;
+
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.amqp.messages.IncomingMessages;
+import io.pocketbus.amqp.messages.Sections;
+import io.pocketbus.spi.SenderLink;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.qpid.protonj2.engine.IncomingDelivery;
+import org.apache.qpid.protonj2.engine.Receiver;
+import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.UnsignedLong;
+import org.jspecify.annotations.Nullable;
+
+/** A client's sender to a queue or topic. */
+public final class ProducerLink extends IncomingLink {
+    private static final int BATCH_FORMAT = 0x80013700;
+    private static final Symbol MAX_BATCH_SIZE = Symbol.valueOf("com.microsoft:max-message-batch-size");
+    private static final Symbol TRANSFER_DESTINATION = Symbol.valueOf("com.microsoft:transfer-destination-address");
+    /** The broker judges sizes. The link only refuses what is so much larger that it need not be read. */
+    private static final int SLACK_BYTES = 64 * 1024;
+
+    private final Address address;
+    private @Nullable SenderLink entity;
+
+    /** Wraps a link to the address. */
+    public ProducerLink(Client client, Receiver receiver, Address address) {
+        super(client, receiver);
+        this.address = address;
+    }
+
+    @Override
+    protected void attach() {
+        client.grants().require(address.path());
+        if (remoteProperty(TRANSFER_DESTINATION) != null) {
+            throw Failure.notImplemented("A link cannot name a transfer destination. Build the client with"
+                    + " cross-entity transactions enabled, and send to the destination itself.");
+        }
+        entity = client.broker().openSender(address.entity());
+        client.call(entity::attach, this::onAttached, this::fail);
+    }
+
+    @Override
+    protected void onMessage(IncomingDelivery delivery, Sections message) {
+        client.grants().require(address.path());
+        List<ServiceBusMessage> messages = unpack(delivery.getMessageFormat(), message);
+        SenderLink target = Objects.requireNonNull(entity);
+        client.call(
+                () -> target.send(messages, transactionOf(delivery)),
+                sent -> accept(delivery),
+                failure -> reject(delivery, failure));
+    }
+
+    @Override
+    protected void onEnd() {
+        if (entity != null) {
+            entity.close();
+        }
+    }
+
+    private void onAttached(SenderLink.Limits limits) {
+        if (!hasEnded()) {
+            receiver.setProperties(Map.of(MAX_BATCH_SIZE, UnsignedLong.valueOf(limits.maxBatchBytes())));
+            open(limits.maxMessageBytes(), Math.max(limits.maxMessageBytes(), limits.maxBatchBytes()) + SLACK_BYTES);
+        }
+    }
+
+    /** WIRE-11: each data section of a batch is a whole message. */
+    private List<ServiceBusMessage> unpack(int format, Sections message) {
+        if (format == 0) {
+            return List.of(IncomingMessages.toMessage(message));
+        }
+        if (format != BATCH_FORMAT || message.data().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "A transfer must be one message in format 0, or at least one in the batch format 0x80013700.");
+        }
+        List<ServiceBusMessage> messages = new ArrayList<>(message.data().size());
+        for (byte[] encoded : message.data()) {
+            messages.add(IncomingMessages.toMessage(client.reader().readMessage(encoded)));
+        }
+        return messages;
+    }
+}

@@ -1,0 +1,119 @@
+package io.pocketbus.amqp.links;
+
+import java.util.Map;
+import org.apache.qpid.protonj2.engine.Link;
+import org.apache.qpid.protonj2.engine.Session;
+import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.messaging.Source;
+import org.apache.qpid.protonj2.types.messaging.Target;
+import org.apache.qpid.protonj2.types.messaging.Terminus;
+import org.apache.qpid.protonj2.types.transactions.Coordinator;
+import org.jspecify.annotations.Nullable;
+
+/** The endpoint's side of a link, from the client's attach to the end of either side. */
+public abstract class ServerLink {
+    /** The connection that the link belongs to. */
+    protected final Client client;
+
+    private final Link<?> link;
+    private int weight;
+    private boolean ended;
+
+    ServerLink(Client client, Link<?> link) {
+        this.client = client;
+        this.link = link;
+        weight = Client.OVERHEAD_BYTES + client.frame().length;
+    }
+
+    /** Takes up the client's attach. The link opens or is refused, now or once the broker has answered. */
+    public final void start() {
+        link.setLinkedResource(this);
+        link.closeHandler(unused -> onDetach());
+        link.setSenderSettleMode(link.getRemoteSenderSettleMode());
+        link.setReceiverSettleMode(link.getRemoteReceiverSettleMode());
+        client.hold(weight);
+        try {
+            if (!ended) {
+                attach();
+            }
+        } catch (RuntimeException e) {
+            fail(Failure.of(e));
+        }
+    }
+
+    /** Frees all that the link holds, because its AMQP session or its connection has ended. */
+    public final void discard() {
+        end();
+        client.hold(-weight);
+        weight = 0;
+    }
+
+    /** Checks the attach and calls {@link #open}, or throws to refuse it. */
+    protected abstract void attach();
+
+    /** Frees what the link holds in the broker. Called once. */
+    protected void onEnd() {}
+
+    /** Tells whether the link has ended, after which nothing may be sent on it. */
+    protected final boolean hasEnded() {
+        return ended;
+    }
+
+    /** Answers the attach, if that is still to do, because the client has given up on the link. */
+    public final void stopWithholding() {
+        end();
+        link.open();
+    }
+
+    /** Returns the AMQP session that the link is on. */
+    public final Session session() {
+        return link.getSession();
+    }
+
+    /** The client's addresses go back as they came: Python compares them (WIRE-6). */
+    final void open(@Nullable Source source) {
+        link.setSource(source != null ? source : new Source());
+        Terminus target = link.getRemoteTarget();
+        if (target instanceof Coordinator coordinator) {
+            link.setTarget(coordinator);
+        } else {
+            link.setTarget(target instanceof Target given ? given : new Target());
+        }
+        link.open();
+    }
+
+    /** Detaches with the error. A link that is not yet open is first attached with no source or target (WIRE-7). */
+    final void fail(Failure failure) {
+        if (!ended) {
+            end();
+            link.setCondition(failure.error());
+            link.open();
+            link.close();
+        }
+    }
+
+    final @Nullable Object remoteProperty(Symbol name) {
+        Map<Symbol, Object> properties = link.getRemoteProperties();
+        return properties == null ? null : properties.get(name);
+    }
+
+    /** Frees what a kind of link holds in this process. */
+    abstract void clear();
+
+    private void onDetach() {
+        discard();
+        if (link.isRemotelyDetached()) {
+            link.detach();
+        } else {
+            link.close();
+        }
+    }
+
+    private void end() {
+        if (!ended) {
+            ended = true;
+            clear();
+            onEnd();
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package io.pocketbus.amqp.links;
+
+import io.pocketbus.AmqpEncoded;
+import io.pocketbus.MessageLockLostException;
+import io.pocketbus.amqp.messages.Fields;
+import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.ReceiverLink;
+import io.pocketbus.spi.Settlement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.apache.qpid.protonj2.engine.OutgoingDelivery;
+import org.apache.qpid.protonj2.types.messaging.Accepted;
+import org.apache.qpid.protonj2.types.messaging.Modified;
+import org.apache.qpid.protonj2.types.messaging.Outcome;
+import org.apache.qpid.protonj2.types.messaging.Rejected;
+import org.apache.qpid.protonj2.types.messaging.Released;
+import org.apache.qpid.protonj2.types.transactions.TransactionalState;
+import org.apache.qpid.protonj2.types.transport.DeliveryState;
+import org.apache.qpid.protonj2.types.transport.ReceiverSettleMode;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a consumer's dispositions into settlements, and answers them (WIRE-16, WIRE-17). */
+final class Settler {
+    private static final int FRAME_DATA_OFFSET = 4;
+    private static final int DISPOSITION_STATE = 4;
+
+    private final Client client;
+    private final ConsumerLink link;
+    private final ReceiverLink entity;
+    private final ConsumerActivity activity;
+
+    Settler(Client client, ConsumerLink link, ReceiverLink entity, ConsumerActivity activity) {
+        this.client = client;
+        this.link = link;
+        this.entity = entity;
+        this.activity = activity;
+    }
+
+    void onDisposition(OutgoingDelivery transfer) {
+        UUID token = transfer.getLinkedResource();
+        if (token == null || link.hasEnded() || transfer.isSettled() || transfer.isPartial()) {
+            return;
+        }
+        DeliveryState state = transfer.getRemoteState();
+        Object outcome = state instanceof TransactionalState transactional ? transactional.getOutcome() : state;
+        if (outcome instanceof Outcome wanted && !isFarewell(transfer, wanted)) {
+            transfer.setLinkedResource(null);
+            client.call(
+                    () -> settle(token, wanted, state),
+                    settled -> answer(transfer, token, Transactions.answer(state, bare(wanted))),
+                    failure -> answer(transfer, token, failure.rejection()));
+        } else if (transfer.isRemotelySettled()) {
+            transfer.settle();
+            activity.finished(token);
+        }
+    }
+
+    /** WIRE-18: a closing Java receiver marks what it holds as modified. Those locks run on (LCK-9). */
+    private boolean isFarewell(OutgoingDelivery transfer, Outcome outcome) {
+        return transfer.isRemotelySettled()
+                && link.sender.getRemoteReceiverSettleMode() == ReceiverSettleMode.SECOND
+                && outcome instanceof Modified modified
+                && !modified.isDeliveryFailed()
+                && !modified.isUndeliverableHere()
+                && modified.getMessageAnnotations() == null;
+    }
+
+    private CompletableFuture<Void> settle(UUID token, Outcome outcome, DeliveryState state) {
+        link.authorize();
+        if (outcome instanceof Released) {
+            release(token);
+            return CompletableFuture.allOf();
+        }
+        return entity.settle(
+                entity.findLocked(token),
+                settlement(outcome, state),
+                client.transactions().of(state));
+    }
+
+    private void release(UUID token) {
+        try {
+            entity.release(List.of(entity.findLocked(token)));
+        } catch (MessageLockLostException alreadyFree) {
+            // The message is where a release would put it.
+        }
+    }
+
+    private Settlement settlement(Outcome outcome, DeliveryState state) {
+        if (outcome instanceof Modified modified) {
+            Object properties = modified.getMessageAnnotations() == null
+                    ? null
+                    : outcomeFields(state).get(2);
+            return Settlement.of(
+                    modified.isUndeliverableHere() ? Settlement.Outcome.DEFER : Settlement.Outcome.ABANDON,
+                    Fields.named("The properties to modify", properties));
+        }
+        if (outcome instanceof Rejected rejected) {
+            Object info = rejected.getError() == null
+                    ? null
+                    : fieldsAt(outcomeFields(state), 0).get(2);
+            Map<String, @Nullable Object> properties = Fields.named("The properties to modify", info);
+            String reason = Fields.text("The reason", properties.remove(Delivery.DEAD_LETTER_REASON));
+            String description = Fields.text("The description", properties.remove(Delivery.DEAD_LETTER_DESCRIPTION));
+            return new Settlement(Settlement.Outcome.DEAD_LETTER, properties, reason, description);
+        }
+        if (outcome instanceof Accepted) {
+            return Settlement.COMPLETE;
+        }
+        throw new IllegalArgumentException("A message is settled as accepted, modified, rejected or released.");
+    }
+
+    /** Reads the outcome from its frame again, since protonj2 has made longs of its timestamps (WIRE-32). */
+    private Fields outcomeFields(DeliveryState state) {
+        byte[] frame = client.frame();
+        int body = Integer.BYTES * Byte.toUnsignedInt(frame[FRAME_DATA_OFFSET]);
+        Fields disposition = client.reader().fieldsOf(new AmqpEncoded(Arrays.copyOfRange(frame, body, frame.length)));
+        Fields fields = fieldsAt(disposition, DISPOSITION_STATE);
+        return state instanceof TransactionalState ? fieldsAt(fields, 1) : fields;
+    }
+
+    private Fields fieldsAt(Fields fields, int index) {
+        return client.reader().fieldsOf(Objects.requireNonNull(fields.get(index, AmqpEncoded.class)));
+    }
+
+    /** Java wants its kind of outcome back, while JS and .NET take any error in it for a failure. */
+    private static Outcome bare(Outcome outcome) {
+        if (outcome instanceof Modified modified) {
+            return new Modified(modified.isDeliveryFailed(), modified.isUndeliverableHere());
+        }
+        return outcome instanceof Rejected ? new Rejected() : outcome;
+    }
+
+    private void answer(OutgoingDelivery transfer, UUID token, DeliveryState state) {
+        if (link.hasEnded()) {
+            return;
+        }
+        transfer.disposition(state, true);
+        if (link.credit() == 0) {
+            activity.expectCredit();
+        }
+        // A transaction's consumer is busy until the commit ends the lock.
+        if (!(state instanceof TransactionalState)) {
+            activity.finished(token);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package io.pocketbus.amqp.management;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.pocketbus.AmqpSymbol;
+import io.pocketbus.amqp.links.Address;
+import io.pocketbus.amqp.links.Client;
+import io.pocketbus.amqp.links.Failure;
+import io.pocketbus.amqp.links.IncomingLink;
+import io.pocketbus.amqp.messages.Fields;
+import io.pocketbus.amqp.messages.OutgoingMessages;
+import io.pocketbus.amqp.messages.Sections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.qpid.protonj2.engine.IncomingDelivery;
+import org.apache.qpid.protonj2.engine.Receiver;
+import org.jspecify.annotations.Nullable;
+
+/** The link on which a client sends requests to a node. Each is settled, then answered on a {@link ReplyLink}. */
+public final class RequestLink extends IncomingLink {
+    private static final int MAX_TOKEN_REQUEST_BYTES = 64 * 1024;
+
+    private final Address address;
+    private final ReplyLinks replyLinks;
+    private @Nullable EntityNode node;
+
+    /** Wraps a link to {@code $cbs} or to a management node. */
+    public RequestLink(Client client, Receiver receiver, Address address, ReplyLinks replyLinks) {
+        super(client, receiver);
+        this.address = address;
+        this.replyLinks = replyLinks;
+    }
+
+    @Override
+    protected void attach() {
+        // Opening the link gives nothing away; each request needs a grant.
+        node = address.isTokenNode() ? null : new EntityNode(client, address.entity());
+        int maxBytes = node == null ? MAX_TOKEN_REQUEST_BYTES : client.largestTransfer();
+        open(maxBytes, maxBytes);
+    }
+
+    @Override
+    protected void onMessage(IncomingDelivery delivery, Sections message) {
+        ReplyLink replyLink = replyLinks.find(session(), address, message.replyTo());
+        Request properties = new Request("The properties", message.applicationProperties(), client.reader());
+        accept(delivery);
+        client.call(
+                () -> perform(delivery, properties, message.value()),
+                reply -> replyLink.reply(OutgoingMessages.reply(
+                        message.messageId(), status(reply.status(), reply.description()), reply.body())),
+                failure -> replyLink.reply(OutgoingMessages.reply(message.messageId(), status(failure), Map.of())));
+    }
+
+    @Override
+    protected void onEnd() {
+        if (node != null) {
+            node.close();
+        }
+    }
+
+    private CompletableFuture<Reply> perform(IncomingDelivery delivery, Request properties, @Nullable Object body) {
+        String operation = properties.text("operation");
+        if (node != null) {
+            client.grants().require(address.path());
+            return node.perform(operation, new Request("The body", body, client.reader()), transactionOf(delivery));
+        }
+        if (!operation.equals("put-token")) {
+            throw Failure.notImplemented("$cbs knows only put-token, not '" + operation + "'.");
+        }
+        String token = body instanceof byte[] bytes ? new String(bytes, UTF_8) : Fields.text("The token", body);
+        client.grants().put(properties.text("name"), token == null ? "" : token);
+        return CompletableFuture.completedFuture(Reply.ACCEPTED);
+    }
+
+    /** The two kinds of node spell their keys differently (WIRE-4, WIRE-21). */
+    private Map<String, Object> status(int code, String description) {
+        Map<String, Object> status = new LinkedHashMap<>();
+        status.put(node == null ? "status-code" : "statusCode", code);
+        status.put(node == null ? "status-description" : "statusDescription", description);
+        return status;
+    }
+
+    private Map<String, Object> status(Failure failure) {
+        Map<String, Object> status = status(failure.status(), failure.description());
+        status.put(node == null ? "error-condition" : "errorCondition", new AmqpSymbol(failure.condition()));
+        return status;
+    }
+}

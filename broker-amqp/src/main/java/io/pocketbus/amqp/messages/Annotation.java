@@ -1,0 +1,36 @@
+package io.pocketbus.amqp.messages;
+
+import java.util.Map;
+import org.apache.qpid.protonj2.types.Symbol;
+
+/** The annotations that Service Bus reads or writes itself (WIRE-14). */
+enum Annotation {
+    SEQUENCE_NUMBER("x-opt-sequence-number"),
+    ENQUEUE_SEQUENCE_NUMBER("x-opt-enqueue-sequence-number"),
+    ENQUEUED_TIME("x-opt-enqueued-time"),
+    LOCKED_UNTIL("x-opt-locked-until"),
+    LOCK_TOKEN("x-opt-lock-token"),
+    MESSAGE_STATE("x-opt-message-state"),
+    DEAD_LETTER_SOURCE("x-opt-deadletter-source"),
+    SCHEDULED_ENQUEUE_TIME("x-opt-scheduled-enqueue-time"),
+    PARTITION_KEY("x-opt-partition-key");
+
+    private static final Annotation[] ALL = values();
+
+    final String key;
+
+    @SuppressWarnings("ImmutableEnumChecker") // A symbol never changes, but is not marked so.
+    final Symbol symbol;
+
+    Annotation(String key) {
+        this.key = key;
+        this.symbol = Symbol.valueOf(key);
+    }
+
+    /** A received message that is sent again brings the broker's annotations along, and they no longer hold. */
+    static void removeAllFrom(Map<String, ?> annotations) {
+        for (int i = 0; i < ALL.length && !annotations.isEmpty(); i++) {
+            annotations.remove(ALL[i].key);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package io.pocketbus.amqp.messages;
+
+import io.pocketbus.AmqpSymbol;
+import io.pocketbus.AmqpUnsigned;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of a described list, by position. Trailing null fields are left off on the wire. */
+public final class Fields {
+    static final Fields NONE = new Fields(List.of());
+
+    private final List<?> values;
+
+    private Fields(List<?> values) {
+        this.values = values;
+    }
+
+    static Fields of(@Nullable Object list) {
+        List<?> values = cast("A described list", list, List.class);
+        return values == null ? NONE : new Fields(values);
+    }
+
+    /** Returns the field, of whatever type. */
+    public @Nullable Object get(int index) {
+        return index < values.size() ? values.get(index) : null;
+    }
+
+    /** Returns the field, which must be null or of the given type. */
+    public <T> @Nullable T get(int index, Class<T> type) {
+        return cast("A field", get(index), type);
+    }
+
+    /** Returns a string or symbol field. */
+    public @Nullable String text(int index) {
+        return text("A field", get(index));
+    }
+
+    /** Returns an integer field of any width. */
+    public @Nullable Long integer(int index) {
+        return integer("A field", get(index));
+    }
+
+    /** Returns the value, or refuses it under the given name unless it is null or of the type. */
+    public static <T> @Nullable T cast(String name, @Nullable Object value, Class<T> type) {
+        if (value != null && !type.isInstance(value)) {
+            throw new IllegalArgumentException(name + " must be of type " + type.getSimpleName() + ", but was "
+                    + value.getClass().getSimpleName() + ".");
+        }
+        return type.cast(value);
+    }
+
+    /** Returns the text of a string or a symbol: the SDKs disagree on which to send (WIRE-17). */
+    public static @Nullable String text(String name, @Nullable Object value) {
+        return value instanceof AmqpSymbol symbol ? symbol.value() : cast(name, value, String.class);
+    }
+
+    /** Returns an integer of any width or sign (WIRE-22). */
+    public static @Nullable Long integer(String name, @Nullable Object value) {
+        if (value instanceof AmqpUnsigned unsigned) {
+            return unsigned.value();
+        }
+        Number number = cast(name, value, Number.class);
+        return number == null ? null : number.longValue();
+    }
+
+    /** Returns a modifiable copy of a map whose keys are names; null gives an empty one. */
+    public static Map<String, @Nullable Object> named(String name, @Nullable Object value) {
+        Map<String, @Nullable Object> named = new LinkedHashMap<>();
+        Map<?, ?> map = cast(name, value, Map.class);
+        if (map != null) {
+            map.forEach((key, item) -> named.put(String.valueOf(key), item));
+        }
+        return named;
+    }
+}

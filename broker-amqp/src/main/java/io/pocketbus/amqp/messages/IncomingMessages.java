@@ -1,0 +1,128 @@
+package io.pocketbus.amqp.messages;
+
+import io.pocketbus.AmqpDetails;
+import io.pocketbus.AmqpUnsigned;
+import io.pocketbus.ServiceBusMessage;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the library's message of what a client sent. */
+public final class IncomingMessages {
+    /** The longest time to live that a header holds: about 49 days. */
+    static final long MAX_HEADER_MILLIS = 0xFFFF_FFFFL;
+
+    private IncomingMessages() {}
+
+    /**
+     * Returns the message.
+     *
+     * @throws IllegalArgumentException if it holds what Service Bus does not carry
+     */
+    public static ServiceBusMessage toMessage(Sections sections) {
+        Fields properties = sections.properties;
+        Map<String, @Nullable Object> annotations = Fields.named("The annotations", sections.messageAnnotations);
+        String scheduled = Annotation.SCHEDULED_ENQUEUE_TIME.key;
+        String partition = Annotation.PARTITION_KEY.key;
+        ServiceBusMessage.Builder message = ServiceBusMessage.builder()
+                .messageId(idAsText(properties.get(0)))
+                .to(properties.text(2))
+                .subject(properties.text(3))
+                .replyTo(properties.text(4))
+                .correlationId(idAsText(properties.get(5)))
+                .contentType(properties.text(6))
+                .sessionId(properties.text(10))
+                .replyToSessionId(properties.text(12))
+                .timeToLive(timeToLive(sections))
+                .scheduledEnqueueTime(Fields.cast(scheduled, annotations.get(scheduled), Instant.class))
+                .partitionKey(Fields.text(partition, annotations.get(partition)))
+                .applicationProperties(sections.applicationProperties())
+                .amqp(details(sections, annotations));
+        if (sections.hasValue) {
+            message.valueBody(sections.value());
+        } else if (!sections.sequences.isEmpty()) {
+            message.sequenceBody(sections.sequences);
+        } else if (!sections.data().isEmpty()) {
+            message.dataBody(sections.data());
+        }
+        return message.build();
+    }
+
+    /** Ids need not be strings (WIRE-15); filters and duplicate detection see this text. */
+    static @Nullable String idAsText(@Nullable Object id) {
+        if (id instanceof byte[] bytes) {
+            return HexFormat.of().formatHex(bytes);
+        }
+        return id instanceof UUID || id instanceof AmqpUnsigned || id instanceof Number
+                ? id.toString()
+                : Fields.text("An id", id);
+    }
+
+    private static @Nullable Duration timeToLive(Sections sections) {
+        Long millis = sections.header.integer(2);
+        if (millis == null || millis == 0) {
+            return null;
+        }
+        // .NET says a longer one with the creation and expiry times.
+        if (millis == MAX_HEADER_MILLIS
+                && sections.properties.get(8) instanceof Instant expiry
+                && sections.properties.get(9) instanceof Instant creation
+                && expiry.isAfter(creation.plusMillis(millis))) {
+            return Duration.between(creation, expiry);
+        }
+        return Duration.ofMillis(millis);
+    }
+
+    /** Null for the usual message, which sets none of these. */
+    private static @Nullable AmqpDetails details(Sections sections, Map<String, @Nullable Object> annotations) {
+        Map<String, @Nullable Object> delivery = Fields.named("The annotations", sections.deliveryAnnotations);
+        Map<String, @Nullable Object> footer = Fields.named("The footer", sections.footer);
+        Annotation.removeAllFrom(annotations);
+        Annotation.removeAllFrom(delivery);
+        Fields properties = sections.properties;
+        Boolean durable = sections.header.get(0, Boolean.class);
+        Long priority = sections.header.integer(1);
+        Object messageId = unlessText(properties.get(0));
+        byte[] sentUserId = properties.get(1, byte[].class);
+        byte[] userId = sentUserId == null || sentUserId.length == 0 ? null : sentUserId;
+        Object correlationId = unlessText(properties.get(5));
+        String encoding = properties.text(7);
+        Instant created = properties.get(9, Instant.class);
+        Long groupSequence = properties.integer(11);
+        if (allNull(durable, priority, messageId, userId, correlationId, encoding, created, groupSequence)
+                && annotations.isEmpty()
+                && delivery.isEmpty()
+                && footer.isEmpty()) {
+            return null;
+        }
+        return AmqpDetails.builder()
+                .durable(durable)
+                .priority(priority == null ? null : priority.intValue())
+                .typedMessageId(messageId)
+                .userId(userId)
+                .typedCorrelationId(correlationId)
+                .contentEncoding(encoding)
+                .creationTime(created)
+                .groupSequence(groupSequence)
+                .annotations(annotations)
+                .deliveryAnnotations(delivery)
+                .footer(footer)
+                .build();
+    }
+
+    private static @Nullable Object unlessText(@Nullable Object id) {
+        return id instanceof String ? null : id;
+    }
+
+    private static boolean allNull(@Nullable Object... values) {
+        for (Object value : values) {
+            if (value != null) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

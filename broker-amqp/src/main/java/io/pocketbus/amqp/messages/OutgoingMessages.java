@@ -1,0 +1,153 @@
+package io.pocketbus.amqp.messages;
+
+import io.pocketbus.AmqpDetails;
+import io.pocketbus.AmqpUnsigned;
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.spi.Delivery;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.qpid.protonj2.buffer.ProtonBuffer;
+import org.apache.qpid.protonj2.types.Symbol;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes what the endpoint sends: deliveries and replies. */
+public final class OutgoingMessages {
+    /** Room for the header and the broker's annotations. */
+    private static final int BROKER_BYTES = 400;
+
+    private OutgoingMessages() {}
+
+    /** Encodes a received or peeked message, with its lock's deadline as the client should see it. */
+    public static ProtonBuffer delivery(Delivery delivery, @Nullable Instant lockedUntil, boolean withBody) {
+        ServiceBusMessage message = delivery.message();
+        ValueWriter out =
+                new ValueWriter(BROKER_BYTES + (withBody ? message.sizeInBytes() : message.propertiesSizeInBytes()));
+        out.writeDescribed(Sections.HEADER, header(delivery));
+        Map<Symbol, @Nullable Object> deliveryAnnotations =
+                withSymbolKeys(message.amqp().deliveryAnnotations());
+        put(deliveryAnnotations, Annotation.LOCK_TOKEN, delivery.lockToken());
+        writeUnlessEmpty(out, Sections.DELIVERY_ANNOTATIONS, deliveryAnnotations);
+        out.writeDescribed(Sections.MESSAGE_ANNOTATIONS, annotations(delivery, lockedUntil));
+        out.writeDescribed(Sections.PROPERTIES, properties(delivery));
+        writeUnlessEmpty(out, Sections.APPLICATION_PROPERTIES, message.applicationProperties());
+        if (withBody) {
+            writeBody(out, message);
+        } else {
+            out.writeDescribed(Sections.DATA, new byte[0]);
+        }
+        writeUnlessEmpty(out, Sections.FOOTER, withSymbolKeys(message.amqp().footer()));
+        return out.result();
+    }
+
+    /** Encodes the answer to a request, whose id comes back in the type it was sent as (WIRE-5). */
+    public static ProtonBuffer reply(@Nullable Object requestId, Map<String, Object> status, @Nullable Object body) {
+        ValueWriter out = new ValueWriter(BROKER_BYTES);
+        out.writeDescribed(Sections.PROPERTIES, Arrays.asList(null, null, null, null, null, requestId));
+        out.writeDescribed(Sections.APPLICATION_PROPERTIES, status);
+        out.writeDescribed(Sections.VALUE, body);
+        return out.result();
+    }
+
+    /** WIRE-13: always there, and with a count even when that is zero. */
+    private static List<@Nullable Object> header(Delivery delivery) {
+        AmqpDetails amqp = delivery.message().amqp();
+        Integer priority = amqp.priority();
+        Duration timeToLive = delivery.timeToLive();
+        long millis =
+                timeToLive.toSeconds() > IncomingMessages.MAX_HEADER_MILLIS ? Long.MAX_VALUE : timeToLive.toMillis();
+        return Arrays.asList(
+                amqp.durable(),
+                priority == null ? null : new AmqpUnsigned(8, priority),
+                new AmqpUnsigned(32, Math.min(millis, IncomingMessages.MAX_HEADER_MILLIS)),
+                null,
+                new AmqpUnsigned(32, delivery.deliveryCount()));
+    }
+
+    private static Map<Symbol, @Nullable Object> annotations(Delivery delivery, @Nullable Instant lockedUntil) {
+        ServiceBusMessage message = delivery.message();
+        Map<Symbol, @Nullable Object> annotations =
+                withSymbolKeys(message.amqp().annotations());
+        put(annotations, Annotation.ENQUEUED_TIME, delivery.enqueuedTime());
+        put(annotations, Annotation.SEQUENCE_NUMBER, delivery.sequenceNumber());
+        put(annotations, Annotation.ENQUEUE_SEQUENCE_NUMBER, delivery.enqueuedSequenceNumber());
+        put(annotations, Annotation.LOCKED_UNTIL, lockedUntil);
+        put(annotations, Annotation.SCHEDULED_ENQUEUE_TIME, message.scheduledEnqueueTime());
+        put(annotations, Annotation.PARTITION_KEY, message.partitionKey());
+        put(annotations, Annotation.DEAD_LETTER_SOURCE, delivery.deadLetterSource());
+        int state = switch (delivery.state()) {
+            case ACTIVE -> 0;
+            case DEFERRED -> 1;
+            case SCHEDULED -> 2;
+        };
+        put(annotations, Annotation.MESSAGE_STATE, state);
+        return annotations;
+    }
+
+    private static List<@Nullable Object> properties(Delivery delivery) {
+        ServiceBusMessage message = delivery.message();
+        AmqpDetails amqp = message.amqp();
+        Long groupSequence = amqp.groupSequence();
+        return Arrays.asList(
+                id(message.messageId(), amqp.typedMessageId()),
+                amqp.userId(),
+                message.to(),
+                message.subject(),
+                message.replyTo(),
+                id(message.correlationId(), amqp.typedCorrelationId()),
+                symbol(message.contentType()),
+                symbol(amqp.contentEncoding()),
+                delivery.expiresAt(),
+                amqp.creationTime(),
+                message.sessionId(),
+                groupSequence == null ? null : new AmqpUnsigned(32, Integer.toUnsignedLong(groupSequence.intValue())),
+                message.replyToSessionId());
+    }
+
+    private static void writeBody(ValueWriter out, ServiceBusMessage message) {
+        switch (message.bodyType()) {
+            case DATA -> {
+                for (byte[] section : message.bodyAsDataSections()) {
+                    out.writeDescribed(Sections.DATA, section);
+                }
+            }
+            case SEQUENCE -> {
+                for (List<?> section : message.bodyAsSequences()) {
+                    out.writeDescribed(Sections.SEQUENCE, section);
+                }
+            }
+            case VALUE -> out.writeDescribed(Sections.VALUE, message.bodyAsValue());
+        }
+    }
+
+    /** The type that an id was sent as holds only until a rule's action or a copy changes the id. */
+    private static @Nullable Object id(@Nullable String text, @Nullable Object typed) {
+        return typed != null && Objects.equals(text, IncomingMessages.idAsText(typed)) ? typed : text;
+    }
+
+    private static @Nullable Symbol symbol(@Nullable String text) {
+        return text == null ? null : Symbol.valueOf(text);
+    }
+
+    private static Map<Symbol, @Nullable Object> withSymbolKeys(Map<String, @Nullable Object> map) {
+        Map<Symbol, @Nullable Object> result = new LinkedHashMap<>();
+        map.forEach((key, value) -> result.put(Symbol.valueOf(key), value));
+        return result;
+    }
+
+    private static void put(Map<Symbol, @Nullable Object> annotations, Annotation name, @Nullable Object value) {
+        if (value != null) {
+            annotations.put(name.symbol, value);
+        }
+    }
+
+    private static void writeUnlessEmpty(ValueWriter out, int section, Map<?, ?> map) {
+        if (!map.isEmpty()) {
+            out.writeDescribed(section, map);
+        }
+    }
+}

@@ -24,6 +24,11 @@ final class DuplicateHistory extends Alarm {
 
     /** Logs the message and returns true, unless it is a duplicate, which does not restart the window (DUP-4). */
     boolean add(ServiceBusMessage message) {
+        if (broker.agenda.deadlineOf(this) <= broker.now) {
+            // Another alarm of this instant has rung first and brought the message.
+            silence();
+            ring();
+        }
         String key = key(message);
         if (seenAt.putIfAbsent(key, broker.now) != null) {
             return false;

@@ -186,6 +186,10 @@
           <version>3.14.1</version>
           <configuration>
             <parameters>true</parameters>
+            <compilerArgs>
+              <!-- The first invokedynamic concatenation would add milliseconds to a cold start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
             <!-- Read by test compilation only: tests live on the class path. -->
             <useModulePath>false</useModulePath>
           </configuration>
@@ -244,6 +248,7 @@
         <module>broker-api</module>
         <module>broker-core</module>
         <module>broker-amqp</module>
+        <module>broker-bench</module>
         <module>examples</module>
       </modules>
     </profile>
@@ -265,15 +270,17 @@
       <activation>
         <activeByDefault>true</activeByDefault>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <!-- Always recompile, or classes left by an unchecked build would escape Error Prone. -->
               <staleMillis>-2000000000</staleMillis>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:cast,deprecation,divzero,empty,fallthrough,finally,overrides,rawtypes,static,unchecked</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDshould-stop.ifError=FLOW</arg>

@@ -1,0 +1,149 @@
+package io.pocketbus.bench;
+
+import io.pocketbus.bench.Row.Group;
+import io.pocketbus.bench.Row.Side;
+import io.pocketbus.bench.contender.Contender;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The command line. */
+@Command(
+        name = "broker-bench/run",
+        sortOptions = false,
+        description = "Measures Pocketbus beside its peers and prints the ratios as Markdown.")
+public final class Bench implements Callable<Integer> {
+    @Parameters(paramLabel = "ROW", description = "Rows or groups to run (default: all).")
+    List<String> selection = new ArrayList<>();
+
+    @Option(names = "--list", description = "Name the groups and rows, and run nothing.")
+    boolean list;
+
+    @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Some of ${COMPLETION-CANDIDATES}.")
+    List<Contender> contenders = List.of(Contender.values());
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Measured rounds (default: ${DEFAULT-VALUE}).")
+    int rounds = 5;
+
+    @Option(names = "--round-ms", paramLabel = "MS", description = "Length of a round (default: the group's).")
+    @Nullable
+    Integer roundMillis;
+
+    @Option(names = "--warm-up-ms", paramLabel = "MS", description = "Warm-up (default: what each contender needs).")
+    @Nullable
+    Integer warmUpMillis;
+
+    @Option(
+            names = "--jvm",
+            paramLabel = "OPTION",
+            description = "An option for the measured JVMs, such as a profiler.")
+    List<String> jvmOptions = new ArrayList<>();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    @Spec
+    @SuppressWarnings("NullAway.Init") // Set by picocli.
+    CommandSpec spec;
+
+    private boolean failed;
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        return new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        checkArguments();
+        PrintWriter out = spec.commandLine().getOut();
+        if (list) {
+            for (Group group : Catalogue.groups()) {
+                out.println(group.id());
+                group.rows().forEach(row -> out.printf("  %-20s %s%n", row.id(), row.title()));
+            }
+            return 0;
+        }
+        out.printf(
+                "%s %s, %s on %s, %s processors. Median of %s rounds, +/- half their range.%n",
+                System.getProperty("java.vm.name"),
+                Runtime.version(),
+                System.getProperty("os.name"),
+                System.getProperty("os.arch"),
+                Runtime.getRuntime().availableProcessors(),
+                rounds);
+        for (Group group : Catalogue.groups()) {
+            run(group, out);
+        }
+        return failed ? 1 : 0;
+    }
+
+    private void checkArguments() {
+        for (String name : selection) {
+            if (!Catalogue.has(name)) {
+                throw new ParameterException(
+                        spec.commandLine(), "There is no row or group '" + name + "'; --list names them.");
+            }
+        }
+        if (rounds < 1 || (roundMillis != null && roundMillis < 1)) {
+            throw new ParameterException(spec.commandLine(), "--rounds and --round-ms must be at least 1.");
+        }
+    }
+
+    private void run(Group group, PrintWriter out) throws InterruptedException {
+        List<Row> rows = group.rows().stream()
+                .filter(row -> selection.isEmpty() || selection.contains(group.id()) || selection.contains(row.id()))
+                .toList();
+        if (rows.isEmpty()) {
+            return;
+        }
+        Table table = new Table(group);
+        out.println();
+        out.println(table.header());
+        for (Row row : rows) {
+            out.println(table.line(row, measure(row, orDefault(roundMillis, group.roundLength()))));
+        }
+    }
+
+    private Map<String, Samples> measure(Row row, Duration roundLength) throws InterruptedException {
+        Map<String, Samples> results = new HashMap<>();
+        for (Side side : row.sides()) {
+            if (!contenders.contains(side.contender())) {
+                continue;
+            }
+            Duration warmUp = orDefault(warmUpMillis, side.warmUp());
+            try {
+                results.put(
+                        side.name(),
+                        new Measurement(row.id(), side.name(), warmUp, rounds, roundLength).fork(jvmOptions));
+            } catch (IOException e) {
+                spec.commandLine().getErr().println(row.id() + ", " + side.name() + " failed: " + e.getMessage());
+                failed = true;
+            }
+        }
+        return results;
+    }
+
+    private static Duration orDefault(@Nullable Integer millis, Duration fallback) {
+        return millis == null ? fallback : Duration.ofMillis(millis);
+    }
+}

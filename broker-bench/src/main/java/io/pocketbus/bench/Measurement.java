@@ -1,0 +1,55 @@
+package io.pocketbus.bench;
+
+import io.pocketbus.bench.measure.Jvm;
+import io.pocketbus.bench.measure.Trial;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Warms up and measures one side of one row, in a JVM of its own. */
+record Measurement(String row, String side, Duration warmUp, int rounds, Duration roundLength) {
+    private static final List<String> HEAP = List.of("-Xms1g", "-Xmx6g", "-XX:+AlwaysPreTouch");
+    private static final List<String> ALL_LIBRARIES = List.of("");
+
+    Samples fork(List<String> jvmOptions) throws IOException, InterruptedException {
+        List<String> options = new ArrayList<>(HEAP);
+        options.addAll(jvmOptions);
+        String[] arguments = {row, side, warmUp.toString(), Integer.toString(rounds), roundLength.toString()};
+        try (Jvm jvm = new Jvm(options, ALL_LIBRARIES, Measurement.class.getName(), arguments)) {
+            List<Double> figures = new ArrayList<>();
+            while (figures.size() < rounds) {
+                figures.add(Double.valueOf(jvm.nextAnswer()));
+            }
+            jvm.awaitExit();
+            return new Samples(figures);
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        // A broker's threads would keep the JVM alive after a failure, as after success.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            thread.getThreadGroup().uncaughtException(thread, failure);
+            System.exit(1);
+        });
+        new Measurement(
+                        arguments[0],
+                        arguments[1],
+                        Duration.parse(arguments[2]),
+                        Integer.parseInt(arguments[3]),
+                        Duration.parse(arguments[4]))
+                .run();
+        System.exit(0);
+    }
+
+    private void run() throws Exception {
+        Trial trial = Catalogue.side(row, side).setUp().call();
+        long warm = System.nanoTime() + warmUp.toNanos();
+        while (System.nanoTime() - warm < 0) {
+            trial.round(roundLength);
+        }
+        for (int i = 0; i < rounds; i++) {
+            Jvm.answer(trial.round(roundLength));
+        }
+    }
+}

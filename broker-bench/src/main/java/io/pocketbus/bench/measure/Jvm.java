@@ -1,0 +1,74 @@
+package io.pocketbus.bench.measure;
+
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A child JVM, which answers with marked lines on its standard output. */
+public final class Jvm implements AutoCloseable {
+    /** Sets answers apart from what a profiler or a library prints. */
+    private static final String MARK = "answer: ";
+
+    private final Process process;
+    private final BufferedReader output;
+
+    /**
+     * Starts a main class.
+     *
+     * @param libraries parts of the paths of the class path entries that the child needs; it gets no others
+     */
+    public Jvm(List<String> options, List<String> libraries, String mainClass, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(options);
+        command.addAll(List.of("-cp", classPath(libraries), mainClass));
+        command.addAll(List.of(arguments));
+        process = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        output = process.inputReader();
+    }
+
+    /** Called in the child. */
+    public static void answer(Object value) {
+        System.out.println(MARK + value);
+    }
+
+    public String nextAnswer() throws IOException {
+        return nextLineWith(MARK).substring(MARK.length());
+    }
+
+    /** Waits for a line that contains the text, and returns it from there on. */
+    public String nextLineWith(String text) throws IOException {
+        for (String line = output.readLine(); line != null; line = output.readLine()) {
+            if (line.contains(text)) {
+                return line.substring(line.indexOf(text));
+            }
+        }
+        throw new IOException("The child JVM ended without an answer; its error is printed above.");
+    }
+
+    /** Lets the child end by itself, so that a profiler in it can write its recording. */
+    public void awaitExit() throws InterruptedException {
+        process.waitFor();
+    }
+
+    @Override
+    public void close() {
+        process.descendants().forEach(ProcessHandle::destroy);
+        process.destroy();
+        process.onExit().join();
+    }
+
+    private static String classPath(List<String> libraries) {
+        List<String> entries = List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1));
+        return String.join(
+                File.pathSeparator,
+                entries.stream()
+                        .filter(entry -> libraries.stream().anyMatch(entry::contains))
+                        .toList());
+    }
+}

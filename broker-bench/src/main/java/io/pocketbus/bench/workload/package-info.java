@@ -1,0 +1,5 @@
+/** Workloads that every contender runs. */
+@NullMarked
+package io.pocketbus.bench.workload;
+
+import org.jspecify.annotations.NullMarked;

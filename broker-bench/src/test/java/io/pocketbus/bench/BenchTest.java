@@ -1,0 +1,38 @@
+package io.pocketbus.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
+
+/** Shows that the harness runs. It asserts no speed. */
+class BenchTest {
+    private final StringWriter output = new StringWriter();
+
+    private int run(String... arguments) {
+        PrintWriter writer = new PrintWriter(output);
+        return Bench.commandLine().setOut(writer).setErr(writer).execute(arguments);
+    }
+
+    @Test
+    void aRowIsMeasuredForEveryContender() {
+        assertThat(run("round-trip", "--rounds=1", "--round-ms=1", "--warm-up-ms=0"))
+                .isZero();
+        assertThat(output.toString())
+                .containsPattern("`round-trip` \\| [^|]+ \\|( [\\d,.]+/s \\S+ \\|){4} [\\d,.]+x \\|")
+                .doesNotContain("batches");
+    }
+
+    @Test
+    void aJvmThatFailsFailsTheRun() {
+        assertThat(run("round-trip", "--only=bare", "--jvm=--dry-run")).isEqualTo(1);
+        assertThat(output.toString()).contains("round-trip, Bare queue failed");
+    }
+
+    @Test
+    void anUnknownRowIsRefused() {
+        assertThat(run("round-trap")).isEqualTo(2);
+        assertThat(output.toString()).contains("'round-trap'", "--list");
+    }
+}

@@ -1,0 +1,115 @@
+package io.pocketbus.core;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import io.pocketbus.ServiceBusClient;
+import io.pocketbus.ServiceBusProcessor;
+import io.pocketbus.ServiceBusReceivedMessage;
+import io.pocketbus.ServiceBusReceiver;
+import io.pocketbus.ServiceBusSender;
+import io.pocketbus.admin.ServiceBusAdministrationClient;
+import io.pocketbus.spi.SystemScheduler;
+import java.time.Instant;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Which part of broker-api and broker-core may use which. */
+class LayeringTest {
+    private static final String CORE_INTERNALS = "io.pocketbus.core.*..";
+
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.pocketbus");
+
+    @Test
+    void thePartsOfTheCoreDependInOneDirection() {
+        mayUseOnly("trace", "engine");
+        mayUseOnly("config", "rules");
+        mayUseOnly("engine", "rules", "time", "memory");
+        mayUseOnly("rules");
+        mayUseOnly("time");
+        mayUseOnly("memory");
+        mayUseOnly("discovery");
+    }
+
+    private static void mayUseOnly(String part, String... others) {
+        String own = packageOf(part);
+        String[] allowed = Stream.of(others).map(LayeringTest::packageOf).toArray(String[]::new);
+        noClasses()
+                .that()
+                .resideInAPackage(own)
+                .should()
+                .dependOnClassesThat(resideInAPackage(CORE_INTERNALS)
+                        .and(resideOutsideOfPackage(own))
+                        .and(resideOutsideOfPackages(allowed)))
+                .check(PRODUCT);
+    }
+
+    private static String packageOf(String part) {
+        return "io.pocketbus.core." + part + "..";
+    }
+
+    @Test
+    void whatLiesBehindTheSpiSharesValuesWithItsCallersButNeverCallsThem() {
+        noClasses()
+                .that(resideInAnyPackage(CORE_INTERNALS, "io.pocketbus.spi.."))
+                .should()
+                .dependOnClassesThat(belongToAnyOf(
+                        Pocketbus.class,
+                        VirtualTime.class,
+                        ServiceBusClient.class,
+                        ServiceBusSender.class,
+                        ServiceBusReceiver.class,
+                        ServiceBusReceivedMessage.class,
+                        ServiceBusProcessor.class,
+                        ServiceBusAdministrationClient.class))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void neitherTheClientsNorTheEngineReadARealClock() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.pocketbus.core.time..")
+                .and()
+                .doNotBelongToAnyOf(SystemScheduler.class, Rules.class)
+                .should()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
+                .because("virtual time must govern everything in a namespace")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyJsonBodiesAndConfigurationFilesLoadJackson() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.pocketbus.core.config..")
+                .and()
+                .haveNameNotMatching("io\\.pocketbus\\.JsonBodies.*")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("com.fasterxml..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theBehaviourSuiteUsesOnlyThePublicApi() {
+        noClasses()
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(CORE_INTERNALS, "io.pocketbus.internal.."))
+                .because("it runs on every back end")
+                .check(new ClassFileImporter().importPackages("io.pocketbus.behaviour"));
+    }
+}

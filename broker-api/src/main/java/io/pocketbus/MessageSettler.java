@@ -269,16 +269,16 @@ abstract class MessageSettler extends EntityHandle {
         }
     }
 
-    private Void finish(
+    private @Nullable Void finish(
             CompletableFuture<Void> call,
             ServiceBusReceivedMessage message,
             @Nullable ServiceBusTransaction transaction) {
         try {
-            Void done = Calls.await(call);
+            Calls.await(call);
             if (transaction == null) {
                 message.markSettled();
             }
-            return done;
+            return null;
         } catch (RuntimeException e) {
             throw refused(e, message, transaction);
         }

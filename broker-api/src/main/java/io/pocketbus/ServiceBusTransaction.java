@@ -5,6 +5,7 @@ import io.pocketbus.spi.Transaction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends and settlements that take effect together or not at all. Pass it to the senders and receivers of the client
@@ -103,11 +104,12 @@ public final class ServiceBusTransaction implements AutoCloseable {
         }
     }
 
-    private static Void markSettled(CompletableFuture<Void> commit, List<ServiceBusReceivedMessage> messages) {
-        Void done = Calls.await(commit);
+    private static @Nullable Void markSettled(
+            CompletableFuture<Void> commit, List<ServiceBusReceivedMessage> messages) {
+        Calls.await(commit);
         for (ServiceBusReceivedMessage message : messages) {
             message.markSettled();
         }
-        return done;
+        return null;
     }
 }

@@ -34,6 +34,20 @@ class HandlesTest extends ClientsFixture {
     }
 
     @Test
+    void everythingCanStillBeClosedAfterTheNamespace() {
+        send("a", "b");
+        var receiver = receiver(ReceiverOptions.builder().prefetchCount(2).autoLockRenewer(new AutoLockRenewer()));
+        var transaction = client.beginTransaction();
+        receiver.completeMessage(next(receiver), transaction);
+        var pending = receiver().receiveMessagesAsync(1);
+        bus.close();
+        assertThatThrownBy(pending::join).cause().isExactlyInstanceOf(IllegalStateException.class);
+        transaction.close();
+        client.close();
+        assertThat(receiver.isClosed()).isTrue();
+    }
+
+    @Test
     void aClientKeepsNothingReachableThatIsFinishedWith() {
         try (var renewer = new AutoLockRenewer()) {
             var open = receiver(ReceiverOptions.builder().autoLockRenewer(renewer));

@@ -200,7 +200,8 @@ public final class ServiceBusClient implements AutoCloseable {
         return "ServiceBusClient[" + fullyQualifiedNamespace() + "]";
     }
 
-    Connection connection() {
+    /** Returns the connection that this client owns. This is for back ends and test kits; applications have no need of it. */
+    public Connection connection() {
         return connection;
     }
 

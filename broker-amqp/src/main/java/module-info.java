@@ -9,4 +9,6 @@ module io.pocketbus.amqp {
     requires static org.jspecify;
 
     exports io.pocketbus.amqp;
+
+    opens io.pocketbus.amqp.server to info.picocli;
 }

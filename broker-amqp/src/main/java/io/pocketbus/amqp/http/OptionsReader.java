@@ -36,7 +36,8 @@ final class OptionsReader {
             readSendable(setting, options, current);
             switch (setting.name()) {
                 case "SupportOrdering" -> options.supportOrdering(setting.asBoolean());
-                case "FilteringMessagesBeforePublishing" -> options.filteringMessagesBeforePublishing(setting.asBoolean());
+                case "FilteringMessagesBeforePublishing" ->
+                    options.filteringMessagesBeforePublishing(setting.asBoolean());
                 default -> {}
             }
         }
@@ -57,7 +58,8 @@ final class OptionsReader {
 
     private static void readCommon(XmlElement setting, EntityOptions.Builder<?> options) {
         switch (setting.name()) {
-            case "Status" -> options.status(EntityStatus.fromAzureName(setting.text().strip()));
+            case "Status" ->
+                options.status(EntityStatus.fromAzureName(setting.text().strip()));
             case "DefaultMessageTimeToLive" -> options.defaultMessageTimeToLive(setting.asDuration());
             case "AutoDeleteOnIdle" -> options.autoDeleteOnIdle(setting.asDuration());
             case "EnableBatchedOperations" -> options.enableBatchedOperations(setting.asBoolean());
@@ -82,12 +84,16 @@ final class OptionsReader {
             XmlElement setting, SendableOptions.Builder<?> options, @Nullable SendableOptions current) {
         switch (setting.name()) {
             case "MaxSizeInMegabytes" -> options.maxSizeInMegabytes(setting.asLong());
-            case "MaxMessageSizeInKilobytes" -> options.maxMessageSizeInKilobytes(setting.asInt());
+            // The Java SDK sends 0 for a topic's size that was never set.
+            case "MaxMessageSizeInKilobytes" ->
+                options.maxMessageSizeInKilobytes(setting.asInt() == 0 ? null : setting.asInt());
             case "RequiresDuplicateDetection" -> options.requiresDuplicateDetection(setting.asBoolean());
             case "EnablePartitioning" -> options.enablePartitioning(setting.asBoolean());
             case "EnableExpress" -> options.enableExpress(setting.asBoolean());
             case "AuthorizationRules" ->
-                options.authorizationRules(setting.children().stream().map(OptionsReader::authorizationRule).toList());
+                options.authorizationRules(setting.children().stream()
+                        .map(OptionsReader::authorizationRule)
+                        .toList());
             case "DuplicateDetectionHistoryTimeWindow" -> {
                 Duration window = setting.asDuration();
                 // An update sends every setting back, even a window so short that only Config.json can set it.
@@ -104,13 +110,15 @@ final class OptionsReader {
     private static AuthorizationRule authorizationRule(XmlElement rule) {
         Set<AuthorizationRule.Right> rights = EnumSet.noneOf(AuthorizationRule.Right.class);
         for (XmlElement right : rule.items("Rights")) {
-            rights.add(switch (right.text().strip()) {
-                case "Manage" -> AuthorizationRule.Right.MANAGE;
-                case "Send" -> AuthorizationRule.Right.SEND;
-                case "Listen" -> AuthorizationRule.Right.LISTEN;
-                default -> throw new IllegalArgumentException(
-                        "AccessRights must be Manage, Send or Listen, but was '" + right.text() + "'.");
-            });
+            rights.add(
+                    switch (right.text().strip()) {
+                        case "Manage" -> AuthorizationRule.Right.MANAGE;
+                        case "Send" -> AuthorizationRule.Right.SEND;
+                        case "Listen" -> AuthorizationRule.Right.LISTEN;
+                        default ->
+                            throw new IllegalArgumentException(
+                                    "AccessRights must be Manage, Send or Listen, but was '" + right.text() + "'.");
+                    });
         }
         return new AuthorizationRule(
                 rule.required("KeyName").text(),

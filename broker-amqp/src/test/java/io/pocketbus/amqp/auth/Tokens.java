@@ -1,0 +1,29 @@
+package io.pocketbus.amqp.auth;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.security.GeneralSecurityException;
+import java.time.Instant;
+import java.util.Base64;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Signs tokens as a client does. */
+public final class Tokens {
+    private Tokens() {}
+
+    public static String sign(String resource, String keyName, String key, Instant expiry) {
+        try {
+            String sr = URLEncoder.encode(resource, UTF_8);
+            Mac mac = Mac.getInstance("HmacSHA256");
+            mac.init(new SecretKeySpec(key.getBytes(UTF_8), "HmacSHA256"));
+            byte[] signature = mac.doFinal((sr + "\n" + expiry.getEpochSecond()).getBytes(UTF_8));
+            String sig = URLEncoder.encode(Base64.getEncoder().encodeToString(signature), UTF_8);
+            return "SharedAccessSignature sr=" + sr + "&sig=" + sig + "&se=" + expiry.getEpochSecond() + "&skn="
+                    + keyName;
+        } catch (GeneralSecurityException e) {
+            throw new AssertionError(e);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package io.pocketbus.amqp.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+class MainTest {
+    private Process process;
+
+    @AfterEach
+    void kill() {
+        process.destroyForcibly();
+    }
+
+    @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no SIGTERM")
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void theServerPrintsOnlyItsConnectionStringAndStopsCleanlyOnSigterm() throws Exception {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        process = new ProcessBuilder(
+                        java, "-cp", System.getProperty("java.class.path"), Main.class.getName(), "--port", "0")
+                .redirectErrorStream(true)
+                .start();
+        BufferedReader output = process.inputReader(UTF_8);
+
+        String connectionString = output.readLine();
+        assertThat(connectionString).startsWith("Endpoint=sb://").contains("UseDevelopmentEmulator=true");
+        String address = connectionString.substring("Endpoint=sb://".length(), connectionString.indexOf(';'));
+        try (InputStream health =
+                URI.create("http://" + address).resolve("/health").toURL().openStream()) {
+            assertThat(health).hasContent("{\"status\":\"healthy\"}");
+        }
+
+        // Process.destroy would also close the output.
+        process.toHandle().destroy();
+
+        assertThat(process.waitFor()).isZero();
+        assertThat(output.lines()).isEmpty();
+    }
+}

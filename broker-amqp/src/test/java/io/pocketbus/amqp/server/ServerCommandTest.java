@@ -1,0 +1,154 @@
+package io.pocketbus.amqp.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pocketbus.core.Dialect;
+import io.pocketbus.core.Tier;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+
+class ServerCommandTest {
+    private final Map<String, String> environment = new HashMap<>();
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+    private Server server;
+
+    @TempDir
+    Path folder;
+
+    @AfterEach
+    void stop() {
+        if (server != null) {
+            server.close();
+        }
+    }
+
+    @Test
+    void theDefaultIsAStandardNamespaceInTheObservedDialect() {
+        assertThat(run("--port", "0")).isZero();
+
+        assertThat(server.bus().tier()).isEqualTo(Tier.STANDARD);
+        assertThat(server.bus().dialect()).isEqualTo(Dialect.OBSERVED);
+        assertThat(server.announcement()).isEqualTo(server.endpoint().connectionString());
+    }
+
+    @Test
+    void tierDialectAndEntitiesCanBeChosen() throws IOException {
+        String config = config("{\"Name\": \"orders\"}");
+
+        run("--port", "0", "--tier", "premium", "--dialect", "Documented", "--config", config);
+
+        assertThat(server.bus().tier()).isEqualTo(Tier.PREMIUM);
+        assertThat(server.bus().dialect()).isEqualTo(Dialect.DOCUMENTED);
+        assertThat(server.bus().admin().queueExists("orders")).isTrue();
+    }
+
+    @Test
+    void aKeyFromTheEnvironmentIsUsedButNotAnnounced() {
+        environment.put("POCKETBUS_KEY", "from-environment");
+
+        run("--port", "0", "--key-name", "ci");
+
+        assertThat(server.endpoint().connectionString())
+                .contains("SharedAccessKeyName=ci;SharedAccessKey=from-environment;");
+        assertThat(server.announcement()).contains("SharedAccessKey=<key>;").doesNotContain("from-environment");
+    }
+
+    @Test
+    void aKeyOnTheCommandLineWins() {
+        environment.put("POCKETBUS_KEY", "from-environment");
+
+        run("--port", "0", "--key", "@typed");
+
+        assertThat(server.endpoint().connectionString()).contains("SharedAccessKey=@typed;");
+    }
+
+    @Test
+    void anAddressOtherThanLoopbackNeedsAKey() {
+        assertFails(1, "key", "--port", "0", "--host", "0.0.0.0");
+    }
+
+    @Test
+    void anEmptyKeyIsNotTakenForNoKey() {
+        environment.put("POCKETBUS_KEY", "");
+
+        assertFails(1, "must not be empty", "--port", "0");
+    }
+
+    @Test
+    void aTakenPortIsExplainedInOneLine() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            String port = String.valueOf(taken.getLocalPort());
+
+            assertFails(1, port, "--port", port);
+        }
+    }
+
+    @Test
+    void everyProblemOfAConfigurationFitsInOneLine() throws IOException {
+        String config =
+                config("{\"Name\": \"a b\"}, {\"Name\": \"slow\", \"Properties\": {\"LockDuration\": \"PT1H\"}}");
+
+        assertFails(1, "a b", "--port", "0", "--config", config);
+        assertThat(err.toString()).contains("LockDuration");
+    }
+
+    @Test
+    void aMissingConfigurationIsExplainedInOneLine() {
+        assertFails(
+                1,
+                "absent.json",
+                "--port",
+                "0",
+                "--config",
+                folder.resolve("absent.json").toString());
+    }
+
+    @Test
+    void aBadOptionPointsToTheHelp() {
+        assertFails(2, "--help", "--tier", "gold");
+    }
+
+    @Test
+    void helpStartsNothing() {
+        assertThat(run("--help")).isZero();
+
+        assertThat(out.toString()).contains("--config", "--http-port", "POCKETBUS_KEY");
+        assertThat(server).isNull();
+    }
+
+    private String config(String queues) throws IOException {
+        String json = "{\"UserConfig\": {\"Namespaces\": [{\"Name\": \"shop\", \"Queues\": [" + queues + "]}]}}";
+        return Files.writeString(folder.resolve("Config.json"), json).toString();
+    }
+
+    private void assertFails(int status, String explanation, String... args) {
+        assertThat(run(args)).isEqualTo(status);
+        assertThat(server).isNull();
+        assertThat(err.toString())
+                .startsWith("pocketbus: ")
+                .contains(explanation)
+                .hasLineCount(1);
+    }
+
+    private int run(String... args) {
+        CommandLine commandLine = new ServerCommand(environment).commandLine();
+        int status = commandLine
+                .setOut(new PrintWriter(out))
+                .setErr(new PrintWriter(err))
+                .execute(args);
+        server = commandLine.getExecutionResult();
+        return status;
+    }
+}

@@ -336,9 +336,8 @@ public final class Pocketbus implements AutoCloseable {
         }
 
         private Pocketbus buildFrom(ConfigFile file) {
-            // The emulator accepts any name in the file, so an odd one must not stop the file from loading.
-            String wanted = name != null ? name : file.namespaceName();
-            Pocketbus bus = new Pocketbus(this, wanted != null && isName(wanted) ? wanted : DEFAULT_NAME);
+            Pocketbus bus =
+                    new Pocketbus(this, name != null ? name : file.namespaceName(Builder::isName, DEFAULT_NAME));
             try {
                 file.declareIn(bus.broker.declarations());
                 return bus;

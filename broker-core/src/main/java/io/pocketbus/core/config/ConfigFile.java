@@ -7,7 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
 /** A {@code Config.json} of Microsoft's emulator that has been read, with whatever problems it has shown so far. */
 public final class ConfigFile {
@@ -67,9 +67,16 @@ public final class ConfigFile {
         }
     }
 
-    /** Returns the name that the file gives its namespace, or null. */
-    public @Nullable String namespaceName() {
-        return topology.namespaceName();
+    /** Returns the file's name for its namespace. The emulator accepts any, so an unusable one is only a warning. */
+    public String namespaceName(Predicate<String> usable, String otherwise) {
+        String name = topology.namespaceName();
+        if (name != null && !usable.test(name)) {
+            problems.warning(
+                    Place.FILE.entity("namespace", name),
+                    "A namespace cannot have this name, so it is called " + otherwise + ".");
+            return otherwise;
+        }
+        return Objects.requireNonNullElse(name, otherwise);
     }
 
     /**
@@ -79,8 +86,7 @@ public final class ConfigFile {
      * @throws IllegalArgumentException listing every problem; the namespace must then be discarded
      */
     public void declareIn(Administration namespace) {
-        Problems all = problems.copy();
-        new Declarer(namespace, all).declare(topology);
-        all.report();
+        new Declarer(namespace, problems).declare(topology);
+        problems.report();
     }
 }

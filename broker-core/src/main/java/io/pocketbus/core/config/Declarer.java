@@ -9,16 +9,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Creates a {@link Topology} in a new namespace, and records what the namespace refuses.
  *
  * <p>The rules about names and tiers are the namespace's, and it reports one fault a call. To find them all, with
- * their keys, a refused entity is tried again piece by piece under stand-in names. That leaves litter, but a namespace
- * whose file has problems is discarded.
+ * their keys, a refused entity is tried again piece by piece under stand-in names. One stand-in stays, so that the
+ * children can be judged too; a namespace whose file has problems is discarded.
  */
 final class Declarer {
+    private record Calls<O>(BiConsumer<String, O> create, Consumer<String> delete) {}
+
     private final Administration namespace;
     private final Problems problems;
     private final Set<String> destinations = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -33,11 +36,20 @@ final class Declarer {
         topology.queues().forEach(queue -> destinations.add(queue.name()));
         topology.topics().forEach(topic -> destinations.add(topic.name()));
         for (QueueProperties queue : topology.queues()) {
-            create(Place.FILE, EntityFormat.QUEUE, queue.name(), queue.options(), namespace::createQueue);
+            create(
+                    Place.FILE,
+                    EntityFormat.QUEUE,
+                    queue.name(),
+                    queue.options(),
+                    new Calls<>(namespace::createQueue, namespace::deleteQueue));
         }
         for (Topology.Topic topic : topology.topics()) {
-            String created =
-                    create(Place.FILE, EntityFormat.TOPIC, topic.name(), topic.options(), namespace::createTopic);
+            String created = create(
+                    Place.FILE,
+                    EntityFormat.TOPIC,
+                    topic.name(),
+                    topic.options(),
+                    new Calls<>(namespace::createTopic, namespace::deleteTopic));
             if (created != null) {
                 Place place = Place.FILE.entity(EntityFormat.TOPIC.kind(), topic.name());
                 topic.subscriptions().forEach(subscription -> subscribe(place, created, subscription));
@@ -52,8 +64,10 @@ final class Declarer {
                 EntityFormat.SUBSCRIPTION,
                 subscription.name(),
                 subscription.options(),
-                (name, options) ->
-                        namespace.createSubscription(topic, name, options, first.name(), first.filter(), null));
+                new Calls<>(
+                        (name, options) ->
+                                namespace.createSubscription(topic, name, options, first.name(), first.filter(), null),
+                        name -> namespace.deleteSubscription(topic, name)));
         if (created == null) {
             return;
         }
@@ -68,36 +82,46 @@ final class Declarer {
 
     /** Returns the name under which the entity or a stand-in now exists, or null if there can be no such entity. */
     private <O extends EntityOptions> @Nullable String create(
-            Place parent, EntityFormat<?, O> format, String name, O options, BiConsumer<String, O> creator) {
+            Place parent, EntityFormat<?, O> format, String name, O options, Calls<O> calls) {
         Place place = parent.entity(format.kind(), name);
         if (options instanceof ReceivableOptions source) {
             warnIfUndeclared(place.key(Key.FORWARD_TO), source.forwardTo());
             warnIfUndeclared(place.key(Key.FORWARD_DEAD_LETTERED_MESSAGES_TO), source.forwardDeadLetteredMessagesTo());
         }
         try {
-            creator.accept(name, options);
+            calls.create().accept(name, options);
             return name;
         } catch (IllegalArgumentException | ServiceBusException refusal) {
-            return findFaults(place, format, name, options, creator);
+            return findFaults(place, format, name, options, calls, refusal);
         }
     }
 
     private <O extends EntityOptions> @Nullable String findFaults(
-            Place place, EntityFormat<?, O> format, String name, O options, BiConsumer<String, O> creator) {
-        String standIn = nextStandIn();
-        if (!attempt(place, () -> creator.accept(standIn, format.defaults()))) {
+            Place place, EntityFormat<?, O> format, String name, O options, Calls<O> calls, RuntimeException refusal) {
+        if (!accepts(place, format.defaults(), calls)) {
             return null;
         }
-        attempt(place.key(Key.NAME), () -> creator.accept(name, format.defaults()));
         boolean eachIsAccepted = true;
         for (Map.Entry<Key, O> change : format.eachChangeAlone(options).entrySet()) {
-            eachIsAccepted &=
-                    attempt(place.key(change.getKey()), () -> creator.accept(nextStandIn(), change.getValue()));
+            eachIsAccepted &= accepts(place.key(change.getKey()), change.getValue(), calls);
         }
-        if (eachIsAccepted) {
-            attempt(place, () -> creator.accept(nextStandIn(), options));
+        boolean settingsAreAccepted = eachIsAccepted && accepts(place, options, calls);
+        if (attempt(place.key(Key.NAME), () -> calls.create().accept(name, format.defaults()))) {
+            if (settingsAreAccepted) {
+                problems.error(place, refusal);
+            }
+            return name;
         }
-        return standIn;
+        String standIn = nextStandIn();
+        return attempt(place, () -> calls.create().accept(standIn, format.defaults())) ? standIn : null;
+    }
+
+    private <O> boolean accepts(Place place, O options, Calls<O> calls) {
+        String standIn = nextStandIn();
+        return attempt(place, () -> {
+            calls.create().accept(standIn, options);
+            calls.delete().accept(standIn);
+        });
     }
 
     private boolean attempt(Place place, Runnable call) {

@@ -17,13 +17,6 @@ final class Problems {
         this.source = source;
     }
 
-    Problems copy() {
-        Problems copy = new Problems(source);
-        copy.errors.addAll(errors);
-        copy.warnings.addAll(warnings);
-        return copy;
-    }
-
     void error(Place place, String text) {
         errors.add(place.say(text));
     }

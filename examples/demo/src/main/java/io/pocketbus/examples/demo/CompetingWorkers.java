@@ -82,8 +82,11 @@ final class CompetingWorkers {
 
     /** Handles orders until none is available. */
     private void work(ServiceBusReceiver worker) {
-        List<ServiceBusReceivedMessage> orders;
-        while (!(orders = worker.receiveMessages(1, Duration.ZERO)).isEmpty()) {
+        while (true) {
+            List<ServiceBusReceivedMessage> orders = worker.receiveMessages(1, Duration.ZERO);
+            if (orders.isEmpty()) {
+                break;
+            }
             ServiceBusReceivedMessage order = orders.get(0);
             String delivery = order.messageId() + " (delivery " + (order.deliveryCount() + 1) + ")";
             if (Character.isDigit(order.bodyAsString().charAt(0))) {

@@ -36,8 +36,11 @@ final class SlowHandler implements Mistake {
         int renders = 0;
         int lostLocks = 0;
         try (ServiceBusReceiver receiver = stage.client.getQueueReceiver("videos", options)) {
-            List<ServiceBusReceivedMessage> videos;
-            while (!(videos = receiver.receiveMessages(1, Duration.ZERO)).isEmpty()) {
+            while (true) {
+                List<ServiceBusReceivedMessage> videos = receiver.receiveMessages(1, Duration.ZERO);
+                if (videos.isEmpty()) {
+                    break;
+                }
                 stage.time.advance(Duration.ofMinutes(2));
                 renders++;
                 try {

@@ -247,6 +247,7 @@
       <modules>
         <module>broker-api</module>
         <module>broker-core</module>
+        <module>broker-test</module>
         <module>broker-amqp</module>
         <module>broker-bench</module>
         <module>examples</module>

@@ -8,6 +8,7 @@ import io.pocketbus.core.config.ConfigFile;
 import io.pocketbus.core.discovery.InProcessNamespaces;
 import io.pocketbus.core.engine.Broker;
 import io.pocketbus.core.engine.TierLimits;
+import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.time.RealTimeline;
 import io.pocketbus.core.trace.Listener;
@@ -34,6 +35,7 @@ public final class Pocketbus implements AutoCloseable {
     private final @Nullable VirtualTime virtualTime;
     private final String host;
     private final Broker broker;
+    private final Hooks hooks;
     private final Trace trace;
 
     private Pocketbus(Builder builder, String name) {
@@ -48,6 +50,7 @@ public final class Pocketbus implements AutoCloseable {
                 dialect,
                 virtualTime == null ? new RealTimeline() : virtualTime.timeline(),
                 builder.memoryBudget == 0 ? MemoryBudget.shared() : new MemoryBudget(builder.memoryBudget));
+        hooks = new Hooks(broker);
         trace = new Trace(broker.events(), builder.trace);
         if (builder.logEvents) {
             Listener.register(broker.events(), broker.scheduler(), Listener.logging(name));
@@ -101,7 +104,7 @@ public final class Pocketbus implements AutoCloseable {
 
     /** Returns a new connection to the engine, for adapters to other protocols. Applications use {@link #client()}. */
     public Connection connect() {
-        return broker.connect(host);
+        return hooks.connect(host);
     }
 
     /** Returns a string for {@code ServiceBusClient.fromConnectionString} that works in this JVM until {@link #close}. */
@@ -116,6 +119,7 @@ public final class Pocketbus implements AutoCloseable {
      * Entities, sequence numbering, time, clients and processors go on.
      */
     public void reset() {
+        hooks.uninstall();
         broker.maintenance().reset();
     }
 
@@ -213,6 +217,7 @@ public final class Pocketbus implements AutoCloseable {
     @Override
     public synchronized void close() {
         InProcessNamespaces.withdraw(host);
+        hooks.uninstall();
         broker.close();
     }
 

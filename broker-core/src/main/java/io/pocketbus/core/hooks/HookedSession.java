@@ -1,0 +1,59 @@
+package io.pocketbus.core.hooks;
+
+import static io.pocketbus.core.hooks.HookedConnection.unwrap;
+
+import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.SessionLock;
+import io.pocketbus.spi.Transaction;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A session whose calls can be intercepted. */
+final class HookedSession implements SessionLock {
+    private final HookedConnection connection;
+    private final EntityPath path;
+    private final SessionLock engine;
+
+    HookedSession(HookedConnection connection, EntityPath path, SessionLock engine) {
+        this.connection = connection;
+        this.path = path;
+        this.engine = engine;
+    }
+
+    @Override
+    public String sessionId() {
+        return engine.sessionId();
+    }
+
+    @Override
+    public Instant lockedUntil() {
+        return engine.lockedUntil();
+    }
+
+    @Override
+    public CompletableFuture<Instant> renew() {
+        Interceptor interceptor = connection.hooks.interceptor;
+        return interceptor == null
+                ? engine.renew()
+                : interceptor.intercept(connection.call(Call.Kind.RENEW_LOCK, path, null), engine::renew);
+    }
+
+    @Override
+    public CompletableFuture<byte @Nullable []> getState() {
+        Interceptor interceptor = connection.hooks.interceptor;
+        return interceptor == null
+                ? engine.getState()
+                : interceptor.intercept(connection.call(Call.Kind.SESSION_STATE, path, null), engine::getState);
+    }
+
+    @Override
+    public CompletableFuture<Void> setState(byte @Nullable [] state, @Nullable Transaction transaction) {
+        Interceptor interceptor = connection.hooks.interceptor;
+        return interceptor == null
+                ? engine.setState(state, unwrap(transaction))
+                : interceptor.intercept(
+                        connection.call(Call.Kind.SESSION_STATE, path, transaction),
+                        () -> engine.setState(state, unwrap(transaction)));
+    }
+}

@@ -1,0 +1,98 @@
+package io.pocketbus.core.hooks;
+
+import io.pocketbus.core.engine.Broker;
+import io.pocketbus.spi.Connection;
+import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.Scheduler;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One namespace's hooks. Without an interceptor, they cost a call one volatile read. */
+public final class Hooks {
+    volatile @Nullable Interceptor interceptor;
+
+    private final Broker broker;
+    /** Weak, so that a client which nobody closed can go. The engine keeps a connection that holds or awaits anything. */
+    private final Set<Connection> connections = Collections.newSetFromMap(new WeakHashMap<>());
+
+    /** Creates the hooks of a new namespace. */
+    public Hooks(Broker broker) {
+        this.broker = broker;
+    }
+
+    /** Closes a namespace's new connection and returns the hooks behind it, which keeps them out of the public API. */
+    public static Hooks behind(Connection fresh) {
+        fresh.close();
+        return ((HookedConnection) fresh).hooks;
+    }
+
+    /** Opens a connection whose calls can be intercepted. */
+    public Connection connect(String host) {
+        Connection engine = broker.connect(host);
+        synchronized (this) {
+            connections.add(engine);
+        }
+        return new HookedConnection(this, engine);
+    }
+
+    /** Returns the engine's open connections. */
+    public synchronized List<Connection> connections() {
+        return List.copyOf(connections);
+    }
+
+    /** Tells whether a client's connection leads to this namespace. */
+    public boolean serves(Connection connection) {
+        return connection instanceof HookedConnection hooked && hooked.hooks.equals(this);
+    }
+
+    /** Returns the interceptor, if there is one. */
+    public @Nullable Interceptor interceptor() {
+        return interceptor;
+    }
+
+    /** Returns the interceptor, after installing a new one if there was none. */
+    public synchronized Interceptor install(Supplier<? extends Interceptor> factory) {
+        Interceptor installed = interceptor;
+        if (installed == null) {
+            installed = factory.get();
+            interceptor = installed;
+        }
+        return installed;
+    }
+
+    /** Removes the interceptor, if there is one. */
+    public void uninstall() {
+        Interceptor removed;
+        synchronized (this) {
+            removed = interceptor;
+            interceptor = null;
+        }
+        if (removed != null) {
+            removed.removed();
+        }
+    }
+
+    /** Takes away an entity's message and session locks without counting a delivery (LCK-8). */
+    public void loseLocks(EntityPath path, String why) {
+        broker.maintenance().loseLocks(path, why);
+    }
+
+    /** Returns the namespace's time and threads. */
+    public Scheduler scheduler() {
+        return broker.scheduler();
+    }
+
+    /** Tells whether no handler, listener or remote consumer is ready or running. */
+    public boolean isIdle() {
+        // Reading applies the deadlines that are due, which on real time may be ahead of their timer.
+        return broker.events().read(broker.scheduler()::isIdle);
+    }
+
+    synchronized void forget(Connection engine) {
+        connections.remove(engine);
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Where the test kit reaches into a namespace. Every connection is wrapped here, between the clients and the engine, so
+ * a fault can reach a client that already exists and the engine's rules know nothing of tests.
+ */
+@NullMarked
+package io.pocketbus.core.hooks;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,48 @@
+package io.pocketbus.test;
+
+import io.pocketbus.core.BrokerEvent;
+import io.pocketbus.core.Pocketbus;
+import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.EntityPath;
+import java.util.Arrays;
+import java.util.List;
+
+/** Assertions on what a dead-letter queue, or a transfer dead-letter queue, holds. */
+public final class DeadLetterQueueAssert extends AbstractMessagesAssert<DeadLetterQueueAssert> {
+    private final EntityPath path;
+
+    DeadLetterQueueAssert(Pocketbus bus, EntityPath path) {
+        super(bus, DeadLetterQueueAssert.class);
+        this.path = path;
+    }
+
+    /** Checks every message's dead-letter reason, in order. */
+    public DeadLetterQueueAssert hasReasons(String... expected) {
+        return has("reasons", Arrays.asList(expected), each(seen -> seen.property(Delivery.DEAD_LETTER_REASON)));
+    }
+
+    /** Goes on to the messages that ever arrived here, even those that have been consumed or forwarded. */
+    public MessagesAssert everDeadLettered() {
+        return new MessagesAssert(actual, path, BrokerEvent.Kind.DEAD_LETTERED);
+    }
+
+    /** Goes on to the messages that were ever completed here. */
+    public MessagesAssert everCompleted() {
+        return new MessagesAssert(actual, path, BrokerEvent.Kind.COMPLETED);
+    }
+
+    @Override
+    List<Sighting> read() {
+        return Holdings.at(actual, path);
+    }
+
+    @Override
+    String name() {
+        return "the messages in '" + path + "'";
+    }
+
+    @Override
+    String background() {
+        return Holdings.around(actual, path);
+    }
+}

@@ -1,0 +1,49 @@
+package io.pocketbus.test.faults;
+
+import io.pocketbus.core.hooks.Call;
+import io.pocketbus.spi.EntityPath;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Strikes calls at random. */
+public final class Chaos extends Fault {
+    /** Tells how to get the same faults again. */
+    final String announcement;
+
+    private final double probability;
+    private final long seed;
+    /** A sequence for each kind of call to each entity, so that how threads interleave does not change the faults. */
+    private final Map<String, SplittableRandom> sequences = new HashMap<>();
+
+    /** Plans it for an entity, or with null for all. */
+    public Chaos(@Nullable EntityPath aim, double probability, long seed, String announcement) {
+        super(aim);
+        this.probability = probability;
+        this.seed = seed;
+        this.announcement = announcement;
+    }
+
+    @Override
+    @Nullable
+    Effect strike(Call call) {
+        SplittableRandom random = sequences.computeIfAbsent(
+                (call.kind() + " " + call.path()).toLowerCase(Locale.ROOT),
+                key -> new SplittableRandom(seed + ((long) key.hashCode() << 32)));
+        if (random.nextDouble() >= probability) {
+            return null;
+        }
+        List<Effect> suitable =
+                Stream.of(Effect.values()).filter(effect -> effect.suits(call)).toList();
+        return suitable.get(random.nextInt(suitable.size()));
+    }
+
+    @Override
+    boolean isSpent() {
+        return false;
+    }
+}

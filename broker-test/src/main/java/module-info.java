@@ -1,0 +1,10 @@
+/** A JUnit extension, assertions, waiting and faults for tests that use Azure Service Bus. */
+module io.pocketbus.test {
+    requires transitive io.pocketbus.core;
+    requires transitive org.assertj.core;
+    requires transitive org.awaitility;
+    requires transitive org.junit.jupiter.api;
+    requires static org.jspecify;
+
+    exports io.pocketbus.test;
+}

@@ -13,6 +13,7 @@ import io.pocketbus.bench.contender.Contender.Threads;
 import io.pocketbus.bench.contender.Filter;
 import io.pocketbus.bench.contender.Order;
 import io.pocketbus.bench.measure.Trial;
+import io.pocketbus.bench.wire.Wire;
 import io.pocketbus.bench.workload.Lifecycle;
 import io.pocketbus.bench.workload.OneThread;
 import io.pocketbus.bench.workload.Pipelines;
@@ -29,6 +30,9 @@ final class PeerRows {
 
     /** The warm-up of a figure that does not depend on the JIT compiler. */
     private static final Duration ONE_ROUND = Duration.ofMillis(10);
+
+    /** For work that repeats too few times in a second to be compiled sooner. */
+    private static final Duration LONG_WARM_UP = Duration.ofSeconds(15);
 
     private PeerRows() {}
 
@@ -97,7 +101,15 @@ final class PeerRows {
                                 "Send to a waiting receiver, 99th percentile",
                                 0.5,
                                 c -> new WakeUp(c.start(Threads.ONE), 0.99)),
-                        time("warm-start", "Warm JVM: create, round trip, close", 1 / 50.0, Lifecycle::warmStart),
+                        new Row(
+                                "warm-start",
+                                "Warm JVM: create, round trip, close",
+                                Unit.NANOSECONDS,
+                                1 / 50.0,
+                                sides(
+                                        ALL,
+                                        c -> role(c) == Role.BASELINE ? LONG_WARM_UP : c.warmUp(),
+                                        Lifecycle::warmStart)),
                         new Row(
                                 "cold-start",
                                 "Fresh JVM to first settled message",
@@ -110,6 +122,33 @@ final class PeerRows {
                                 Unit.BYTES,
                                 0.5,
                                 sides(ALL, c -> ONE_ROUND, Lifecycle::footprint))));
+    }
+
+    static Group wire() {
+        List<Contender> servers = List.of(POCKETBUS, ARTEMIS);
+        return new Group(
+                "wire",
+                "As an AMQP server",
+                Duration.ofSeconds(1),
+                List.of(
+                        new Row(
+                                "wire-ready",
+                                "Launch to ready",
+                                Unit.NANOSECONDS,
+                                1 / 3.0,
+                                sides(servers, c -> ONE_ROUND, Wire::readiness)),
+                        new Row(
+                                "wire-rate",
+                                "One client, sending and receiving",
+                                Unit.PER_SECOND,
+                                2.0,
+                                sides(servers, c -> LONG_WARM_UP, Wire::throughput)),
+                        new Row(
+                                "wire-cpu",
+                                "Server's processor time for a message",
+                                Unit.NANOSECONDS,
+                                null,
+                                sides(servers, c -> LONG_WARM_UP, Wire::processorTime))));
     }
 
     private static Broker shared(Contender contender) throws Exception {

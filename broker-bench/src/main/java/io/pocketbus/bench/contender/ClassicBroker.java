@@ -28,6 +28,8 @@ final class ClassicBroker implements Broker {
     private final ActiveMQConnection connection;
 
     static Broker start(Contender.Threads threads) throws Exception {
+        // Without this, the first id that Classic makes opens a socket and sleeps for 100 ms.
+        System.setProperty("activemq.idgenerator.localport", "1");
         return new ClassicBroker(threads);
     }
 

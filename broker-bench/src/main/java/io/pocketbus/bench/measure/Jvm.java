@@ -4,10 +4,11 @@ import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A child JVM, which answers with marked lines on its standard output. */
+/** A child JVM, which answers with marked lines on its standard output. It is stopped when this JVM ends. */
 public final class Jvm implements AutoCloseable {
     /** Sets answers apart from what a profiler or a library prints. */
     private static final String MARK = "answer: ";
@@ -30,6 +31,7 @@ public final class Jvm implements AutoCloseable {
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         output = process.inputReader();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
     }
 
     /** Called in the child. */
@@ -51,6 +53,10 @@ public final class Jvm implements AutoCloseable {
         throw new IOException("The child JVM ended without an answer; its error is printed above.");
     }
 
+    public Duration processorTime() {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
     /** Lets the child end by itself, so that a profiler in it can write its recording. */
     public void awaitExit() throws InterruptedException {
         process.waitFor();
@@ -58,7 +64,6 @@ public final class Jvm implements AutoCloseable {
 
     @Override
     public void close() {
-        process.descendants().forEach(ProcessHandle::destroy);
         process.destroy();
         process.onExit().join();
     }

@@ -42,6 +42,13 @@ public final class Pipelines implements Trial {
         return pipelines;
     }
 
+    /** One producer and one consumer. */
+    public static Pipelines on(Broker.Queue queue) throws Exception {
+        Pipelines pipelines = new Pipelines(number -> {});
+        pipelines.attach(queue, 1, 1);
+        return pipelines;
+    }
+
     /** One producer that sends to a thousand sessions in turn, each of which must arrive in order. */
     public static Pipelines onSessions(Broker broker, int consumers) throws Exception {
         long[] arrivedInSession = new long[Order.CYCLE];
@@ -62,6 +69,10 @@ public final class Pipelines implements Trial {
         for (int i = 0; i < producerCount; i++) {
             producers.add(queue.producer());
         }
+    }
+
+    public long sentSoFar() {
+        return nextNumber.get();
     }
 
     @Override

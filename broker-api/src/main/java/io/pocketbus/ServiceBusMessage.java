@@ -62,8 +62,10 @@ public final class ServiceBusMessage {
         scheduledEnqueueTime = builder.scheduledEnqueueTime;
         amqp = builder.amqp;
         long measured = measureProperties();
-        propertiesSize = (int) Math.min(measured, Integer.MAX_VALUE);
-        size = (int) Math.min(measured + body.sizeInBytes(), Integer.MAX_VALUE);
+        size = builder.encodedSize > 0
+                ? builder.encodedSize
+                : (int) Math.min(measured + body.sizeInBytes(), Integer.MAX_VALUE);
+        propertiesSize = (int) Math.min(measured, size);
     }
 
     /** Returns a message whose body is the text in UTF-8. */
@@ -272,6 +274,7 @@ public final class ServiceBusMessage {
         private @Nullable Duration timeToLive;
         private @Nullable Instant scheduledEnqueueTime;
         private @Nullable AmqpDetails amqp;
+        private int encodedSize;
 
         private Builder(@Nullable Object[] properties) {
             this.properties = new ApplicationProperties.Builder(properties);
@@ -408,6 +411,18 @@ public final class ServiceBusMessage {
         /** Sets the AMQP fields that have no setter here. */
         public Builder amqp(@Nullable AmqpDetails value) {
             amqp = value;
+            return this;
+        }
+
+        /**
+         * For back ends: sets what the message took on the wire, which then counts against the limits in place of an
+         * estimate. {@link ServiceBusMessage#toBuilder()} does not carry it over.
+         */
+        public Builder encodedSize(int bytes) {
+            if (bytes < 0) {
+                throw new IllegalArgumentException("encodedSize must not be negative, but was " + bytes + ".");
+            }
+            encodedSize = bytes;
             return this;
         }
 

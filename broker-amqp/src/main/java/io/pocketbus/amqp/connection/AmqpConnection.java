@@ -2,7 +2,6 @@ package io.pocketbus.amqp.connection;
 
 import io.pocketbus.amqp.auth.AccessPolicy;
 import io.pocketbus.amqp.links.Client;
-import io.pocketbus.amqp.links.ServerLink;
 import io.pocketbus.amqp.transport.EventLoop;
 import io.pocketbus.amqp.transport.FrameHandler;
 import io.pocketbus.amqp.transport.FrameSocket;
@@ -13,7 +12,6 @@ import org.apache.qpid.protonj2.engine.Connection;
 import org.apache.qpid.protonj2.engine.Engine;
 import org.apache.qpid.protonj2.engine.EngineFactory;
 import org.apache.qpid.protonj2.engine.Link;
-import org.apache.qpid.protonj2.engine.LinkState;
 import org.apache.qpid.protonj2.engine.Session;
 import org.apache.qpid.protonj2.engine.exceptions.EngineStateException;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
@@ -138,10 +136,8 @@ public final class AmqpConnection implements FrameHandler {
             socket.abort("amqp:not-allowed", "A link's name must not be that of another link on its session.");
             return;
         }
-        ServerLink served = router.attach(link);
-        if (link.getState() == LinkState.IDLE) {
-            watch.withhold(served);
-        }
+        watch.watch(link);
+        router.attach(link);
     }
 
     private boolean closeIfOver() {

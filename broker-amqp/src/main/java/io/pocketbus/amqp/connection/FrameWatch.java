@@ -4,24 +4,34 @@ import io.pocketbus.amqp.links.ServerLink;
 import io.pocketbus.amqp.transport.FrameSocket;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.qpid.protonj2.engine.AMQPPerformativeEnvelopePool;
 import org.apache.qpid.protonj2.engine.EngineHandler;
 import org.apache.qpid.protonj2.engine.EngineHandlerContext;
 import org.apache.qpid.protonj2.engine.EnginePipeline;
 import org.apache.qpid.protonj2.engine.IncomingAMQPEnvelope;
+import org.apache.qpid.protonj2.engine.Link;
+import org.apache.qpid.protonj2.engine.LinkState;
+import org.apache.qpid.protonj2.engine.OutgoingAMQPEnvelope;
 import org.apache.qpid.protonj2.engine.exceptions.ProtonException;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.Detach;
 import org.apache.qpid.protonj2.types.transport.End;
+import org.apache.qpid.protonj2.types.transport.Flow;
 import org.apache.qpid.protonj2.types.transport.Performative;
 import org.jspecify.annotations.Nullable;
 
-/** Sees each frame just before protonj2's state machine does, to make up for what that leaves undone. */
+/** Sees each frame as it enters or leaves protonj2's state machine, to make up for what that leaves undone. */
 final class FrameWatch implements EngineHandler {
     private final FrameSocket socket;
-    /** The links that have a session to wait for, by the client's channel and handle. */
-    private final Map<Handle, ServerLink> withheld = new HashMap<>();
+    private final AMQPPerformativeEnvelopePool<IncomingAMQPEnvelope> envelopes =
+            AMQPPerformativeEnvelopePool.incomingEnvelopePool(1);
+    private final Map<ClientHandle, Watched> links = new HashMap<>();
 
-    private Handle attaching = new Handle(0, 0);
+    private ClientHandle lastAttachRead = new ClientHandle(0, 0);
+    private long lastHandleWritten;
+    private long flowsWritten;
+    private @Nullable Consumer<Flow> completeNextFlow;
 
     FrameWatch(FrameSocket socket, EnginePipeline pipeline) {
         this.socket = socket;
@@ -30,9 +40,11 @@ final class FrameWatch implements EngineHandler {
         pipeline.removeFirst().addFirst("watch", this).addFirst(name, stateMachine);
     }
 
-    /** Notes the link of the attach that is being handled, whose answer is not yet known. */
-    void withhold(ServerLink link) {
-        withheld.put(attaching, link);
+    /** Notes the link of the attach that is being read. */
+    void watch(Link<?> link) {
+        Watched watched = new Watched(link);
+        link.localOpenHandler(opened -> watched.ourHandle = lastHandleWritten);
+        links.put(lastAttachRead, watched);
     }
 
     /** protonj2 swallows what is thrown while it handles a frame with a payload, and would go on as if all were well. */
@@ -40,27 +52,81 @@ final class FrameWatch implements EngineHandler {
     public void handleRead(EngineHandlerContext context, IncomingAMQPEnvelope frame) {
         socket.guard(() -> {
             try {
-                before(frame.getBody(), frame.getChannel());
-                context.fireRead(frame);
+                read(context, frame);
             } catch (ProtonException violation) {
                 context.engine().engineFailed(violation);
             }
         });
     }
 
-    private void before(@Nullable Performative performative, int channel) {
-        if (performative instanceof Attach attach) {
-            attaching = new Handle(channel, attach.getHandle());
-        } else if (performative instanceof Detach detach) {
-            // A detach must be answered by an attach and a detach, but protonj2 cannot attach once it has read it.
-            ServerLink link = withheld.remove(new Handle(channel, detach.getHandle()));
-            if (link != null) {
-                link.stopWithholding();
+    @Override
+    public void handleWrite(EngineHandlerContext context, OutgoingAMQPEnvelope frame) {
+        if (frame.getBody() instanceof Attach attach) {
+            lastHandleWritten = attach.getHandle();
+        } else if (frame.getBody() instanceof Flow flow) {
+            flowsWritten++;
+            if (completeNextFlow != null) {
+                completeNextFlow.accept(flow);
             }
+        }
+        context.fireWrite(frame);
+    }
+
+    private void read(EngineHandlerContext context, IncomingAMQPEnvelope frame) {
+        Performative performative = frame.getBody();
+        int channel = frame.getChannel();
+        if (performative instanceof Attach attach) {
+            lastAttachRead = new ClientHandle(channel, attach.getHandle());
+        } else if (performative instanceof Detach detach) {
+            beforeDetach(links.remove(new ClientHandle(channel, detach.getHandle())));
         } else if (performative instanceof End) {
-            withheld.keySet().removeIf(handle -> handle.channel == channel);
+            links.keySet().removeIf(handle -> handle.channel == channel);
+        }
+        long flowsBefore = flowsWritten;
+        context.fireRead(frame);
+        if (performative instanceof Flow flow && flow.getDrain() && flow.hasHandle() && flowsWritten == flowsBefore) {
+            answerSpentDrain(context, channel, flow);
         }
     }
 
-    private record Handle(int channel, long handle) {}
+    /** A withheld attach is still owed when the client gives up, but protonj2 cannot send it after a detach. */
+    private static void beforeDetach(@Nullable Watched watched) {
+        if (watched != null
+                && watched.link.getState() == LinkState.IDLE
+                && watched.link.getLinkedResource() instanceof ServerLink served) {
+            served.stopWithholding();
+        }
+    }
+
+    /**
+     * protonj2 does not answer a drain whose credit went on messages, and the JS SDK then closes its link (WIRE-10).
+     * Only protonj2 knows the session's counters, so it is asked to echo them, and its flow is made the link's.
+     */
+    private void answerSpentDrain(EngineHandlerContext context, int channel, Flow drain) {
+        Watched watched = links.get(new ClientHandle(channel, drain.getHandle()));
+        if (watched == null
+                || !watched.link.isSender()
+                || !watched.link.isLocallyOpen()
+                || watched.link.getCredit() != 0) {
+            return;
+        }
+        long deliveryCount = Integer.toUnsignedLong((int) (drain.getDeliveryCount() + drain.getLinkCredit()));
+        completeNextFlow = flow -> flow.setHandle(watched.ourHandle)
+                .setDeliveryCount(deliveryCount)
+                .setLinkCredit(0)
+                .setDrain(true);
+        context.fireRead(envelopes.take(drain.clearHandle().setEcho(true), channel, null));
+        completeNextFlow = null;
+    }
+
+    private record ClientHandle(int channel, long handle) {}
+
+    private static final class Watched {
+        final Link<?> link;
+        long ourHandle;
+
+        Watched(Link<?> link) {
+            this.link = link;
+        }
+    }
 }

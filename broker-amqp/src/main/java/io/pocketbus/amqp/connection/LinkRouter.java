@@ -30,10 +30,9 @@ final class LinkRouter {
         this.connection = connection;
     }
 
-    ServerLink attach(Link<?> link) {
+    void attach(Link<?> link) {
         ServerLink chosen = link instanceof Sender sender ? outgoing(sender) : incoming((Receiver) link);
         chosen.start();
-        return chosen;
     }
 
     void discardLinksOf(Session session) {

@@ -2,6 +2,7 @@ package io.pocketbus.amqp.links;
 
 import io.pocketbus.SessionLockLostException;
 import io.pocketbus.amqp.auth.AccessPolicy;
+import io.pocketbus.amqp.messages.DotNet;
 import io.pocketbus.amqp.messages.OutgoingMessages;
 import io.pocketbus.amqp.messages.ValueReader;
 import io.pocketbus.amqp.transport.EventLoop;
@@ -99,7 +100,11 @@ public final class Client {
     /** Encodes a message that was received or peeked. */
     public ProtonBuffer encode(Delivery delivery, boolean withBody) {
         Instant lockedUntil = delivery.lockedUntil();
-        return OutgoingMessages.delivery(delivery, lockedUntil == null ? null : onRealClock(lockedUntil), withBody);
+        if (lockedUntil != null) {
+            return OutgoingMessages.delivery(delivery, onRealClock(lockedUntil), withBody);
+        }
+        // A session's message has no deadline of its own, but the Java SDK fails on a deferred one without any.
+        return OutgoingMessages.delivery(delivery, delivery.lockToken() == null ? null : DotNet.LAST_SECOND, withBody);
     }
 
     /**

@@ -24,7 +24,7 @@ public final class CoordinatorLink extends IncomingLink {
 
     @Override
     protected void onMessage(IncomingDelivery delivery, Sections message) {
-        client.grants().require(null);
+        // Java declares before it has shown a token. That gives nothing away: each piece of work needs a grant.
         Object request =
                 message.value() instanceof AmqpEncoded encoded ? client.reader().decode(encoded) : null;
         if (request instanceof Declare) {

@@ -7,7 +7,6 @@ import io.pocketbus.amqp.auth.Grant;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The tokens that a connection has shown. They expire on the real clock, by which the SDKs renew them. */
 public final class Grants {
@@ -48,21 +47,21 @@ public final class Grants {
     }
 
     /**
-     * Checks that a live token covers the path or, given null, that there is any live token.
+     * Checks that a live token covers the path.
      *
      * @throws ServiceBusAuthorizationException if not
      */
-    public void require(@Nullable String path) {
+    public void require(String path) {
         if (policy.isOpen()) {
             return;
         }
         for (Grant grant : byAudience.values()) {
-            if ((path == null || grant.covers(path)) && isLive(grant)) {
+            if (grant.covers(path) && isLive(grant)) {
                 return;
             }
         }
-        throw new ServiceBusAuthorizationException("Unauthorized access: this connection has no live token"
-                + (path == null ? "" : " for '" + path + "'") + ". Put one that is signed with the key to $cbs.");
+        throw new ServiceBusAuthorizationException("Unauthorized access: this connection has no live token for '" + path
+                + "'. Put one that is signed with the key to $cbs.");
     }
 
     private static boolean isLive(Grant grant) {

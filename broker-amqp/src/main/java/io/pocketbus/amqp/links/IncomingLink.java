@@ -54,6 +54,7 @@ public abstract class IncomingLink extends ServerLink {
     }
 
     final void reject(IncomingDelivery delivery, Failure failure) {
+        client.transactions().doom(delivery.getRemoteState(), failure);
         settle(delivery, failure.rejection());
     }
 

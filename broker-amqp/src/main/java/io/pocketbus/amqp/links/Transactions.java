@@ -48,6 +48,15 @@ public final class Transactions {
         return declaration.transaction;
     }
 
+    /** The Java SDK takes a rejected send in a transaction for a success, so the commit has to report it. */
+    void doom(@Nullable DeliveryState state, Failure failure) {
+        Declaration declaration =
+                state instanceof TransactionalState transactional ? declared.get(transactional.getTxnId()) : null;
+        if (declaration != null && declaration.failure == null) {
+            declaration.failure = failure;
+        }
+    }
+
     Binary declare(CoordinatorLink coordinator) {
         Binary id = new Binary(("txn:" + ++lastId).getBytes(US_ASCII));
         declared.put(id, new Declaration(coordinator, client.broker().beginTransaction(false)));
@@ -56,10 +65,22 @@ public final class Transactions {
     }
 
     CompletableFuture<Void> discharge(@Nullable Binary id, boolean rollBack) {
-        Transaction transaction = find(id).transaction;
+        Declaration declaration = find(id);
         declared.remove(id);
         client.hold(-Client.OVERHEAD_BYTES);
-        return rollBack ? transaction.rollback() : transaction.commit();
+        if (rollBack) {
+            return declaration.transaction.rollback();
+        }
+        Failure failure = declaration.failure;
+        if (failure == null) {
+            return declaration.transaction.commit();
+        }
+        var unused = declaration.transaction.rollback();
+        throw new ServiceBusException(
+                "The transaction was rolled back, because one of its sends failed: " + failure.description(),
+                null,
+                failure.condition(),
+                false);
     }
 
     void rollBackAllOf(CoordinatorLink coordinator) {
@@ -83,6 +104,9 @@ public final class Transactions {
         final CoordinatorLink coordinator;
         Transaction transaction;
         boolean used;
+
+        @Nullable
+        Failure failure;
 
         Declaration(CoordinatorLink coordinator, Transaction transaction) {
             this.coordinator = coordinator;

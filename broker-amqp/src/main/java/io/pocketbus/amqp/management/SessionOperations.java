@@ -1,6 +1,7 @@
 package io.pocketbus.amqp.management;
 
 import io.pocketbus.amqp.links.Client;
+import io.pocketbus.amqp.messages.DotNet;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.SessionLock;
 import io.pocketbus.spi.Transaction;
@@ -13,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The management operations on an entity's sessions. */
 final class SessionOperations {
-    /** A time this late stands for "all that have messages or state". .NET sends the last tick of the year 9999. */
-    private static final Instant END_OF_TIME = Instant.ofEpochSecond(253_402_300_799L);
-
     private final Client client;
     private final EntityPath path;
 
@@ -39,9 +37,10 @@ final class SessionOperations {
     }
 
     CompletableFuture<Reply> list(Request request) {
+        // The end of time stands for "all that have messages or state".
         Instant after = request.optional("last-updated-time", Instant.class);
-        return client.onLoop(
-                        client.broker().listSessions(path, after != null && after.isBefore(END_OF_TIME) ? after : null))
+        return client.onLoop(client.broker()
+                        .listSessions(path, after != null && after.isBefore(DotNet.LAST_SECOND) ? after : null))
                 .thenApply(all -> {
                     List<String> page = request.page(all);
                     return page.isEmpty()

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The .NET conventions that Service Bus puts on the wire: ticks, GUID byte order and three described types. */
 public final class DotNet {
+    /** The last second that .NET can name, which stands for "never". */
+    public static final Instant LAST_SECOND = Instant.ofEpochSecond(253_402_300_799L);
+
     static final String URI_TYPE = "com.microsoft:uri";
     static final String TIME_SPAN = "com.microsoft:timespan";
     static final String DATE_TIME_OFFSET = "com.microsoft:datetime-offset";

@@ -40,7 +40,8 @@ public final class IncomingMessages {
                 .scheduledEnqueueTime(Fields.cast(scheduled, annotations.get(scheduled), Instant.class))
                 .partitionKey(Fields.text(partition, annotations.get(partition)))
                 .applicationProperties(sections.applicationProperties())
-                .amqp(details(sections, annotations));
+                .amqp(details(sections, annotations))
+                .encodedSize(sections.size);
         if (sections.hasValue) {
             message.valueBody(sections.value());
         } else if (!sections.sequences.isEmpty()) {

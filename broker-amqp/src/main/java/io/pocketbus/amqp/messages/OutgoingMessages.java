@@ -102,10 +102,17 @@ public final class OutgoingMessages {
                 symbol(message.contentType()),
                 symbol(amqp.contentEncoding()),
                 delivery.expiresAt(),
-                amqp.creationTime(),
+                creationTime(delivery),
                 message.sessionId(),
                 groupSequence == null ? null : new AmqpUnsigned(32, Integer.toUnsignedLong(groupSequence.intValue())),
                 message.replyToSessionId());
+    }
+
+    /** JS and .NET take the time to live from the expiry less this, so it is the sender's only if nothing expires. */
+    private static @Nullable Instant creationTime(Delivery delivery) {
+        return delivery.expiresAt().isBefore(DotNet.LAST_SECOND)
+                ? delivery.expiresAt().minus(delivery.timeToLive())
+                : delivery.message().amqp().creationTime();
     }
 
     private static void writeBody(ValueWriter out, ServiceBusMessage message) {

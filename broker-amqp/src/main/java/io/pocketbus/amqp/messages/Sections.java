@@ -31,6 +31,7 @@ public final class Sections {
             "amqp:amqp-value:*",
             "amqp:footer:map");
 
+    final int size;
     Fields header = Fields.NONE;
     Fields properties = Fields.NONE;
 
@@ -50,7 +51,9 @@ public final class Sections {
     private @Nullable Object applicationProperties;
     private @Nullable Object value;
 
-    Sections() {}
+    Sections(int size) {
+        this.size = size;
+    }
 
     /** Returns the message id, in the type it was sent as. */
     public @Nullable Object messageId() {

@@ -36,12 +36,12 @@ public final class ValueReader {
     public Sections readMessage(ProtonBuffer message) {
         in = message;
         try {
-            Sections sections = new Sections();
+            Sections sections = new Sections(in.getReadableBytes());
             while (in.isReadable()) {
                 sections.add(readDescriptor(), read(0));
             }
             return sections;
-        } catch (DecodeException | IndexOutOfBoundsException e) {
+        } catch (RuntimeException e) {
             throw malformed(e);
         }
     }
@@ -57,7 +57,7 @@ public final class ValueReader {
         try {
             readDescriptor();
             return Fields.of(read(0));
-        } catch (DecodeException | IndexOutOfBoundsException e) {
+        } catch (RuntimeException e) {
             throw malformed(e);
         }
     }
@@ -69,14 +69,14 @@ public final class ValueReader {
 
     private @Nullable Object readDescriptor() {
         if (in.readByte() != EncodingCodes.DESCRIBED_TYPE_INDICATOR) {
-            throw new DecodeException("a described type was expected");
+            throw new DecodeException("a described type was expected.");
         }
         return read(0);
     }
 
     private @Nullable Object read(int depth) {
         if (depth > MAX_NESTING) {
-            throw new DecodeException("its values nest more than " + MAX_NESTING + " deep");
+            throw new DecodeException("its values nest more than " + MAX_NESTING + " deep.");
         }
         int start = in.getReadOffset();
         return switch (in.getByte(start)) {
@@ -153,7 +153,9 @@ public final class ValueReader {
     }
 
     private static IllegalArgumentException malformed(RuntimeException cause) {
-        String reason = cause instanceof DecodeException ? cause.getMessage() : "it ends too early";
-        return new IllegalArgumentException("The message is not valid AMQP: " + reason + ".", cause);
+        // protonj2 meets some damage with exceptions that would tell the sender nothing.
+        boolean explains = cause instanceof DecodeException || cause instanceof IllegalArgumentException;
+        String reason = explains ? cause.getMessage() : "it is cut short or has an unknown type code.";
+        return new IllegalArgumentException("The message is not valid AMQP: " + reason, cause);
     }
 }

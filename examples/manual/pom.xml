@@ -34,6 +34,22 @@
       <version>1.18.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-amqp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.azure</groupId>
+      <artifactId>azure-messaging-servicebus</artifactId>
+      <version>7.17.20</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -250,6 +250,7 @@
         <module>broker-core</module>
         <module>broker-test</module>
         <module>broker-amqp</module>
+        <module>broker-azure</module>
         <module>broker-bench</module>
         <module>examples</module>
       </modules>

@@ -3,6 +3,7 @@ package io.pocketbus.amqp.messages;
 import io.pocketbus.AmqpEncoded;
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
+import io.pocketbus.spi.Decimals;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

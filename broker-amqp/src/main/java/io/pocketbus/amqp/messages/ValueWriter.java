@@ -3,6 +3,7 @@ package io.pocketbus.amqp.messages;
 import io.pocketbus.AmqpEncoded;
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
+import io.pocketbus.spi.Decimals;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
@@ -78,7 +79,7 @@ final class ValueWriter {
         } else if (value instanceof Described described) {
             writeDescribed(described.code(), described.value());
         } else if (value instanceof BigDecimal decimal) {
-            ENCODER.writeDecimal128(out, state, Decimals.encode(decimal));
+            out.writeBytes(Decimals.encode(decimal).bytes());
         } else if (value instanceof Duration duration) {
             writeNamed(DotNet.TIME_SPAN, DotNet.ticks(duration));
         } else if (value instanceof OffsetDateTime time) {

@@ -1,0 +1,65 @@
+package io.pocketbus.azure.links;
+
+import com.azure.messaging.servicebus.ServiceBusSenderAsyncClient;
+import com.azure.messaging.servicebus.ServiceBusTransactionContext;
+import io.pocketbus.spi.Transaction;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** A transaction, which is declared to the service with its first operation. */
+public final class AzureTransaction implements Transaction {
+    private final SdkConnection sdk;
+    private @Nullable CompletableFuture<ServiceBusTransactionContext> declared;
+    private CompletableFuture<?> lastOperation = CompletableFuture.allOf();
+    private boolean finished;
+
+    /** Begins a transaction, with no call to the service. */
+    public AzureTransaction(SdkConnection sdk) {
+        this.sdk = sdk;
+    }
+
+    /** Starts an operation in the transaction, or with a null context if there is none. */
+    static <T> CompletableFuture<T> within(
+            @Nullable Transaction transaction,
+            Function<@Nullable ServiceBusTransactionContext, CompletableFuture<T>> operation) {
+        return transaction == null ? operation.apply(null) : ((AzureTransaction) transaction).enlist(operation);
+    }
+
+    @Override
+    public CompletableFuture<Void> commit() {
+        return finish(ServiceBusSenderAsyncClient::commitTransaction);
+    }
+
+    @Override
+    public CompletableFuture<Void> rollback() {
+        // Closing the connection has rolled it back already.
+        return sdk.isClosed() ? CompletableFuture.allOf() : finish(ServiceBusSenderAsyncClient::rollbackTransaction);
+    }
+
+    /** Operations take turns, since the first decides the transaction's entity and partition. */
+    private synchronized <T> CompletableFuture<T> enlist(
+            Function<@Nullable ServiceBusTransactionContext, CompletableFuture<T>> operation) {
+        if (declared == null) {
+            ServiceBusSenderAsyncClient coordinator = sdk.coordinator();
+            declared = SdkConnection.start(coordinator::createTransaction);
+        }
+        CompletableFuture<ServiceBusTransactionContext> context = declared;
+        CompletableFuture<T> result = lastOperation.thenCompose(turn -> context).thenCompose(operation::apply);
+        lastOperation = result.handle((value, failure) -> true);
+        return result;
+    }
+
+    private synchronized CompletableFuture<Void> finish(
+            BiFunction<ServiceBusSenderAsyncClient, ServiceBusTransactionContext, Mono<Void>> discharge) {
+        boolean nothingToDo = finished;
+        finished = true;
+        if (nothingToDo || declared == null) {
+            return CompletableFuture.allOf();
+        }
+        ServiceBusSenderAsyncClient coordinator = sdk.coordinator();
+        return enlist(context -> sdk.request(() -> discharge.apply(coordinator, context)));
+    }
+}

@@ -24,6 +24,9 @@ jobs:
           distribution: temurin
           java-version: ${{ matrix.java }}
           cache: maven
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
       - name: Demo
         run: mvn --batch-mode -q -Pdemo
       - name: Checks and tests

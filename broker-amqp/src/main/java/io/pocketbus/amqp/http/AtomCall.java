@@ -1,12 +1,14 @@
 package io.pocketbus.amqp.http;
 
 import io.pocketbus.MessagingEntityNotFoundException;
+import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.RuleProperties;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.SubscriptionProperties;
+import io.pocketbus.admin.TopicOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -18,12 +20,14 @@ final class AtomCall {
 
     private final ServiceBusAdministrationClient admin;
     private final Request request;
+    private final Credentials credentials;
     private final AtomWriter atom;
     private final EntityEntries entries;
 
-    AtomCall(ServiceBusAdministrationClient admin, Request request) {
+    AtomCall(ServiceBusAdministrationClient admin, Request request, Credentials credentials) {
         this.admin = admin;
         this.request = request;
+        this.credentials = credentials;
         this.atom = new AtomWriter(request.header("Host"));
         this.entries = new EntityEntries(admin, atom);
     }
@@ -45,7 +49,10 @@ final class AtomCall {
         } else if (has("subscriptions", 3) && has("rules", 1)) {
             String topic = before(3);
             String subscription = fromEnd(2);
-            return page("Rules", () -> admin.listRules(topic, subscription), rule -> RuleXml.entry(topic, subscription, rule));
+            return page(
+                    "Rules",
+                    () -> admin.listRules(topic, subscription),
+                    rule -> RuleXml.entry(topic, subscription, rule));
         } else if (has("subscriptions", 2)) {
             return subscription(before(2), fromEnd(1));
         } else if (has("subscriptions", 1)) {
@@ -56,7 +63,9 @@ final class AtomCall {
 
     private Response queueOrTopic(String name) {
         return dispatch(
-                () -> admin.topicExists(name) ? entries.topic(admin.getTopic(name)) : entries.queue(admin.getQueue(name)),
+                () -> admin.topicExists(name)
+                        ? entries.topic(admin.getTopic(name))
+                        : entries.queue(admin.getQueue(name)),
                 () -> putQueueOrTopic(name),
                 () -> {
                     if (admin.topicExists(name)) {
@@ -70,15 +79,13 @@ final class AtomCall {
     private Entry putQueueOrTopic(String name) {
         XmlElement description = description("QueueDescription", "TopicDescription");
         if (description.name().equals("QueueDescription")) {
-            return entries.queue(
-                    isUpdate()
-                            ? admin.updateQueue(name, OptionsReader.queue(description, admin.getQueue(name).options()))
-                            : admin.createQueue(name, OptionsReader.queue(description, null)));
+            QueueOptions current = isUpdate() ? admin.getQueue(name).options() : null;
+            QueueOptions options = credentials.checkForwards(OptionsReader.queue(description, current));
+            return entries.queue(isUpdate() ? admin.updateQueue(name, options) : admin.createQueue(name, options));
         }
-        return entries.topic(
-                isUpdate()
-                        ? admin.updateTopic(name, OptionsReader.topic(description, admin.getTopic(name).options()))
-                        : admin.createTopic(name, OptionsReader.topic(description, null)));
+        TopicOptions current = isUpdate() ? admin.getTopic(name).options() : null;
+        TopicOptions options = OptionsReader.topic(description, current);
+        return entries.topic(isUpdate() ? admin.updateTopic(name, options) : admin.createTopic(name, options));
     }
 
     private Response subscription(String topic, String name) {
@@ -90,7 +97,7 @@ final class AtomCall {
 
     private SubscriptionProperties putSubscription(String topic, String name) {
         XmlElement description = description("SubscriptionDescription");
-        SubscriptionOptions options = OptionsReader.subscription(description);
+        SubscriptionOptions options = credentials.checkForwards(OptionsReader.subscription(description));
         if (isUpdate()) {
             return admin.updateSubscription(topic, name, options);
         }
@@ -99,7 +106,8 @@ final class AtomCall {
             return admin.createSubscription(topic, name, options);
         }
         String ruleName = rule.text("Name").orElse(RuleProperties.DEFAULT_RULE_NAME);
-        return admin.createSubscription(topic, name, options, ruleName, RuleXml.readFilter(rule), RuleXml.readAction(rule));
+        return admin.createSubscription(
+                topic, name, options, ruleName, RuleXml.readFilter(rule), RuleXml.readAction(rule));
     }
 
     private Response rule(String topic, String subscription, String name) {
@@ -154,7 +162,8 @@ final class AtomCall {
             return absent;
         }
         if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least) {
-            throw new Refusal(400, parameter + " must be a whole number from " + least + " up, but was '" + text + "'.");
+            throw new Refusal(
+                    400, parameter + " must be a whole number from " + least + " up, but was '" + text + "'.");
         }
         return (int) Math.min(Long.parseLong(text), Integer.MAX_VALUE);
     }

@@ -40,10 +40,10 @@ public final class HttpApi {
             if (isHealthCheck(request)) {
                 return new Response(200, "application/json", "{\"status\":\"healthy\"}");
             }
-            if (!policy.verify(request.header("Authorization")).covers(request.path())) {
-                throw new Refusal(401, "InvalidAudience: The token is not for '" + request.path() + "'.");
-            }
-            return new AtomCall(new ServiceBusAdministrationClient(connection.administration()), request).answer();
+            Credentials credentials = new Credentials(policy, request);
+            credentials.checkPath();
+            return new AtomCall(new ServiceBusAdministrationClient(connection.administration()), request, credentials)
+                    .answer();
         } catch (Refusal e) {
             return e.response();
         } catch (ServiceBusException | IllegalArgumentException | IllegalStateException e) {

@@ -2,6 +2,7 @@ package io.pocketbus.amqp.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.QueueOptions;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +108,39 @@ class HttpApiTest {
         assertThat(get("/orders", signed)).startsWith("HTTP/1.1 200");
         assertThat(get("/$Resources/queues", signed)).startsWith("HTTP/1.1 401");
         assertThat(get("/orders", LOCAL)).startsWith("HTTP/1.1 401");
+    }
+
+    @Test
+    void aTokenForOneQueueCannotForwardIntoAnother() throws IOException {
+        policy = AccessPolicy.requiring("root", "secret");
+        bus.admin().createQueue("payments");
+        String token =
+                Tokens.sign("http://bus/orders", "root", "secret", Instant.now().plusSeconds(600));
+
+        String reply = exchange(putRequest(
+                "/orders", LOCAL + "Authorization: " + token + "\r\n", queue("<ForwardTo>payments</ForwardTo>")));
+
+        assertThat(reply).startsWith("HTTP/1.1 401").contains("payments");
+        assertThat(bus.admin().queueExists("orders")).isFalse();
+    }
+
+    @Test
+    void aDamagedRequestIsAnsweredOrEndsItsConnection() {
+        String settings = "<LockDuration>PT30S</LockDuration><ForwardTo>sb://bus/a</ForwardTo><Status>Active</Status>";
+        String request = putRequest("http://localhost:1/eu%2Forders?api-version=1", LOCAL, queue(settings));
+        String damage = " \r\n%/:?&<>-[]@#9P\0\u00e9";
+        Random random = new Random(7);
+        for (int i = 0; i < 2000; i++) {
+            char[] damaged = request.toCharArray();
+            for (int j = random.nextInt(3); j >= 0; j--) {
+                damaged[random.nextInt(damaged.length)] = damage.charAt(random.nextInt(damage.length()));
+            }
+            String sent = new String(damaged);
+
+            Throwable failure = catchThrowable(() -> assertThat(exchange(sent)).matches("(?s)HTTP/1.1 [24].*"));
+
+            assertThat(failure).as(sent).matches(thrown -> thrown == null || thrown instanceof IOException);
+        }
     }
 
     @Test
@@ -233,8 +268,11 @@ class HttpApiTest {
     }
 
     private String put(String target, String body) throws IOException {
-        return exchange(
-                "PUT " + target + " HTTP/1.1\r\n" + LOCAL + "Content-Length: " + body.length() + "\r\n\r\n" + body);
+        return exchange(putRequest(target, LOCAL, body));
+    }
+
+    private static String putRequest(String target, String headers, String body) {
+        return "PUT " + target + " HTTP/1.1\r\n" + headers + "Content-Length: " + body.length() + "\r\n\r\n" + body;
     }
 
     private String exchange(String requests) throws IOException {

@@ -273,10 +273,12 @@ class SdkAdministrationTest {
             var owner = builderFor(guarded).buildClient();
 
             owner.createQueue("eu/orders");
+            owner.createQueue("inbox", new CreateQueueOptions().setForwardTo("eu/orders"));
+            owner.updateQueue(owner.getQueue("inbox").setForwardDeadLetteredMessagesTo("eu/orders"));
 
             assertThatThrownBy(() -> stranger.deleteQueue("eu/orders"))
                     .isInstanceOf(ClientAuthenticationException.class);
-            assertThat(owner.listQueues()).hasSize(1);
+            assertThat(owner.listQueues()).hasSize(2);
         }
     }
 }

@@ -18,6 +18,12 @@
       <groupId>io.pocketbus</groupId>
       <artifactId>broker-core</artifactId>
     </dependency>
+    <!-- Only for a connection string that names a server or Azure. -->
+    <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-azure</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

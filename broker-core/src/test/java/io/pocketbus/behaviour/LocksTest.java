@@ -175,6 +175,21 @@ class LocksTest extends Behaviour {
         assertThat(expect(receiver, "a").deliveryCount()).isZero();
     }
 
+    @Test
+    @Proves("LCK-8")
+    void anUpdateOfATopicTakesItsSubscriptionsLocksAway() {
+        needsVirtualTime(); // Azure may take the lock, but need not.
+        String topic = topic("events");
+        Entity subscription = subscription(topic, "audit");
+        subscription.send("a");
+        var receiver = subscription.receiver();
+        var message = expect(receiver, "a");
+        admin().updateTopic(topic, admin().getTopic(topic).options());
+
+        assertThrows(MessageLockLostException.class, () -> receiver.completeMessage(message));
+        assertThat(expect(receiver, "a").deliveryCount()).isZero();
+    }
+
     @OnEachKind
     @Proves("LCK-9")
     void aClosedReceiversLockRunsOnAndCounts(Kind kind) {

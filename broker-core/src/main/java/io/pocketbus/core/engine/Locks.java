@@ -1,7 +1,6 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.core.BrokerEvent.Kind;
-import io.pocketbus.core.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +51,7 @@ final class Locks extends Alarm {
     }
 
     private void start(MessageLock lock) {
-        lock.until = Nanos.after(broker.now, store.mailbox.options.lockDuration());
+        lock.until = broker.now + store.mailbox.lockNanos;
         ringBy(lock.until);
     }
 }

@@ -18,6 +18,8 @@ final class Mailbox {
     final MessageStore deadLetters;
     final MessageStore transferDeadLetters;
     ReceivableOptions options;
+    /** The lock duration in the unit that every delivery needs. */
+    long lockNanos;
 
     Mailbox(Entity entity, Storage storage, Partitions partitions, ReceivableOptions options) {
         this.broker = entity.broker;
@@ -25,6 +27,7 @@ final class Mailbox {
         this.storage = storage;
         this.partitions = partitions;
         this.options = options;
+        lockNanos = options.lockDuration().toNanos();
         main = new MessageStore(this, null, options.requiresSession());
         deadLetters = new MessageStore(this, ServiceBusSubQueue.DEAD_LETTER, false);
         transferDeadLetters = new MessageStore(this, ServiceBusSubQueue.TRANSFER_DEAD_LETTER, false);
@@ -56,6 +59,7 @@ final class Mailbox {
     /** Applies new settings. Azure may drop the entity's locks then, so here it always does (LCK-8). */
     void update(ReceivableOptions changed) {
         options = changed;
+        lockNanos = changed.lockDuration().toNanos();
         for (MessageStore store : stores()) {
             try {
                 store.requireReadable();
@@ -80,6 +84,12 @@ final class Mailbox {
         }
         if (main.sessions != null) {
             main.sessions.clear(why);
+        }
+    }
+
+    void loseLocks(String why) {
+        for (MessageStore store : stores()) {
+            store.loseLocks(null, why);
         }
     }
 

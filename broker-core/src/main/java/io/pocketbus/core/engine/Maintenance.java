@@ -51,7 +51,7 @@ public final class Maintenance {
     public void loseLocks(EntityPath path, String why) {
         broker.run(() -> {
             for (Mailbox mailbox : broker.entities.entity(path).mailboxes()) {
-                mailbox.stores().forEach(store -> store.loseLocks(null, why));
+                mailbox.loseLocks(why);
             }
         });
     }

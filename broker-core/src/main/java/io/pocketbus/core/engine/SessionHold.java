@@ -2,7 +2,6 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.MessageSizeExceededException;
 import io.pocketbus.SessionLockLostException;
-import io.pocketbus.core.time.Nanos;
 import io.pocketbus.spi.SessionLock;
 import io.pocketbus.spi.Transaction;
 import java.time.Instant;
@@ -134,7 +133,7 @@ final class SessionHold extends Alarm implements SessionLock {
     }
 
     private void restart() {
-        until = Nanos.after(broker.now, store.mailbox.options.lockDuration());
+        until = broker.now + store.mailbox.lockNanos;
         ringBy(until);
     }
 

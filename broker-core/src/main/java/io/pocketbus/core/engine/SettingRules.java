@@ -70,6 +70,7 @@ final class SettingRules {
     private void sendable(
             SendableOptions wanted, @Nullable SendableOptions present, SendableOptions.Builder<?> result) {
         requireFeature(wanted.requiresDuplicateDetection(), "duplicate detection");
+        requireFeature(wanted.enableExpress(), "express entities");
         boolean partitioned = wanted.enablePartitioning() || limits.namespacePartitions() > 1;
         if (partitioned && limits.entityPartitions() * limits.namespacePartitions() == 1) {
             throw new IllegalArgumentException(

@@ -68,6 +68,9 @@ final class Topic extends Destination {
 
     void update(TopicOptions changed) {
         options = changed;
+        for (Mailbox mailbox : mailboxes()) {
+            mailbox.loseLocks("the topic's settings were changed"); // LCK-8
+        }
         reconfigured();
     }
 

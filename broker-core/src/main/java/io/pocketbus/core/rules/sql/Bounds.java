@@ -47,18 +47,14 @@ record Bounds(UserProperty property, double min, double max) {
         return new Bounds(property, lower, upper);
     }
 
-    boolean excludes(Scope scope) {
+    /** The property as a number, or NaN, which no bounds exclude, if it is not one. */
+    double numberIn(Scope scope) {
         Object value = scope.userProperty(property.name(), property.index());
-        double number;
-        if (value instanceof Integer integer) {
-            number = integer;
-        } else if (value instanceof Long integer) {
-            number = integer.doubleValue();
-        } else if (value instanceof Double fraction) {
-            number = fraction;
-        } else {
-            return false;
-        }
+        boolean comparable = value instanceof Integer || value instanceof Long || value instanceof Double;
+        return comparable ? ((Number) value).doubleValue() : Double.NaN;
+    }
+
+    boolean excludes(double number) {
         return number < min || number > max;
     }
 }

@@ -48,13 +48,22 @@ public final class SqlFilterSet<T> {
             return;
         }
         SlottedScope scope = new SlottedScope(input, slots.size() + freeSlots.size());
-        for (Member<T> member : members) {
-            scope.slotOfMention = member.slotOfMention;
-            if (member.bounds != null && member.bounds.excludes(scope)) {
-                continue;
+        // Neighbours mostly bound the same property, so its number is kept from one to the next.
+        int boundedSlot = -1;
+        double number = Double.NaN;
+        for (int i = 0; i < members.size(); i++) {
+            Member<T> member = members.get(i);
+            if (member.bounds != null) {
+                if (member.boundedSlot != boundedSlot) {
+                    boundedSlot = member.boundedSlot;
+                    number = member.bounds.numberIn(scope.enter(member));
+                }
+                if (member.bounds.excludes(number)) {
+                    continue;
+                }
             }
             try {
-                if (member.predicate.test(scope) == Truth.TRUE) {
+                if (member.predicate.test(scope.enter(member)) == Truth.TRUE) {
                     results.matched(member.owner);
                 }
             } catch (EvaluationException failure) {
@@ -95,12 +104,15 @@ public final class SqlFilterSet<T> {
         final Predicate predicate;
         final @Nullable Bounds bounds;
         final int[] slotOfMention;
+        final int boundedSlot;
 
         Member(T owner, Predicate predicate, int[] slotOfMention) {
             this.owner = owner;
             this.predicate = predicate;
             this.bounds = Bounds.of(predicate);
             this.slotOfMention = slotOfMention;
+            this.boundedSlot =
+                    bounds == null ? -1 : slotOfMention[bounds.property().index()];
         }
     }
 
@@ -110,11 +122,16 @@ public final class SqlFilterSet<T> {
         private final @Nullable Object[] values;
 
         /** Belongs to the filter that is being evaluated. */
-        int[] slotOfMention = NO_MENTIONS;
+        private int[] slotOfMention = NO_MENTIONS;
 
         SlottedScope(RuleInput input, int slotCount) {
             super(input);
             this.values = new Object[slotCount];
+        }
+
+        SlottedScope enter(Member<?> member) {
+            slotOfMention = member.slotOfMention;
+            return this;
         }
 
         @Override

@@ -53,7 +53,7 @@
 
   <profiles>
     <profile>
-      <!-- Runs one target of io.pocketbus.fuzz under Jazzer; see docs/fuzzing.md. -->
+      <!-- Runs one target of io.pocketbus.fuzz under Jazzer; see docs/proof.md. -->
       <id>fuzz</id>
       <activation>
         <property>

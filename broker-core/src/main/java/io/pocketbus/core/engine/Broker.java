@@ -30,6 +30,7 @@ public final class Broker implements MemoryBudget.Holder {
     final Entities entities = new Entities(this);
     final Events events = new Events(this);
     final Forwarder forwarder = new Forwarder(this);
+    final MemoryWaits memoryWaits = new MemoryWaits(this);
     final DeadlineHeap<Alarm> agenda = new DeadlineHeap<>();
     final Set<EngineTransaction> transactions = new LinkedHashSet<>();
 
@@ -106,6 +107,7 @@ public final class Broker implements MemoryBudget.Holder {
             entities.clear();
             events.close();
             transactions.clear();
+            memoryWaits.clear();
             for (Alarm alarm = agenda.firstDueBy(Nanos.NEVER); alarm != null; alarm = agenda.firstDueBy(Nanos.NEVER)) {
                 alarm.silence();
             }
@@ -233,6 +235,12 @@ public final class Broker implements MemoryBudget.Holder {
     }
 
     private void finishConsequences() {
+        do {
+            forwardAndServe();
+        } while (memoryWaits.resume());
+    }
+
+    private void forwardAndServe() {
         forwarder.run();
         for (WaitingLine<?> line = linesToServe.poll(); line != null; line = linesToServe.poll()) {
             line.serve();

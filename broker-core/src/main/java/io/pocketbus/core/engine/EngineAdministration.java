@@ -172,7 +172,7 @@ final class EngineAdministration implements Administration {
         Subscription.Rule rule = compile(name, filter, action, broker.scheduler.now());
         return broker.call(() -> {
             Subscription owner = entities.subscription(topic, subscription);
-            Admission.checkMemory(broker, Storage.DEFINITION_WEIGHT);
+            Admission.checkMemory(broker, rule.weight());
             owner.addRule(rule, null);
             return rule.properties();
         });
@@ -191,7 +191,11 @@ final class EngineAdministration implements Administration {
         Subscription.Rule rule = compile(present.name(), filter, action, present.createdAt());
         return broker.call(() -> {
             Subscription owner = entities.subscription(topic, subscription);
-            owner.addRule(rule, owner.rule(name));
+            Subscription.Rule replaced = owner.rule(name);
+            if (rule.weight() > replaced.weight()) {
+                Admission.checkMemory(broker, rule.weight() - replaced.weight());
+            }
+            owner.addRule(rule, replaced);
             return rule.properties();
         });
     }

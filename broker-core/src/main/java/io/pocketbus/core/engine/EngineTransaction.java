@@ -10,14 +10,17 @@ import io.pocketbus.spi.Settlement;
 import io.pocketbus.spi.Transaction;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Operations that are checked as they come and take effect at the commit (TXN-1). Room is reserved meanwhile, so the
- * commit has only to check that the entities and locks are still there. The alarm is the time-out (TXN-4).
+ * commit has only to check that the entities and locks are still there, and that a topic's copies fit.
+ * The alarm is the time-out (TXN-4).
  */
 final class EngineTransaction extends Alarm implements Transaction {
     private static final Duration TIME_LIMIT = Duration.ofMinutes(2);
@@ -28,6 +31,7 @@ final class EngineTransaction extends Alarm implements Transaction {
     private final boolean crossEntity;
     private final List<Step> steps = new ArrayList<>();
     private final List<Long> scheduledHere = new ArrayList<>();
+    private final Map<Topic, List<ServiceBusMessage>> toFanOut = new HashMap<>();
     private TransactionScope scope = TransactionScope.EMPTY;
     private int messagesSent;
     private long reservedBytes;
@@ -60,6 +64,9 @@ final class EngineTransaction extends Alarm implements Transaction {
             Admission.checkMemory(to, messages);
         }
         messagesSent += messages.size();
+        if (via == null && to instanceof Topic topic) {
+            toFanOut.computeIfAbsent(topic, key -> new ArrayList<>()).addAll(messages);
+        }
         reserve(first.root(), bytes, Admission.weight(to, messages));
         for (ServiceBusMessage message : messages) {
             long number = to.numberInAdvance(message, toldNumbers);
@@ -104,6 +111,7 @@ final class EngineTransaction extends Alarm implements Transaction {
         broker.run(() -> {
             try {
                 requireOpen();
+                checkMemoryForCopies();
                 steps.forEach(step -> step.check().run());
             } catch (RuntimeException e) {
                 abort("its commit failed");
@@ -135,6 +143,19 @@ final class EngineTransaction extends Alarm implements Transaction {
         if (abortedBecause == null) {
             abortedBecause = why;
             close().forEach(step -> step.undo().accept(why));
+        }
+    }
+
+    /** The rules of the commit decide the copies, so no room can be reserved for them. */
+    private void checkMemoryForCopies() {
+        long weight = 0;
+        for (Map.Entry<Topic, List<ServiceBusMessage>> sends : toFanOut.entrySet()) {
+            for (ServiceBusMessage message : sends.getValue()) {
+                weight += FanOut.weighCopies(sends.getKey(), message);
+            }
+        }
+        if (weight > 0) {
+            Admission.checkMemory(broker, weight);
         }
     }
 
@@ -179,6 +200,7 @@ final class EngineTransaction extends Alarm implements Transaction {
     private List<Step> close() {
         List<Step> taken = List.copyOf(steps);
         steps.clear();
+        toFanOut.clear();
         silence();
         broker.transactions.remove(this);
         if (scope.root() != null) {

@@ -127,7 +127,7 @@ final class Entities {
                     + TierLimits.MAX_SUBSCRIPTIONS + " subscriptions that a topic can have. Delete some, or forward"
                     + " one to a second topic.");
         }
-        Admission.checkMemory(broker, 2L * Storage.DEFINITION_WEIGHT);
+        Admission.checkMemory(broker, Storage.DEFINITION_WEIGHT + firstRule.weight());
         created.addRule(firstRule, null);
         topic.subscriptions.put(created.name, created);
         opened(created);

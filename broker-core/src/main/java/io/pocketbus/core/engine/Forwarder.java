@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Moves messages on from the stores that forward. It runs as a loop at the end of an operation, never by recursion. */
-final class Forwarder {
+final class Forwarder implements MemoryWaits.Waiter {
     private static final int MAX_HOPS = 4;
     /** A message that was dead-lettered for its hops can still be forwarded as a dead letter, but not for ever. */
     private static final int MAX_DEAD_LETTER_HOPS = 2 * MAX_HOPS;
@@ -41,6 +41,11 @@ final class Forwarder {
     void retryStalled() {
         pending.addAll(stalled);
         stalled.clear();
+    }
+
+    @Override
+    public void resume() {
+        retryStalled();
     }
 
     void run() {
@@ -86,7 +91,7 @@ final class Forwarder {
                 ? new Refusal(broker.dialect.tooManyHops(), Cause.MESSAGE) // FWD-6
                 : refusal(target, stored.message);
         if (deadLetter && refusal != null && refusal.cause() == Cause.DESTINATION) {
-            stall(source, target);
+            stall(source, target, stored.message);
             return false;
         }
         source.removeUnlocked(stored);
@@ -115,11 +120,14 @@ final class Forwarder {
         }
     }
 
-    private void stall(MessageStore source, String target) {
+    private void stall(MessageStore source, String target, ServiceBusMessage message) {
         stalled.add(source);
         Destination destination = broker.entities.find(target);
         if (destination != null) {
             destination.storage.awaitRoom();
+        }
+        if (destination instanceof Topic topic) {
+            broker.memoryWaits.hasRoomOrWait(this, Storage.copyWeight(message) + FanOut.weighCopies(topic, message));
         }
     }
 

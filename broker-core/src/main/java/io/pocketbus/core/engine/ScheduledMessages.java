@@ -12,14 +12,17 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that a queue or topic holds back until their time (SCH-1). */
-final class ScheduledMessages extends Alarm {
+final class ScheduledMessages extends Alarm implements MemoryWaits.Waiter {
+    /** Activation may overdraw the budget by one part in this many, or a budget full of scheduled messages would jam. */
+    private static final int OVERDRAFT_DIVISOR = 8;
+
     private final Destination owner;
     private final DeadlineHeap<StoredMessage> byTime = new DeadlineHeap<>();
     private final MessageSet byNumber = new MessageSet();
     /** Only on a session queue, whose receivers peek at their own session. */
     private final Map<String, MessageSet> bySession = new HashMap<>();
 
-    /** Only on a topic: the memory set aside for the copies to come, as activation cannot be refused. */
+    /** Only on a topic: the memory set aside for the copies that the rules would have made at the send. */
     private final Map<StoredMessage, Long> reservedForCopies = new HashMap<>();
 
     ScheduledMessages(Destination owner) {
@@ -76,10 +79,12 @@ final class ScheduledMessages extends Alarm {
             }
         }
         owner.accessed();
+        broker.memoryWaits.reconsider();
     }
 
-    /** Activates what fell due while a topic was disabled. */
-    void resume() {
+    /** Activates what fell due while a topic was disabled, or memory was short. */
+    @Override
+    public void resume() {
         ring();
     }
 
@@ -89,6 +94,9 @@ final class ScheduledMessages extends Alarm {
             return; // SCH-8
         }
         for (StoredMessage due = byTime.firstDueBy(broker.now); due != null; due = byTime.firstDueBy(broker.now)) {
+            if (owner instanceof Topic topic && !hasRoomOrWait(topic, due)) {
+                return;
+            }
             remove(due);
             owner.activate(due);
         }
@@ -106,6 +114,15 @@ final class ScheduledMessages extends Alarm {
             owner.keepAlive();
         }
         return count;
+    }
+
+    /** Rules that were added after the send can make more copies than there is memory set aside for. */
+    private boolean hasRoomOrWait(Topic topic, StoredMessage due) {
+        if (topic.surelyHasMemoryFor(1, Storage.weight(due.message))) {
+            return true;
+        }
+        long extra = FanOut.weighCopies(topic, due.message) - reservedForCopies.getOrDefault(due, 0L);
+        return extra <= 0 || broker.memoryWaits.hasRoomOrWait(this, extra - broker.memory.limit() / OVERDRAFT_DIVISOR);
     }
 
     private void remove(StoredMessage stored) {

@@ -30,6 +30,10 @@ final class Sessions extends WaitingLine<ReceiverLink> {
 
     /** Locks a session by its id, even one without messages (SES-6, SES-7). */
     ReceiverLink accept(EngineReceiver receiver, String id) {
+        // A session that exists is paid for, and accepting it may be the only way to free memory.
+        if (!byId.containsKey(id)) {
+            Admission.checkMemory(store.broker, Storage.SESSION_WEIGHT);
+        }
         Session session = session(id);
         if (session.hold != null) {
             throw new SessionCannotBeLockedException("The session '" + id + "' of '" + store.path() + "' is held by"

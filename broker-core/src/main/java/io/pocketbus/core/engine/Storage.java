@@ -10,8 +10,8 @@ import io.pocketbus.ServiceBusMessage;
 final class Storage {
     /** An entity or a rule with its empty structures. */
     static final int DEFINITION_WEIGHT = 2048;
-    /** A session's structures, which a message with a session id may bring into being. */
-    static final int SESSION_WEIGHT = 448;
+    /** A session's structures and its holder's, which a message with a session id may bring into being. */
+    static final int SESSION_WEIGHT = 896;
 
     /** The message, its record, its lock and its places in the indexes. */
     private static final int MESSAGE_WEIGHT = 256;

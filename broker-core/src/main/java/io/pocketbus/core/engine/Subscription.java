@@ -125,6 +125,7 @@ final class Subscription extends Entity {
         rules.remove(rule.properties().name());
         topic.rules.remove(this, rule.compiled());
         count(rule, -1);
+        broker.memoryWaits.reconsider();
     }
 
     /** Says what each rule saw in a message that none of them matched. */
@@ -159,7 +160,8 @@ final class Subscription extends Entity {
     }
 
     private void count(Rule rule, int change) {
-        broker.memory.add((long) change * Storage.DEFINITION_WEIGHT);
+        broker.memory.add(change * rule.weight());
+        topic.mostAddedByActions += change * RuleWeights.mostAddedToACopy(rule.properties());
         if (rule.compiled().isCorrelation()) {
             topic.correlationFilterCount += change;
         } else {
@@ -168,5 +170,9 @@ final class Subscription extends Entity {
     }
 
     /** A rule as it was given and as it runs. */
-    record Rule(RuleProperties properties, CompiledRule compiled) {}
+    record Rule(RuleProperties properties, CompiledRule compiled) {
+        long weight() {
+            return RuleWeights.of(properties);
+        }
+    }
 }

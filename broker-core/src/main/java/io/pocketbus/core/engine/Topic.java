@@ -16,6 +16,9 @@ final class Topic extends Destination {
     int sqlFilterCount;
     int correlationFilterCount;
 
+    /** The most heap that all the rules' actions together can add to the copies of one message. */
+    long mostAddedByActions;
+
     private TopicOptions options;
 
     Topic(Broker broker, String name, TopicOptions options) {
@@ -49,9 +52,7 @@ final class Topic extends Destination {
 
     @Override
     boolean hasMemoryFor(List<ServiceBusMessage> messages, long weight) {
-        // No rule makes more than one copy, so the rules need running twice only when the budget is nearly spent.
-        long mostCopies = (long) sqlFilterCount + correlationFilterCount;
-        if (broker.memory.hasRoomFor(weight * (1 + mostCopies))) {
+        if (surelyHasMemoryFor(messages.size(), weight)) {
             return true;
         }
         long withCopies = weight;
@@ -59,6 +60,13 @@ final class Topic extends Destination {
             withCopies += FanOut.weighCopies(this, message);
         }
         return broker.memory.hasRoomFor(withCopies);
+    }
+
+    /** No rule makes more than one copy, so the rules need running twice only when the budget is nearly spent. */
+    boolean surelyHasMemoryFor(int count, long weight) {
+        long mostCopies = (long) sqlFilterCount + correlationFilterCount;
+        return broker.memory.hasRoomFor(
+                weight * (1 + mostCopies) + count * (mostCopies * Storage.SESSION_WEIGHT + mostAddedByActions));
     }
 
     @Override

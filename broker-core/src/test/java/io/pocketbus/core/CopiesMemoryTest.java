@@ -1,0 +1,167 @@
+package io.pocketbus.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pocketbus.ReceiverOptions;
+import io.pocketbus.ServiceBusClient;
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusQuotaExceededException;
+import io.pocketbus.ServiceBusReceiveMode;
+import io.pocketbus.ServiceBusReceivedMessage;
+import io.pocketbus.ServiceBusReceiver;
+import io.pocketbus.ServiceBusSender;
+import io.pocketbus.ServiceBusTransaction;
+import io.pocketbus.admin.FalseRuleFilter;
+import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.admin.ServiceBusAdministrationClient;
+import io.pocketbus.admin.SqlRuleAction;
+import io.pocketbus.admin.SubscriptionOptions;
+import io.pocketbus.admin.TrueRuleFilter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** A topic's copies stay within the memory budget when they are made long after the send was let in. */
+class CopiesMemoryTest {
+    private static final long BUDGET = 4 << 20;
+    private static final Instant DUE = Instant.EPOCH.plusSeconds(1);
+
+    private final VirtualTime time = VirtualTime.startingAt(Instant.EPOCH);
+    private final Pocketbus bus =
+            Pocketbus.builder().time(time).memoryBudget(BUDGET).build();
+    private final ServiceBusAdministrationClient admin = bus.admin();
+    private final ServiceBusClient client = bus.client();
+    private final ServiceBusSender sender = client.getTopicSender("events");
+
+    @BeforeEach
+    void createTopic() {
+        admin.createTopic("events");
+    }
+
+    @AfterEach
+    void close() {
+        bus.close();
+    }
+
+    @Test
+    void activationWaitsForRoomWhenSubscriptionsWereAddedAfterTheSendAndLosesNothing() {
+        sender.scheduleMessages(messages(1000), DUE);
+        subscribe(50);
+
+        time.advance(Duration.ofSeconds(1));
+
+        assertThat(bus.memoryUsed()).isLessThanOrEqualTo(BUDGET + BUDGET / 8);
+        assertThat(scheduled()).isPositive();
+        List<String> first = new ArrayList<>();
+        for (int round = 0; round < 20; round++) {
+            drain("s0").forEach(message -> first.add(message.bodyAsString()));
+            IntStream.range(1, 50).forEach(i -> drain("s" + i));
+        }
+        assertThat(first)
+                .isEqualTo(IntStream.range(0, 1000).mapToObj(String::valueOf).toList());
+    }
+
+    @Test
+    void aBudgetThatIsFullOfScheduledMessagesDoesNotJam() {
+        admin.createSubscription("events", "s0");
+        admin.updateRule("events", "s0", "$Default", new FalseRuleFilter());
+        fill(() -> sender.scheduleMessages(messages(1), DUE));
+        long waiting = scheduled();
+        admin.updateRule("events", "s0", "$Default", new TrueRuleFilter());
+
+        time.advance(Duration.ofSeconds(1));
+
+        assertThat(drain("s0")).hasSize((int) waiting);
+    }
+
+    @Test
+    void deletingTheSubscriptionsLetsActivationGoOn() {
+        sender.scheduleMessages(messages(1000), DUE);
+        subscribe(50);
+        time.advance(Duration.ofSeconds(1));
+
+        IntStream.range(1, 50).forEach(i -> admin.deleteSubscription("events", "s" + i));
+
+        assertThat(scheduled()).isZero();
+        assertThat(drain("s0")).hasSize(1000);
+    }
+
+    @Test
+    void aCommitWhoseCopiesDoNotFitIsRefusedWhole() {
+        ServiceBusTransaction transaction = client.beginTransaction();
+        sender.sendMessages(messages(100), transaction);
+        subscribe(200);
+
+        assertThatThrownBy(transaction::commit).isInstanceOf(ServiceBusQuotaExceededException.class);
+
+        assertThat(drain("s0")).isEmpty();
+    }
+
+    @Test
+    void whatActionsBuildCounts() {
+        for (int i = 0; i < 30; i++) {
+            admin.createSubscription(
+                    "events",
+                    "s" + i,
+                    SubscriptionOptions.defaults(),
+                    "grow",
+                    new TrueRuleFilter(),
+                    new SqlRuleAction("SET a = s + s + s + s; SET b = a + a + a + a"));
+        }
+        ServiceBusMessage message = ServiceBusMessage.builder()
+                .applicationProperty("s", "x".repeat(8000))
+                .build();
+
+        assertThatThrownBy(() -> sender.sendMessage(message)).isInstanceOf(ServiceBusQuotaExceededException.class);
+    }
+
+    @Test
+    void aDeadLetterThatWaitsForMemoryMovesOnWhenAnotherEntityFreesIt() {
+        subscribe(5);
+        admin.createQueue("ballast");
+        admin.createQueue(
+                "orders",
+                QueueOptions.builder().forwardDeadLetteredMessagesTo("events").build());
+        client.getQueueSender("orders").sendMessage(ServiceBusMessage.of("a"));
+        fill(() -> client.getQueueSender("ballast").sendMessages(messages(1)));
+        ServiceBusReceiver receiver = client.getQueueReceiver("orders");
+        receiver.deadLetterMessage(receiver.receiveMessages(1, Duration.ZERO).get(0));
+        assertThat(drain("s0")).isEmpty();
+
+        bus.purge("ballast");
+
+        assertThat(drain("s0")).hasSize(1);
+    }
+
+    private void subscribe(int count) {
+        IntStream.range(0, count).forEach(i -> admin.createSubscription("events", "s" + i));
+    }
+
+    private long scheduled() {
+        return admin.getTopicRuntimeProperties("events").scheduledMessageCount();
+    }
+
+    private List<ServiceBusReceivedMessage> drain(String subscription) {
+        ReceiverOptions deleting = ReceiverOptions.builder()
+                .receiveMode(ServiceBusReceiveMode.RECEIVE_AND_DELETE)
+                .build();
+        return client.getSubscriptionReceiver("events", subscription, deleting).receiveMessages(100_000, Duration.ZERO);
+    }
+
+    private static void fill(Runnable send) {
+        assertThatThrownBy(() -> IntStream.range(0, 100_000).forEach(i -> send.run()))
+                .isInstanceOf(ServiceBusQuotaExceededException.class);
+    }
+
+    private static List<ServiceBusMessage> messages(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> ServiceBusMessage.of(String.valueOf(i)))
+                .toList();
+    }
+}

@@ -19,6 +19,7 @@
     <module>manual</module>
     <module>order-service</module>
     <module>web-service</module>
+    <module>spring-boot</module>
   </modules>
 
   <properties>

@@ -1,4 +1,5 @@
 /** A JUnit extension, assertions, waiting and faults for tests that use Azure Service Bus. */
+@SuppressWarnings("requires-transitive-automatic") // Awaitility has a stable module name, but no descriptor.
 module io.pocketbus.test {
     requires transitive io.pocketbus.core;
     requires transitive org.assertj.core;

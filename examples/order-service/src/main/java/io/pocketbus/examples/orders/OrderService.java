@@ -20,7 +20,7 @@ public final class OrderService implements AutoCloseable {
                 "orders",
                 ProcessorOptions.builder()
                         .onMessage(context -> handle(context.message().bodyAsJson(Order.class), payments))
-                        .onError(context -> LOG.log(Logger.Level.WARNING, "An order failed: {0}", context.exception()))
+                        .onError(context -> LOG.log(Logger.Level.WARNING, "An order failed: " + context.exception()))
                         .maxAutoLockRenewalDuration(lockRenewal)
                         .build());
     }

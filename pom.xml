@@ -306,7 +306,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=io.pocketbus</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.pocketbus</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

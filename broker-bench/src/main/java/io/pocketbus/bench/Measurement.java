@@ -27,11 +27,7 @@ record Measurement(String row, String side, Duration warmUp, int rounds, Duratio
     }
 
     public static void main(String[] arguments) throws Exception {
-        // A broker's threads would keep the JVM alive after a failure, as after success.
-        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
-            thread.getThreadGroup().uncaughtException(thread, failure);
-            System.exit(1);
-        });
+        Jvm.exitOnFailure();
         new Measurement(
                         arguments[0],
                         arguments[1],

@@ -13,6 +13,7 @@ import io.pocketbus.bench.scale.Draining;
 import io.pocketbus.bench.scale.Holdings;
 import io.pocketbus.bench.scale.MassExpiry;
 import io.pocketbus.bench.scale.Shapes;
+import io.pocketbus.bench.workload.ExtensionCost;
 import io.pocketbus.bench.workload.OneThread;
 import io.pocketbus.bench.workload.Pipelines;
 import io.pocketbus.core.Pocketbus;
@@ -71,6 +72,13 @@ final class OwnRows {
                                 1.0,
                                 () -> Pipelines.onQueues(broker(), 1, 1),
                                 () -> Pipelines.onQueues(broker(), 4, 1))));
+    }
+
+    static Group testKit() {
+        Side cost = new Side("Added time", Role.SUBJECT, POCKETBUS, Duration.ofSeconds(10), ExtensionCost::new);
+        double target = (double) Duration.ofMillis(1).toNanos();
+        Row row = new Row("extension", "A warm test with one queue", Unit.NANOSECONDS, target, List.of(cost));
+        return new Group("test-kit", "JUnit extension", Duration.ofMillis(600), List.of(row));
     }
 
     static Group scale() {

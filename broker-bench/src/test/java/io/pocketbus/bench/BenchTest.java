@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Shows that the harness runs. It asserts no speed. */
+@Timeout(value = 5, unit = TimeUnit.MINUTES) // A dozen JVMs start, perhaps on a busy machine.
 class BenchTest {
     private final StringWriter output = new StringWriter();
 
@@ -22,6 +25,12 @@ class BenchTest {
         assertThat(output.toString())
                 .containsPattern("`round-trip` \\| [^|]+ \\|( [\\d,.]+/s \\S+ \\|){4} [\\d,.]+x \\|")
                 .doesNotContain("batches");
+    }
+
+    @Test
+    void everyContenderStartsWithOnlyItsOwnLibraries() {
+        assertThat(run("cold-start", "wire-ready", "--rounds=1", "--warm-up-ms=0"))
+                .isZero();
     }
 
     @Test

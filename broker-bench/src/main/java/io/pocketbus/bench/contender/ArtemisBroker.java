@@ -57,7 +57,7 @@ public final class ArtemisBroker implements Broker {
     }
 
     private ArtemisBroker() throws Exception {
-        server = startServer(IN_VM);
+        server = startServer(IN_VM + ";protocols=CORE");
         locator = ActiveMQClient.createServerLocator(IN_VM)
                 .setBlockOnNonDurableSend(false)
                 .setBlockOnAcknowledge(false)

@@ -40,7 +40,22 @@ public enum Contender {
         return switch (this) {
             case POCKETBUS -> List.of("broker-bench", "broker-api", "broker-core", "jackson", "slf4j");
             case ARTEMIS ->
-                List.of("broker-bench", "artemis", "netty", "commons-", "jctools", "caffeine", "micrometer", "slf4j");
+                List.of(
+                        "broker-bench",
+                        "artemis-server",
+                        "artemis-core",
+                        "artemis-commons",
+                        "artemis-journal",
+                        "artemis-selector",
+                        "artemis-native",
+                        "artemis-lockmanager",
+                        "artemis-jdbc",
+                        "netty",
+                        "commons-",
+                        "jctools",
+                        "caffeine",
+                        "micrometer",
+                        "slf4j");
             case CLASSIC -> List.of("broker-bench", "activemq-", "hawtbuf", "jakarta", "jackson", "slf4j");
             case BARE -> List.of("broker-bench");
         };

@@ -34,6 +34,18 @@ public final class Jvm implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
     }
 
+    /** Called in the child, which a broker's threads would keep alive after its main thread had failed. */
+    public static void exitOnFailure() {
+        // Not a lambda: the first one in a JVM is slow, and a cold start should pay for its own.
+        Thread.currentThread().setUncaughtExceptionHandler(new Thread.UncaughtExceptionHandler() {
+            @Override
+            public void uncaughtException(Thread thread, Throwable failure) {
+                thread.getThreadGroup().uncaughtException(thread, failure);
+                System.exit(1);
+            }
+        });
+    }
+
     /** Called in the child. */
     public static void answer(Object value) {
         System.out.println(MARK + value);

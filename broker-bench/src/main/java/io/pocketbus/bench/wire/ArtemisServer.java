@@ -1,6 +1,7 @@
 package io.pocketbus.bench.wire;
 
 import io.pocketbus.bench.contender.ArtemisBroker;
+import io.pocketbus.bench.measure.Jvm;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 
@@ -11,6 +12,7 @@ final class ArtemisServer {
     private ArtemisServer() {}
 
     public static void main(String[] arguments) throws Exception {
+        Jvm.exitOnFailure();
         ArtemisBroker.startServer("tcp://" + Server.HOST + ":" + arguments[0] + "?protocols=AMQP")
                 .createQueue(QueueConfiguration.of(Server.QUEUE)
                         .setRoutingType(RoutingType.ANYCAST)

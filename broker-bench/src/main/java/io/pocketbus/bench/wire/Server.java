@@ -29,7 +29,7 @@ record Server(int port, List<String> libraries, String mainClass, List<String> a
             case ARTEMIS ->
                 new Server(
                         port,
-                        libraries(contender, "proton-j"),
+                        libraries(contender, "artemis-amqp", "proton-j"),
                         ArtemisServer.class.getName(),
                         List.of(Integer.toString(port)),
                         ArtemisServer.READY);

@@ -30,6 +30,7 @@ public final class Lifecycle {
 
     /** The fresh JVM of {@link #coldStart}. */
     public static void main(String[] arguments) throws Exception {
+        Jvm.exitOnFailure();
         long start = System.nanoTime();
         Broker broker = startAndSettleOne(Contender.valueOf(arguments[0]));
         Jvm.answer(System.nanoTime() - start);

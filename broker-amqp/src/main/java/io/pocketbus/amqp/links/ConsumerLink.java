@@ -138,9 +138,13 @@ public final class ConsumerLink extends OutgoingLink {
         open(source);
         client.consumers.add(this);
         ConsumerActivity activity = new ConsumerActivity(client, link, address.entity());
-        Feed started = new Feed(client, this, link, activity);
+        Pace pace = new Pace(client.socket.loop(), sender);
+        Feed started = new Feed(client, this, link, activity, pace);
         Settler settler = new Settler(client, this, link, activity);
-        sender.deliveryStateUpdatedHandler(settler::onDisposition);
+        sender.deliveryStateUpdatedHandler(transfer -> {
+            pace.settled();
+            settler.onDisposition(transfer);
+        });
         feed = started;
         activity.expectCredit();
         started.pump();

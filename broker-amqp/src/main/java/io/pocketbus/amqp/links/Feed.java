@@ -21,18 +21,21 @@ final class Feed {
     private final ConsumerLink link;
     private final ReceiverLink entity;
     private final ConsumerActivity activity;
+    private final Pace pace;
     /** Handed over by the broker and not yet wholly given to the socket. The first may be on its way. */
     private final Deque<Delivery> taken = new ArrayDeque<>();
 
     private boolean firstIsOnItsWay;
+    private boolean paused;
     private @Nullable CompletableFuture<List<Delivery>> waiting;
     private long untagged;
 
-    Feed(Client client, ConsumerLink link, ReceiverLink entity, ConsumerActivity activity) {
+    Feed(Client client, ConsumerLink link, ReceiverLink entity, ConsumerActivity activity, Pace pace) {
         this.client = client;
         this.link = link;
         this.entity = entity;
         this.activity = activity;
+        this.pace = pace;
     }
 
     void pump() {
@@ -72,14 +75,8 @@ final class Feed {
                     link.finishDrain();
                     break;
                 }
-            } else {
-                link.authorize();
-                CompletableFuture<List<Delivery>> receive = entity.receive(Math.min(link.credit(), PORTION));
-                waiting = receive;
-                if (!receive.isDone()) {
-                    client.whenDone(receive, this::pumpUnlessEnded);
-                    activity.creditArrived();
-                }
+            } else if (!startReceive()) {
+                break;
             }
         }
         if (link.credit() == 0 && !link.isMidTransfer()) {
@@ -88,10 +85,28 @@ final class Feed {
         }
     }
 
-    private void pumpUnlessEnded() {
-        if (waiting != null) {
-            pump();
+    /** Returns false if the link has to pause first. */
+    private boolean startReceive() {
+        link.authorize();
+        int count = Math.min(pace.allow(link.credit()), PORTION);
+        if (count == 0) {
+            activity.expectCredit();
+            if (!paused) {
+                paused = true;
+                client.schedule(Pace.PAUSE_MILLIS, () -> {
+                    paused = false;
+                    link.wake();
+                });
+            }
+            return false;
         }
+        CompletableFuture<List<Delivery>> receive = entity.receive(count);
+        waiting = receive;
+        if (!receive.isDone()) {
+            client.whenDone(receive, link::wake);
+            activity.creditArrived();
+        }
+        return true;
     }
 
     /** Takes the result of the waiting receive, if it has one. */
@@ -121,6 +136,7 @@ final class Feed {
             byte[] tag = DotNet.guidBytes(token != null ? token : new UUID(0, ++untagged));
             link.send(tag, link.deletesOnReceipt(), client.encode(next, true)).setLinkedResource(token);
             firstIsOnItsWay = true;
+            pace.sent(link.credit());
         }
     }
 

@@ -87,7 +87,7 @@ public abstract class OutgoingLink extends ServerLink {
         client.stalled.remove(this);
     }
 
-    private void wake() {
+    final void wake() {
         if (!hasEnded() && sender.isLocallyOpen()) {
             pump();
         }

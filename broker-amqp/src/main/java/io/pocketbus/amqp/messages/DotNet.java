@@ -48,7 +48,7 @@ public final class DotNet {
     static long ticks(Duration duration) {
         try {
             return Math.addExact(
-                    Math.multiplyExact(duration.getSeconds(), TICKS_PER_SECOND),
+                    Math.multiplyExact(duration.toSeconds(), TICKS_PER_SECOND),
                     duration.toNanosPart() / NANOS_PER_TICK);
         } catch (ArithmeticException tooLong) {
             return duration.isNegative() ? Long.MIN_VALUE : Long.MAX_VALUE;

@@ -33,7 +33,6 @@ public final class FrameSocket {
     private final SelectionKey key;
     private final Consumer<FrameSocket> onClosed;
     private final OutputBuffer output = new OutputBuffer();
-    private final Runnable flush = () -> guard(this::flush);
     private ByteBuffer input = ByteBuffer.allocate(SMALL_BUFFER).putInt(MAGIC);
     private @Nullable FrameHandler handler;
     private boolean flushPlanned;
@@ -49,8 +48,7 @@ public final class FrameSocket {
     }
 
     void start(Function<FrameSocket, FrameHandler> protocol) {
-        Runnable ready = this::ready;
-        key.attach((Runnable) () -> guard(ready));
+        key.attach((Runnable) () -> guard(this::ready));
         guard(() -> handler = protocol.apply(this));
     }
 
@@ -185,7 +183,7 @@ public final class FrameSocket {
     private void planFlush() {
         if (!flushPlanned) {
             flushPlanned = true;
-            loop.atEndOfTurn(flush);
+            loop.atEndOfTurn(() -> guard(this::flush));
         }
     }
 

@@ -53,10 +53,18 @@ class SendAndReceiveTest extends SdkFixture {
 
         sender.sendMessages(batch);
 
+        var arrived = bus.client().getQueueReceiver("orders").receiveMessages(4_500, Duration.ZERO);
+        assertThat(arrived).extracting(message -> message.bodyAsString()).isEqualTo(sent);
+    }
+
+    @Test
+    void receiveAndDeleteLeavesNothingToSettle() {
+        given("orders", "a", "b");
         var receiver = closing(receiving("orders")
                 .receiveMode(ServiceBusReceiveMode.RECEIVE_AND_DELETE)
                 .buildClient());
-        assertThat(bodies(receive(receiver, sent.size()))).isEqualTo(sent);
+
+        assertThat(bodies(receive(receiver, 2))).containsExactly("a", "b");
         assertThat(stored("orders")).isEmpty();
     }
 

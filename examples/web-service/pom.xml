@@ -30,6 +30,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-amqp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>

@@ -9,6 +9,7 @@ public final class ServiceBusMessageBatch {
     private final List<ServiceBusMessage> messages = new ArrayList<>();
     private final int maxSizeInBytes;
     private final int maxCount;
+    private final int bytesPerMessage;
     private int sizeInBytes;
 
     ServiceBusMessageBatch(SenderLink.Limits limits, int maxSizeInBytes) {
@@ -18,15 +19,16 @@ public final class ServiceBusMessageBatch {
         }
         this.maxSizeInBytes = maxSizeInBytes;
         maxCount = limits.maxBatchCount();
+        bytesPerMessage = limits.bytesPerBatchedMessage();
     }
 
     /** Adds the message if it fits, and tells whether it did. */
     public synchronized boolean tryAddMessage(ServiceBusMessage message) {
-        if (message.sizeInBytes() > maxSizeInBytes - sizeInBytes || messages.size() == maxCount) {
+        if (message.sizeInBytes() > maxSizeInBytes - sizeInBytes - bytesPerMessage || messages.size() == maxCount) {
             return false;
         }
         messages.add(message);
-        sizeInBytes += message.sizeInBytes();
+        sizeInBytes += message.sizeInBytes() + bytesPerMessage;
         return true;
     }
 

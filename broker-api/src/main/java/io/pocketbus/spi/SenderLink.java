@@ -28,6 +28,12 @@ public interface SenderLink {
      * @param maxMessageBytes the size of a single message
      * @param maxBatchBytes the sum of the sizes of several messages
      * @param maxBatchCount the number of messages
+     * @param bytesPerBatchedMessage what the transport adds to the size of each message of a batch
      */
-    record Limits(int maxMessageBytes, int maxBatchBytes, int maxBatchCount) {}
+    record Limits(int maxMessageBytes, int maxBatchBytes, int maxBatchCount, int bytesPerBatchedMessage) {
+        /** Limits for messages that take just their own size. */
+        public Limits(int maxMessageBytes, int maxBatchBytes, int maxBatchCount) {
+            this(maxMessageBytes, maxBatchBytes, maxBatchCount, 0);
+        }
+    }
 }

@@ -117,7 +117,7 @@ public abstract class Behaviour extends TimeFixture {
     /** Starts a long receive for one message, and returns once the broker can be expected to know of it. */
     protected final CompletableFuture<List<ServiceBusReceivedMessage>> listen(ServiceBusReceiver receiver) {
         var waiting = receiver.receiveMessagesAsync(1, Duration.ofHours(1));
-        sleep(ifRemote(namespace().silence()));
+        sleep(ifRemote(briefWait()));
         return waiting;
     }
 

@@ -39,7 +39,7 @@ class IdleEntitiesTest extends Behaviour {
         Entity entity = create(kind, o -> o.autoDeleteOnIdle(IDLE));
         passToJustBefore(now().plus(IDLE));
         try (var receiver = entity.receiver()) {
-            expectNothing(receiver);
+            assertThat(receiver.receiveMessages(1, briefWait())).isEmpty();
         }
         passToJustBefore(now().plus(IDLE));
         assertThat(entity.receiver().peekMessages(1)).isEmpty();

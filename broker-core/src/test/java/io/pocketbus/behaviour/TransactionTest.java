@@ -29,7 +29,9 @@ class TransactionTest extends FeatureBehaviour {
         try (var transaction = client().beginTransaction()) {
             settleInEachWay(receiver, held, transaction);
             orders.sender().sendMessage(message("sent").build(), transaction);
-            expectNothing(orders.receiver());
+            try (var other = orders.receiver()) {
+                expectNothing(other);
+            }
             expectCounts(orders, 4, 0);
             transaction.commit();
         }

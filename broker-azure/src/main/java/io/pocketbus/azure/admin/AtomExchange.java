@@ -1,6 +1,7 @@
 package io.pocketbus.azure.admin;
 
 import com.azure.core.util.Context;
+import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.ServiceBusException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -30,6 +31,7 @@ final class AtomExchange {
     private final boolean update;
     private final List<Consumer<Element>> edits = new ArrayList<>();
     private final Map<String, Element> entries = new HashMap<>();
+    private Consumer<Element> answerCheck = answer -> {};
 
     /** An update is a creation with If-Match. The SDK's own update would reset a subscription's time to live. */
     AtomExchange(boolean update) {
@@ -38,6 +40,17 @@ final class AtomExchange {
 
     Context context() {
         return AtomPolicy.contextOf(this);
+    }
+
+    /** As {@link #context}, for looking up a queue or topic. They share one address, and the SDK trips over the other. */
+    Context expecting(String kind, String name) {
+        answerCheck = answer -> {
+            if (all(answer, kind + "Description").isEmpty()) {
+                throw new MessagingEntityNotFoundException(
+                        kind + " '" + name + "' does not exist. Check its name and kind, or create it.");
+            }
+        };
+        return context();
     }
 
     /** Adds a change to the description that the request carries. */
@@ -81,6 +94,7 @@ final class AtomExchange {
     /** Takes an entry, or a page of a list. */
     void addAnswer(byte[] answer) {
         Element root = parse(answer).getDocumentElement();
+        answerCheck.accept(root);
         for (Element entry : root.getLocalName().equals("entry") ? List.of(root) : all(root, "entry")) {
             entries.put(text(entry, "title"), entry);
         }

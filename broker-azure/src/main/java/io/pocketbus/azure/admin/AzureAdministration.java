@@ -44,12 +44,15 @@ public final class AzureAdministration implements Administration {
 
     @Override
     public QueueProperties getQueue(String name) {
-        return call(xml -> IncomingProperties.queue(found(sdk.getQueueWithResponse(name, xml.context()), name), xml));
+        return call(xml -> IncomingProperties.queue(
+                sdk.getQueueWithResponse(name, xml.expecting("Queue", name)).getValue(), xml));
     }
 
     @Override
     public QueueRuntimeProperties getQueueRuntimeProperties(String name) {
-        return call(xml -> IncomingProperties.runtime(sdk.getQueueRuntimeProperties(name)));
+        return call(xml ->
+                IncomingProperties.runtime(sdk.getQueueRuntimePropertiesWithResponse(name, xml.expecting("Queue", name))
+                        .getValue()));
     }
 
     @Override
@@ -77,13 +80,16 @@ public final class AzureAdministration implements Administration {
 
     @Override
     public TopicProperties getTopic(String name) {
-        return call(xml -> IncomingProperties.topic(found(sdk.getTopicWithResponse(name, xml.context()), name), xml));
+        return call(xml -> IncomingProperties.topic(
+                sdk.getTopicWithResponse(name, xml.expecting("Topic", name)).getValue(), xml));
     }
 
     @Override
     public TopicRuntimeProperties getTopicRuntimeProperties(String name) {
         return call(xml -> IncomingProperties.runtime(
-                found(sdk.getTopicRuntimePropertiesWithResponse(name, xml.context()), name), xml));
+                sdk.getTopicRuntimePropertiesWithResponse(name, xml.expecting("Topic", name))
+                        .getValue(),
+                xml));
     }
 
     @Override
@@ -116,7 +122,7 @@ public final class AzureAdministration implements Administration {
                         topic,
                         name,
                         ruleName,
-                        OutgoingOptions.subscription(options),
+                        OutgoingOptions.subscription(options, xml),
                         Rules.toSdk(filter, action, xml),
                         xml.context())
                 .getValue()));
@@ -138,7 +144,7 @@ public final class AzureAdministration implements Administration {
         return call(
                 UPDATE,
                 xml -> IncomingProperties.subscription(sdk.createSubscriptionWithResponse(
-                                topic, name, OutgoingOptions.subscription(options), xml.context())
+                                topic, name, OutgoingOptions.subscription(options, xml), xml.context())
                         .getValue()));
     }
 

@@ -70,7 +70,14 @@ final class OutgoingOptions {
         return sdk;
     }
 
-    static CreateSubscriptionOptions subscription(SubscriptionOptions options) {
+    static CreateSubscriptionOptions subscription(SubscriptionOptions options, AtomExchange exchange) {
+        Boolean onFilterFailure = options.deadLetteringOnFilterEvaluationExceptions();
+        if (onFilterFailure == null) {
+            // The SDK always sends a value, where the namespace is to choose.
+            exchange.beforeSending(
+                    description -> AtomExchange.all(description, "DeadLetteringOnFilterEvaluationExceptions")
+                            .forEach(description::removeChild));
+        }
         return new CreateSubscriptionOptions()
                 .setStatus(EntityStatus.fromString(options.status().azureName()))
                 .setDefaultMessageTimeToLive(options.defaultMessageTimeToLive())
@@ -83,8 +90,7 @@ final class OutgoingOptions {
                 .setDeadLetteringOnMessageExpiration(options.deadLetteringOnMessageExpiration())
                 .setForwardTo(options.forwardTo())
                 .setForwardDeadLetteredMessagesTo(options.forwardDeadLetteredMessagesTo())
-                .setEnableDeadLetteringOnFilterEvaluationExceptions(
-                        requireNonNullElse(options.deadLetteringOnFilterEvaluationExceptions(), true));
+                .setEnableDeadLetteringOnFilterEvaluationExceptions(Boolean.TRUE.equals(onFilterFailure));
     }
 
     private static void addExpress(SendableOptions options, AtomExchange exchange) {

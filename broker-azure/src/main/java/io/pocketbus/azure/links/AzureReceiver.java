@@ -34,7 +34,7 @@ public final class AzureReceiver implements ReceiverLink {
     private final Consumer<CompletableFuture<?>> onClosing;
     private final Settler settler;
     private final Inbox inbox;
-    private final AtomicBoolean closed = new AtomicBoolean();
+    private final AtomicBoolean detached = new AtomicBoolean();
 
     /** Makes a receiver without a session, which opens nothing until it is used. */
     public AzureReceiver(SdkConnection sdk, EntityPath path, ServiceBusReceiveMode mode) {
@@ -109,7 +109,7 @@ public final class AzureReceiver implements ReceiverLink {
         checkSession();
         AzureDelivery ours = AzureDelivery.of(delivery);
         CompletableFuture<Void> settled =
-                AzureTransaction.within(transaction, context -> settler.settle(ours, settlement, context));
+                AzureTransaction.within(transaction, context -> watch(settler.settle(ours, settlement, context)));
         return session != null && settlement.outcome() == Settlement.Outcome.ABANDON
                 ? settled.thenRun(inbox::releaseArrived)
                 : settled;
@@ -138,8 +138,13 @@ public final class AzureReceiver implements ReceiverLink {
 
     @Override
     public void close() {
-        if (closed.compareAndSet(false, true)) {
-            inbox.close();
+        inbox.close();
+        detach();
+    }
+
+    /** Gives up the link, which frees its session. */
+    void detach() {
+        if (detached.compareAndSet(false, true)) {
             onClosing.accept(sdk.inBackgroundAfter(settler.allFinished(), () -> {
                 // In this order, since a session's client waits for the service only if it is the one to detach.
                 try {
@@ -149,6 +154,14 @@ public final class AzureReceiver implements ReceiverLink {
                 }
             }));
         }
+    }
+
+    boolean isDetached() {
+        return detached.get();
+    }
+
+    private <T> CompletableFuture<T> watch(CompletableFuture<T> call) {
+        return session == null ? call : session.watch(call);
     }
 
     private void checkSession() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.azure.messaging.servicebus.ServiceBusMessageBatch;
 import com.azure.messaging.servicebus.ServiceBusSenderAsyncClient;
+import com.azure.messaging.servicebus.ServiceBusTransactionContext;
 import io.pocketbus.MessageSizeExceededException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.azure.errors.Failures;
@@ -15,8 +16,6 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -25,19 +24,16 @@ public final class AzureSender implements SenderLink {
     /** Premium takes single messages of up to 100 MB, but no batch of more than this. */
     private static final int LARGEST_BATCH = 1024 * 1024;
 
-    /** How many bytes more than {@link ServiceBusMessage#sizeInBytes} the SDK may count for a message of a batch. */
-    private static final int MESSAGE_OVERHEAD = 128;
+    private static final int MOST_IN_BATCH = 4500;
 
-    /** The share of a batch that is set aside for that overhead, which in turn limits the number of messages. */
-    private static final int OVERHEAD_SHARE = 4;
+    /** The empty sections and the wrapping that the SDK adds to each message, beyond its {@code sizeInBytes()}. */
+    private static final int MESSAGE_OVERHEAD = 64;
 
-    /** Room for a batch's envelope, which repeats the first message's annotations. */
-    private static final int ENVELOPE = 512;
+    /** Room for a batch's envelope, which repeats the first message's ids. */
+    private static final int ENVELOPE = 1024;
 
     private final SdkConnection sdk;
     private final ServiceBusSenderAsyncClient client;
-    private @Nullable CompletableFuture<Limits> attached;
-    private CompletableFuture<?> lastStart = CompletableFuture.allOf();
 
     /** Opens nothing until it is used. */
     public AzureSender(SdkConnection sdk, EntityPath path) {
@@ -46,22 +42,21 @@ public final class AzureSender implements SenderLink {
     }
 
     @Override
-    public synchronized CompletableFuture<Limits> attach() {
-        if (attached == null || attached.isCompletedExceptionally()) {
-            attached = SdkConnection.start(() -> client.createMessageBatch().map(AzureSender::limitsOf));
-        }
-        return attached.copy();
+    public CompletableFuture<Limits> attach() {
+        return SdkConnection.start(() -> client.createMessageBatch().map(AzureSender::limitsOf));
     }
 
-    /** Always sends a batch: the SDK splits a list that is too large, and drops a message just under the limit. */
+    /** Always sends a batch: the SDK would split a list that is too large, and drop a message just under the limit. */
     @Override
     public CompletableFuture<Void> send(List<ServiceBusMessage> messages, @Nullable Transaction transaction) {
         var translated = translate(messages);
         return AzureTransaction.within(
                 transaction,
-                context -> inOrder(() -> SdkConnection.start(() -> batchOf(translated)
-                        .flatMap(batch ->
-                                context == null ? client.sendMessages(batch) : client.sendMessages(batch, context)))));
+                context -> sdk.finishBeforeClosing(SdkConnection.start(() -> client.createMessageBatch()
+                        .flatMap(batch -> {
+                            sdk.internals.fill(batch, translated);
+                            return context == null ? client.sendMessages(batch) : client.sendMessages(batch, context);
+                        }))));
     }
 
     /** The clients give all the messages of one call the same time. */
@@ -72,9 +67,7 @@ public final class AzureSender implements SenderLink {
                 OutgoingMessages.utc(requireNonNull(messages.get(0).scheduledEnqueueTime()));
         return AzureTransaction.within(
                 transaction,
-                context -> inOrder(() -> sdk.request(() -> batchOf(translated)
-                        .thenMany(client.scheduleMessages(translated, time, context))
-                        .collectList())));
+                context -> sdk.finishBeforeClosing(sdk.request(() -> schedule(translated, time, context))));
     }
 
     @Override
@@ -82,33 +75,31 @@ public final class AzureSender implements SenderLink {
         if (transaction != null) {
             throw Failures.notInSdk("cancel scheduled messages in a transaction", "Cancel them after the commit.");
         }
-        return inOrder(() -> sdk.request(() -> client.cancelScheduledMessages(sequenceNumbers)));
+        return sdk.finishBeforeClosing(sdk.request(() -> client.cancelScheduledMessages(sequenceNumbers)));
     }
 
     /** The link is the connection's, and closes with it. */
     @Override
     public void close() {}
 
-    /** Calls that wait for the link would otherwise start in any order. Once started, they overlap. */
-    private synchronized <T> CompletableFuture<T> inOrder(Supplier<CompletableFuture<T>> call) {
-        CompletableFuture<Limits> ready = attach();
-        CompletableFuture<CompletableFuture<T>> started =
-                lastStart.thenCompose(turn -> ready).thenApply(limits -> call.get());
-        lastStart = started.handle((value, failure) -> true);
-        return sdk.finishBeforeClosing(started.thenCompose(Function.identity()));
-    }
-
-    private Mono<ServiceBusMessageBatch> batchOf(List<com.azure.messaging.servicebus.ServiceBusMessage> messages) {
-        return client.createMessageBatch().doOnNext(batch -> {
-            int room = batch.getMaxSizeInBytes() - batch.getSizeInBytes();
-            for (var message : messages) {
-                if (!batch.tryAddMessage(message)) {
-                    throw new MessageSizeExceededException("One send may carry " + room + " bytes, which message "
-                            + (batch.getCount() + 1) + " of " + messages.size() + " passes, so nothing was sent. Send"
-                            + " fewer or smaller messages.");
-                }
-            }
-        });
+    /** Only for a list does the SDK keep part of the allowed size in reserve. */
+    private Mono<List<Long>> schedule(
+            List<com.azure.messaging.servicebus.ServiceBusMessage> messages,
+            OffsetDateTime time,
+            @Nullable ServiceBusTransactionContext context) {
+        if (messages.size() == 1) {
+            var only = messages.get(0);
+            return (context == null ? client.scheduleMessage(only, time) : client.scheduleMessage(only, time, context))
+                    .map(List::of);
+        }
+        return client.scheduleMessages(messages, time, context)
+                .collectList()
+                .onErrorMap(
+                        failure -> failure.getCause() instanceof IllegalArgumentException,
+                        failure -> new MessageSizeExceededException(
+                                "The " + messages.size() + " messages are too large to schedule in one call, so none"
+                                        + " was. Schedule fewer at a time.",
+                                failure));
     }
 
     private static List<com.azure.messaging.servicebus.ServiceBusMessage> translate(List<ServiceBusMessage> messages) {
@@ -117,11 +108,8 @@ public final class AzureSender implements SenderLink {
         return translated;
     }
 
-    /** An empty batch already counts what the SDK holds in reserve. */
     private static Limits limitsOf(ServiceBusMessageBatch empty) {
-        int room = empty.getMaxSizeInBytes() - empty.getSizeInBytes() - ENVELOPE;
-        int batch = Math.min(room, LARGEST_BATCH - ENVELOPE);
-        int overhead = batch / OVERHEAD_SHARE;
-        return new Limits(room - MESSAGE_OVERHEAD, batch - overhead, overhead / MESSAGE_OVERHEAD);
+        int link = empty.getMaxSizeInBytes();
+        return new Limits(link, Math.min(link, LARGEST_BATCH) - ENVELOPE, MOST_IN_BATCH, MESSAGE_OVERHEAD);
     }
 }

@@ -63,6 +63,15 @@ final class AzureSession implements SessionLock {
         }
     }
 
+    /** Remembers the loss of the lock if the call reports it, as the link may hear of it only later. */
+    <T> CompletableFuture<T> watch(CompletableFuture<T> call) {
+        return call.whenComplete((value, failure) -> {
+            if (failure != null && Failures.translate(failure) instanceof SessionLockLostException) {
+                lost = true;
+            }
+        });
+    }
+
     SessionLockLostException lose(@Nullable Throwable cause) {
         lost = true;
         return lockLost(cause);

@@ -29,14 +29,17 @@ public final class AzureTransaction implements Transaction {
     }
 
     @Override
-    public CompletableFuture<Void> commit() {
+    public synchronized CompletableFuture<Void> commit() {
         return finish(ServiceBusSenderAsyncClient::commitTransaction);
     }
 
+    /** There is nothing to roll back if the service refused the transaction, or the connection has closed. */
     @Override
-    public CompletableFuture<Void> rollback() {
-        // Closing the connection has rolled it back already.
-        return sdk.isClosed() ? CompletableFuture.allOf() : finish(ServiceBusSenderAsyncClient::rollbackTransaction);
+    public synchronized CompletableFuture<Void> rollback() {
+        if (sdk.isClosed() || (declared != null && declared.isCompletedExceptionally())) {
+            return CompletableFuture.allOf();
+        }
+        return finish(ServiceBusSenderAsyncClient::rollbackTransaction);
     }
 
     /** Operations take turns, since the first decides the transaction's entity and partition. */
@@ -52,7 +55,7 @@ public final class AzureTransaction implements Transaction {
         return result;
     }
 
-    private synchronized CompletableFuture<Void> finish(
+    private CompletableFuture<Void> finish(
             BiFunction<ServiceBusSenderAsyncClient, ServiceBusTransactionContext, Mono<Void>> discharge) {
         boolean nothingToDo = finished;
         finished = true;

@@ -5,6 +5,7 @@ import com.azure.messaging.servicebus.ServiceBusReceiverAsyncClient;
 import com.azure.messaging.servicebus.ServiceBusSenderAsyncClient;
 import com.azure.messaging.servicebus.ServiceBusSessionReceiverAsyncClient;
 import io.pocketbus.ClientOptions;
+import io.pocketbus.OperationTimeoutException;
 import io.pocketbus.RetryMode;
 import io.pocketbus.ServiceBusCommunicationException;
 import io.pocketbus.ServiceBusConnectionException;
@@ -153,9 +154,11 @@ public final class SdkConnection {
         return start(() -> Mono.defer(call).timeout(options.tryTimeout()).retryWhen(retry));
     }
 
-    private static boolean mayPass(Throwable failure) {
+    /** Tells whether the failure is the network's or a busy service's, rather than an answer. */
+    static boolean mayPass(Throwable failure) {
         RuntimeException kind = Failures.translate(failure);
         return kind instanceof ServiceBusServerBusyException
+                || kind instanceof OperationTimeoutException
                 || kind instanceof ServiceBusCommunicationException
                 || kind instanceof ServiceBusConnectionException;
     }

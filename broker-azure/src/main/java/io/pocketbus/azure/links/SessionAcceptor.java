@@ -6,9 +6,12 @@ import com.azure.messaging.servicebus.ServiceBusReceiverAsyncClient;
 import com.azure.messaging.servicebus.ServiceBusSessionReceiverAsyncClient;
 import io.pocketbus.ServiceBusReceiveMode;
 import io.pocketbus.SessionCannotBeLockedException;
+import io.pocketbus.SessionLockLostException;
 import io.pocketbus.azure.errors.Failures;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
+import io.pocketbus.spi.SessionLock;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -30,6 +33,9 @@ import reactor.core.publisher.Sinks;
 public final class SessionAcceptor {
     /** Sessions are freed in the background, yet whoever closes one expects any client to be able to accept it next. */
     private static final Map<String, Unfinished> BEING_FREED = new ConcurrentHashMap<>();
+
+    private static final int ATTEMPTS_BY_NAME = 5;
+    private static final Duration PAUSE = Duration.ofMillis(100);
 
     private final SdkConnection sdk;
     private final Unfinished beingFreed;
@@ -77,28 +83,54 @@ public final class SessionAcceptor {
                         throw new SessionCannotBeLockedException("Session '" + sessionId + "' is held by another"
                                 + " receiver of this client. Close that one first, or accept another session.");
                     }
-                    return attach(() -> source.acceptSession(sessionId));
+                    return openByName(() -> source.acceptSession(sessionId), caller, key, ATTEMPTS_BY_NAME);
                 })
-                .thenCompose(client -> open(client, caller, () -> forget(key, holder)))
                 .whenComplete((receiver, failure) -> {
                     if (failure == null) {
                         holder.complete(receiver);
                     } else if (holder.completeExceptionally(failure)) {
-                        forget(key, holder);
+                        forget(key);
                     }
                     caller.answer(receiver, failure);
                 });
     }
 
-    /** Asks the service, as news of a lost lock may still be on its way. */
-    private static CompletableFuture<@Nullable AzureReceiver> ifStillHeld(CompletableFuture<AzureReceiver> earlier) {
-        return earlier.thenCompose(receiver ->
-                        requireNonNull(receiver.session()).getState().thenApply(state -> receiver))
-                .exceptionally(notHeld -> null);
+    /** For a moment after a link has closed the SDK still hands it out, which shows as a lock that is lost at once. */
+    private CompletableFuture<AzureReceiver> openByName(
+            Supplier<Mono<ServiceBusReceiverAsyncClient>> call, Caller caller, String key, int attempts) {
+        return attach(call)
+                .thenCompose(client -> open(client, caller, () -> forget(key)))
+                .exceptionallyCompose(
+                        failure -> attempts > 1 && Failures.translate(failure) instanceof SessionLockLostException
+                                ? pause().thenCompose(later -> openByName(call, caller, key, attempts - 1))
+                                : CompletableFuture.failedFuture(failure));
     }
 
-    private synchronized void forget(String key, CompletableFuture<AzureReceiver> holder) {
-        acceptedByName.remove(key, holder);
+    private static CompletableFuture<Long> pause() {
+        return Mono.delay(PAUSE).toFuture();
+    }
+
+    /** Asks the service, which need not detach a link whose lock has ended. Such a link has to make way. */
+    private static CompletableFuture<@Nullable AzureReceiver> ifStillHeld(CompletableFuture<AzureReceiver> earlier) {
+        return earlier.thenCompose(receiver -> CompletableFuture.completedFuture(requireNonNull(receiver.session()))
+                        .thenCompose(SessionLock::getState)
+                        .handle((state, failure) -> {
+                            if (failure == null || SdkConnection.mayPass(failure)) {
+                                return receiver;
+                            }
+                            receiver.detach();
+                            return null;
+                        }))
+                .exceptionally(neverHeld -> null);
+    }
+
+    private synchronized void forget(String key) {
+        CompletableFuture<AzureReceiver> holder = acceptedByName.get(key);
+        if (holder != null
+                && holder.isDone()
+                && (holder.isCompletedExceptionally() || holder.join().isDetached())) {
+            acceptedByName.remove(key);
+        }
     }
 
     private CompletableFuture<ServiceBusReceiverAsyncClient> attach(

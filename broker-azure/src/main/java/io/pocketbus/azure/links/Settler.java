@@ -82,7 +82,7 @@ final class Settler {
     }
 
     private void forget(AzureDelivery delivery) {
-        if (sdk.isOpen(delivery.origin())) {
+        if (sdk.isOpen(delivery.origin()) && !delivery.origin().equals(sdk.manager(path))) {
             var unused = release(delivery);
         }
     }
@@ -91,14 +91,14 @@ final class Settler {
         return sdk.finishBeforeClosing(unfinished.add(call));
     }
 
+    /** A link is told of a message once: a second settlement close behind the first would never be answered. */
     private ServiceBusReceiverAsyncClient clientFor(AzureDelivery delivery) {
         if (sessionClient != null) {
             return sessionClient;
         }
         ServiceBusReceiverAsyncClient origin = delivery.origin();
-        return sdk.isOpen(origin) && origin.getEntityPath().equalsIgnoreCase(path.toString())
-                ? origin
-                : sdk.manager(path);
+        boolean ours = sdk.isOpen(origin) && origin.getEntityPath().equalsIgnoreCase(path.toString());
+        return ours && delivery.leaveLink() ? origin : sdk.manager(path);
     }
 
     /** A request would name the message's session without its link, and the SDK cannot size a described value. */

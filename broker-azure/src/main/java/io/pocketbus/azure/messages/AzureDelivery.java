@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A message that the SDK received or peeked. */
@@ -39,6 +40,7 @@ public final class AzureDelivery implements Delivery {
     private final ServiceBusReceiverAsyncClient origin;
     private final Lock lock;
     private final ServiceBusMessage message;
+    private final AtomicBoolean onLink = new AtomicBoolean(true);
 
     /** What the application holds the message by. */
     public enum Lock {
@@ -75,6 +77,11 @@ public final class AzureDelivery implements Delivery {
     /** Returns the client that received it. */
     public ServiceBusReceiverAsyncClient origin() {
         return origin;
+    }
+
+    /** Tells whether the link that it came by is still to hear of it, which is so only the first time this is asked. */
+    public boolean leaveLink() {
+        return onLink.getAndSet(false);
     }
 
     @Override

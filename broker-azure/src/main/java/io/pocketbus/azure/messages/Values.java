@@ -4,6 +4,8 @@ import io.pocketbus.AmqpEncoded;
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.spi.Decimals;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -169,6 +171,16 @@ public final class Values {
         // An encoder's constructor is what teaches the decoder AMQP's types.
         var unused = new EncoderImpl(decoder);
         decoder.setByteBuffer(ByteBuffer.wrap(encoded.bytes()));
-        return decoder.readObject();
+        Object value = decoder.readObject();
+        if (value == null || !value.getClass().isArray() || value instanceof Object[]) {
+            return value;
+        }
+        // Inside a list or map, Proton-J can write only arrays of objects.
+        Class<?> box = MethodType.methodType(value.getClass().getComponentType())
+                .wrap()
+                .returnType();
+        Object[] boxed = (Object[]) Array.newInstance(box, Array.getLength(value));
+        Arrays.setAll(boxed, i -> Array.get(value, i));
+        return boxed;
     }
 }

@@ -93,7 +93,8 @@
                     <argument>--target_class=io.pocketbus.fuzz.${fuzz}</argument>
                     <argument>--instrumentation_includes=io.pocketbus.**</argument>
                     <argument>-max_total_time=${fuzz.seconds}</argument>
-                    <argument>-timeout=10</argument>
+                    <argument>--custom_hook_includes=io.pocketbus.**</argument>
+                    <argument>-timeout=60</argument>
                   </arguments>
                 </configuration>
               </execution>

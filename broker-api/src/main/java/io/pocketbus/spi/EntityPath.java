@@ -59,6 +59,11 @@ public record EntityPath(
     }
 
     private static boolean standsBefore(String path, int end, String part) {
-        return path.regionMatches(true, end - part.length(), part, 0, part.length());
+        boolean matches = path.regionMatches(true, end - part.length(), part, 0, part.length());
+        // Ignoring case, the JDK takes the Turkish ı and İ for i.
+        for (int i = end - part.length(); matches && i < end; i++) {
+            matches = path.charAt(i) < 128;
+        }
+        return matches;
     }
 }

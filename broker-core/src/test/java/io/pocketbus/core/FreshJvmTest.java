@@ -6,8 +6,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.ServiceBusSender;
-import java.io.IOException;
-import java.nio.file.Files;
+import io.pocketbus.proof.ChildJvm;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -23,7 +22,7 @@ class FreshJvmTest {
 
     @Test
     void aRoundTripStartsNoThreadAndLoadsNeitherJacksonNorALogger() throws Exception {
-        String output = run(RoundTrip.class, "-verbose:class");
+        String output = ChildJvm.run(directory, RoundTrip.class, "-verbose:class");
         assertThat(output.lines()).contains("new threads: []");
         assertThat(output.lines().filter(line -> line.contains("source:")))
                 .anyMatch(line -> line.contains(" io.pocketbus.ServiceBusMessage "))
@@ -35,23 +34,8 @@ class FreshJvmTest {
 
     @Test
     void namespacesShareADefaultBudgetThatFitsTheHeap() throws Exception {
-        assertThat(run(Flood.class, "-Xmx48m").lines())
+        assertThat(ChildJvm.run(directory, Flood.class, "-Xmx48m").lines())
                 .containsExactly("first full", "second full", "second has room again");
-    }
-
-    private String run(Class<?> main, String option) throws IOException, InterruptedException {
-        Path output = directory.resolve("output.txt");
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        Process process = new ProcessBuilder(java, option, "-cp", System.getProperty("java.class.path"), main.getName())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile())
-                .start();
-        try {
-            assertThat(process.waitFor()).as(Files.readString(output)).isZero();
-            return Files.readString(output);
-        } finally {
-            process.destroyForcibly();
-        }
     }
 
     /** Leaves its namespace open, which must not keep the JVM alive. */

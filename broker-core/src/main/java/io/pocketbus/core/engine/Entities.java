@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A namespace's queues and topics, by names that ignore case (ENT-3) and in their order (ADM-7). */
 final class Entities {
     private final Broker broker;
-    private final TreeMap<String, Destination> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final TreeMap<String, Destination> byName = new TreeMap<>(Names.ORDER);
     private int partitionedCount;
 
     Entities(Broker broker) {

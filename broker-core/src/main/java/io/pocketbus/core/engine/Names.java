@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 
 /** Which names are legal (ENT-2), and what to say of one that names nothing (ENT-5). */
 final class Names {
+    /** ENT-3. The JDK's order would take the Turkish ı and İ for i, and hide a conversion in the wrong locale. */
+    static final Comparator<String> ORDER = new IgnoringAsciiCase();
+
     private static final int MAX_ENTITY_LENGTH = 260;
     private static final int MAX_CHILD_LENGTH = 50;
     /** How far to look, each way in the alphabet, for the name that was meant. */
@@ -97,6 +100,23 @@ final class Names {
             }
         }
         return row[b.length()];
+    }
+
+    private static final class IgnoringAsciiCase implements Comparator<String> {
+        @Override
+        public int compare(String a, String b) {
+            for (int i = 0; i < a.length() && i < b.length(); i++) {
+                int difference = folded(a.charAt(i)) - folded(b.charAt(i));
+                if (difference != 0) {
+                    return difference;
+                }
+            }
+            return a.length() - b.length();
+        }
+
+        private static int folded(char c) {
+            return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
+        }
     }
 
     private record Candidate(String name, int distance) {}

@@ -140,7 +140,7 @@ final class SettingRules {
     }
 
     private void forwardTarget(String setting, @Nullable String target, @Nullable String present) {
-        if (target == null || target.equalsIgnoreCase(present)) {
+        if (target == null || (present != null && Names.ORDER.compare(target, present) == 0)) {
             return;
         }
         requireFeature(true, "forwarding");

@@ -25,7 +25,7 @@ final class Subscription extends Entity {
     boolean filterExceptionsByDefault;
 
     private final String path;
-    private final TreeMap<String, Rule> rules = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final TreeMap<String, Rule> rules = new TreeMap<>(Names.ORDER);
     private SubscriptionOptions options;
 
     Subscription(Topic topic, String name, SubscriptionOptions options) {

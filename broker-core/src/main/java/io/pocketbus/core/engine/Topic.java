@@ -11,7 +11,7 @@ import java.util.TreeMap;
 
 /** A destination that keeps nothing but scheduled messages, and copies the rest to its subscriptions (SND-4). */
 final class Topic extends Destination {
-    final TreeMap<String, Subscription> subscriptions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    final TreeMap<String, Subscription> subscriptions = new TreeMap<>(Names.ORDER);
     final RuleIndex<Subscription> rules = new RuleIndex<>();
     int sqlFilterCount;
     int correlationFilterCount;

@@ -137,6 +137,10 @@ final class ModelBus implements Bus {
     public List<Seen> receive(int receiver, int maxCount) {
         Link link = receiver(receiver);
         link.beginReceiving(link.session != null);
+        if (link.store.available(link.session).isEmpty()) {
+            // What this receive has expired may be forwarded back to it.
+            namespace.finishConsequences();
+        }
         return link.take(maxCount);
     }
 

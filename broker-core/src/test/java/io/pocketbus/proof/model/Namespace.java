@@ -93,7 +93,9 @@ final class Namespace {
         entity.forgetOldIds();
         entity.options = options;
         entity.forgetOldIds();
-        for (Store store : entity.stores) {
+        for (Store store : entity.family().stream()
+                .flatMap(member -> member.stores.stream())
+                .toList()) {
             try {
                 store.checkReadable();
             } catch (Refusal refusal) {

@@ -1,0 +1,153 @@
+package io.pocketbus.amqp.management;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.pocketbus.ServiceBusException;
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusReceiver;
+import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.amqp.auth.AccessPolicy;
+import io.pocketbus.amqp.links.Client;
+import io.pocketbus.amqp.messages.OutgoingMessages;
+import io.pocketbus.core.Pocketbus;
+import io.pocketbus.core.Tier;
+import io.pocketbus.core.VirtualTime;
+import io.pocketbus.fuzz.Choices;
+import io.pocketbus.internal.Calls;
+import io.pocketbus.spi.EntityPath;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/**
+ * Any request to a $management node, made without a socket, is refused or gets a reply that can be sent. Afterwards the
+ * messages and rules can still be listed. As there is no link, no session is held.
+ */
+public final class ManagementFuzzer {
+    private static final byte[] VALUE_SECTION = {0, 0x53, 0x77};
+
+    /** The section of message annotations, up to the eight bytes of its one timestamp. */
+    private static final byte[] SCHEDULED_FOR =
+            "\u0000\u0053\u0072\u00c1\u0028\u0002\u00a3\u001cx-opt-scheduled-enqueue-time\u0083".getBytes(ISO_8859_1);
+
+    private static final List<String> PATHS =
+            List.of("q", "t/Subscriptions/s", "t", "sessions", "q/$DeadLetterQueue", "missing");
+    private static final List<String> OPERATIONS = List.of(
+            "schedule-message messages",
+            "renew-lock lock-tokens",
+            "peek-message from-sequence-number message-count omit-message-body",
+            "cancel-scheduled-message sequence-numbers",
+            "receive-by-sequence-number sequence-numbers receiver-settle-mode",
+            "update-disposition lock-tokens disposition-status properties-to-modify deadletter-reason",
+            "renew-session-lock session-id",
+            "get-session-state session-id",
+            "set-session-state session-id session-state",
+            "get-message-sessions last-updated-time skip top",
+            "add-rule rule-name rule-description",
+            "remove-rule rule-name",
+            "enumerate-rules skip top");
+
+    private final Choices choices;
+    private final Client client;
+    private final UUID token;
+
+    private ManagementFuzzer(byte[] data, Pocketbus bus) {
+        choices = new Choices(data);
+        client = new Client(null, bus.connect(), Tier.STANDARD, AccessPolicy.open());
+        bus.admin().createQueue("q");
+        bus.admin()
+                .createQueue(
+                        "sessions", QueueOptions.builder().requiresSession(true).build());
+        bus.admin().createTopic("t");
+        bus.admin().createSubscription("t", "s");
+        bus.client()
+                .getQueueSender("q")
+                .sendMessages(List.of(ServiceBusMessage.of("deferred"), ServiceBusMessage.of("locked")));
+        ServiceBusReceiver receiver = bus.client().getQueueReceiver("q");
+        receiver.deferMessage(receiver.receiveMessages().get(0));
+        token = receiver.receiveMessages().get(0).lockToken();
+    }
+
+    public static void fuzzerTestOneInput(byte[] data) {
+        try (Pocketbus bus =
+                Pocketbus.builder().time(VirtualTime.startingAt(Instant.EPOCH)).build()) {
+            new ManagementFuzzer(data, bus).run();
+        }
+    }
+
+    private void run() {
+        List<String> words = List.of(choices.oneOf(OPERATIONS).split(" ", -1));
+        try {
+            perform(choices.oneOf(PATHS), words.get(0), map(words.subList(1, words.size())));
+        } catch (ServiceBusException | IllegalArgumentException | IllegalStateException refusal) {
+            Choices.check(refusal.getMessage() != null, "no reason is given by " + refusal);
+        }
+        for (String path : List.of("q", "q/$DeadLetterQueue", "t/Subscriptions/s")) {
+            perform(path, "peek-message", Map.of("from-sequence-number", 0L, "message-count", 10));
+        }
+        perform("t/Subscriptions/s", "enumerate-rules", Map.of("skip", 0, "top", 10));
+    }
+
+    private void perform(String path, String operation, Map<String, ?> body) {
+        Reply reply = Calls.await(new EntityNode(client, EntityPath.parse(path))
+                .perform("com.microsoft:" + operation, new Request("The body", body, client.reader()), null));
+        try {
+            client.reader().readMessage(OutgoingMessages.reply("id", Map.of(), reply.body()));
+        } catch (RuntimeException e) {
+            throw new AssertionError("The reply to " + operation + " cannot be sent and read", e);
+        }
+    }
+
+    private Map<String, Object> map(List<String> keys) {
+        Map<String, Object> map = new HashMap<>();
+        keys.forEach(key -> map.put(key, choices.oneIn(6) ? anyValue() : likelyValue(key)));
+        return map;
+    }
+
+    private Object likelyValue(String key) {
+        return switch (key) {
+            case "messages" -> List.of(map(List.of("message")));
+            case "message" ->
+                joined(
+                        joined(SCHEDULED_FOR, Arrays.copyOf(choices.bytes(8), 8)),
+                        joined(new byte[] {0, 0x53, (byte) (0x70 + choices.below(9))}, choices.bytes(255)));
+            case "lock-tokens" -> List.of(token);
+            case "sequence-numbers" -> List.of((long) choices.below(4));
+            case "disposition-status" -> choices.word("completed|abandoned|defered|suspended|released");
+            case "rule-description" ->
+                map(List.of(choices.oneIn(2) ? "sql-filter" : "correlation-filter", "sql-rule-action"));
+            case "sql-filter", "sql-rule-action" -> map(List.of("expression"));
+            case "correlation-filter" -> map(List.of("label", "properties"));
+            case "properties", "properties-to-modify" ->
+                Collections.singletonMap(choices.word("a|DeadLetterReason|"), anyValue());
+            case "expression" -> choices.word("1=1|SET a=1|");
+            case "rule-name", "label", "session-id", "deadletter-reason" -> choices.word("a|$Default|");
+            case "omit-message-body" -> choices.oneIn(2);
+            case "last-updated-time" -> Instant.EPOCH;
+            case "session-state" -> choices.bytes(4);
+            default -> choices.oneOf(List.of(0L, 1L, -1L, Long.MAX_VALUE, Long.MIN_VALUE));
+        };
+    }
+
+    private Object anyValue() {
+        try {
+            return client.reader()
+                    .readMessage(joined(VALUE_SECTION, choices.bytes(60)))
+                    .value();
+        } catch (IllegalArgumentException malformed) {
+            return null;
+        }
+    }
+
+    private static byte[] joined(byte[] first, byte[] second) {
+        return ByteBuffer.allocate(first.length + second.length)
+                .put(first)
+                .put(second)
+                .array();
+    }
+}

@@ -10,5 +10,6 @@ module io.pocketbus.amqp {
 
     exports io.pocketbus.amqp;
 
-    opens io.pocketbus.amqp.server to info.picocli;
+    opens io.pocketbus.amqp.server to
+            info.picocli;
 }

@@ -38,7 +38,12 @@ final class AtomWriter {
                 .open("feed", "xmlns", ATOM)
                 .value("title", title, "type", "text")
                 .value("id", url)
-                .value("updated", entries.stream().map(Entry::updated).max(Instant::compareTo).orElse(Instant.EPOCH))
+                .value(
+                        "updated",
+                        entries.stream()
+                                .map(Entry::updated)
+                                .max(Instant::compareTo)
+                                .orElse(Instant.EPOCH))
                 .value("link", "", "rel", "self", "href", url);
         if (nextQuery != null) {
             xml.value("link", "", "rel", "next", "href", url + "?" + nextQuery);

@@ -5,8 +5,8 @@ import java.util.regex.Pattern;
 
 /** Keeps out web pages, which can reach loopback through the user's browser. */
 final class BrowserGuard {
-    private static final Pattern LOOPBACK =
-            Pattern.compile("(localhost|127(\\.\\d{1,3}){3}|\\[::1]|\\[(0:){7}1])(:\\d{1,5})?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern LOOPBACK = Pattern.compile(
+            "(localhost|127(\\.\\d{1,3}){3}|\\[::1]|\\[(0:){7}1])(:\\d{1,5})?", Pattern.CASE_INSENSITIVE);
 
     private BrowserGuard() {}
 

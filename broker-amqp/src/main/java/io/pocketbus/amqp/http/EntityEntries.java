@@ -137,11 +137,15 @@ final class EntityEntries {
                 .value("ClaimType", "SharedAccessKey")
                 .value("ClaimValue", "None")
                 .open("Rights");
-        rule.rights().stream().sorted().forEach(right -> xml.value("AccessRights", switch (right) {
-            case MANAGE -> "Manage";
-            case SEND -> "Send";
-            case LISTEN -> "Listen";
-        }));
+        rule.rights().stream()
+                .sorted()
+                .forEach(right -> xml.value(
+                        "AccessRights",
+                        switch (right) {
+                            case MANAGE -> "Manage";
+                            case SEND -> "Send";
+                            case LISTEN -> "Listen";
+                        }));
         xml.close()
                 .value("KeyName", rule.keyName())
                 .value("PrimaryKey", rule.primaryKey())

@@ -71,7 +71,10 @@ final class HttpConnection {
         } catch (RequestHeaderFieldsTooLargeException | MessageConstraintException e) {
             write(Response.error(431, "A request may have fewer than 64 headers, each under 8 KB."), true, false);
         } catch (HttpException | MalformedChunkCodingException | URISyntaxException e) {
-            write(Response.error(400, "This port speaks AMQP 1.0 and HTTP/1.1, without TLS. " + e.getMessage()), true, false);
+            write(
+                    Response.error(400, "This port speaks AMQP 1.0 and HTTP/1.1, without TLS. " + e.getMessage()),
+                    true,
+                    false);
         }
     }
 

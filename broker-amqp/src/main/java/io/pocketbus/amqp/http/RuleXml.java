@@ -50,10 +50,12 @@ final class RuleXml {
         return switch (filter.type()) {
             case "TrueFilter" -> new TrueRuleFilter();
             case "FalseFilter" -> new FalseRuleFilter();
-            case "SqlFilter" -> new SqlRuleFilter(filter.required("SqlExpression").text(), values(filter, "Parameters"));
+            case "SqlFilter" ->
+                new SqlRuleFilter(filter.required("SqlExpression").text(), values(filter, "Parameters"));
             case "CorrelationFilter" -> correlationFilter(filter);
-            default -> throw new IllegalArgumentException("A Filter's xsi:type must be SqlFilter, CorrelationFilter,"
-                    + " TrueFilter or FalseFilter, but was '" + filter.type() + "'.");
+            default ->
+                throw new IllegalArgumentException("A Filter's xsi:type must be SqlFilter, CorrelationFilter,"
+                        + " TrueFilter or FalseFilter, but was '" + filter.type() + "'.");
         };
     }
 
@@ -88,14 +90,17 @@ final class RuleXml {
             case "double" -> value.asDouble();
             case "dateTime" -> value.asInstant();
             case "duration" -> value.asDuration();
-            default -> throw new IllegalArgumentException("A Value's xsi:type must be string, boolean, int, long,"
-                    + " double, dateTime or duration, but was '" + value.type() + "'.");
+            default ->
+                throw new IllegalArgumentException("A Value's xsi:type must be string, boolean, int, long,"
+                        + " double, dateTime or duration, but was '" + value.type() + "'.");
         };
     }
 
     private static void writeFilter(RuleFilter filter, XmlWriter xml) {
         if (filter instanceof SqlRuleFilter sql) {
-            String type = sql instanceof TrueRuleFilter ? "TrueFilter" : sql instanceof FalseRuleFilter ? "FalseFilter" : "SqlFilter";
+            String type = sql instanceof TrueRuleFilter
+                    ? "TrueFilter"
+                    : sql instanceof FalseRuleFilter ? "FalseFilter" : "SqlFilter";
             writeSql("Filter", type, sql.sqlExpression(), sql.parameters(), xml);
         } else if (filter instanceof CorrelationRuleFilter correlation) {
             xml.open("Filter", "i:type", "CorrelationFilter")
@@ -112,7 +117,8 @@ final class RuleXml {
         }
     }
 
-    private static void writeSql(String element, String type, String sql, Map<String, Object> parameters, XmlWriter xml) {
+    private static void writeSql(
+            String element, String type, String sql, Map<String, Object> parameters, XmlWriter xml) {
         xml.open(element, "i:type", type).value("SqlExpression", sql).value("CompatibilityLevel", 20);
         writeValues("Parameters", parameters, xml);
         xml.close();

@@ -50,7 +50,8 @@ final class XmlElement {
             return new XmlElement(parser.parse(new ByteArrayInputStream(bytes)).getDocumentElement());
         } catch (SAXException | IOException e) {
             throw new IllegalArgumentException(
-                    "The body must be XML without a DTD, at most " + MAX_DEPTH + " elements deep. " + e.getMessage(), e);
+                    "The body must be XML without a DTD, at most " + MAX_DEPTH + " elements deep. " + e.getMessage(),
+                    e);
         } catch (ParserConfigurationException e) {
             throw new AssertionError("The JDK's own parser has these features.", e);
         }
@@ -71,7 +72,8 @@ final class XmlElement {
         List<XmlElement> children = new ArrayList<>();
         for (Node node = element.getFirstChild(); node != null; node = node.getNextSibling()) {
             if (node instanceof Element child
-                    && !child.getAttributeNS(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI, "nil").equals("true")) {
+                    && !child.getAttributeNS(XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI, "nil")
+                            .equals("true")) {
                 children.add(new XmlElement(child));
             }
         }
@@ -121,7 +123,8 @@ final class XmlElement {
 
     Instant asInstant() {
         return as("a time such as 2030-01-31T12:00:00Z", text -> {
-            TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(text, OffsetDateTime::from, LocalDateTime::from);
+            TemporalAccessor time =
+                    DateTimeFormatter.ISO_DATE_TIME.parseBest(text, OffsetDateTime::from, LocalDateTime::from);
             return time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(time);
         });
     }

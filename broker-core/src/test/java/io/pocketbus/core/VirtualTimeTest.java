@@ -31,7 +31,8 @@ class VirtualTimeTest extends OrdersFixture {
         assertThat(time.now()).isEqualTo(START);
 
         time.advance(HOUR.plusNanos(1));
-        assertThat(List.of(time.now(), clock.instant(), elsewhere.instant())).containsOnly(START.plus(HOUR).plusNanos(1));
+        assertThat(List.of(time.now(), clock.instant(), elsewhere.instant()))
+                .containsOnly(START.plus(HOUR).plusNanos(1));
     }
 
     @Test
@@ -88,7 +89,10 @@ class VirtualTimeTest extends OrdersFixture {
             }
         }
 
-        assertThat(deliveries).containsExactlyElementsOf(IntStream.range(0, 10).mapToObj(i -> START.plus(MINUTE.multipliedBy(i))).toList());
+        assertThat(deliveries)
+                .containsExactlyElementsOf(IntStream.range(0, 10)
+                        .mapToObj(i -> START.plus(MINUTE.multipliedBy(i)))
+                        .toList());
         assertThat(counts().deadLetterMessageCount()).isEqualTo(1);
     }
 
@@ -152,11 +156,13 @@ class VirtualTimeTest extends OrdersFixture {
 
     /** A processor that neither settles nor renews. */
     private ServiceBusProcessor process(ProcessorHandler<MessageContext> handler) {
-        return client.getQueueProcessor("orders", ProcessorOptions.builder()
-                .onMessage(handler)
-                .onError(context -> {})
-                .autoCompleteMessages(false)
-                .maxAutoLockRenewalDuration(Duration.ZERO)
-                .build());
+        return client.getQueueProcessor(
+                "orders",
+                ProcessorOptions.builder()
+                        .onMessage(handler)
+                        .onError(context -> {})
+                        .autoCompleteMessages(false)
+                        .maxAutoLockRenewalDuration(Duration.ZERO)
+                        .build());
     }
 }

@@ -14,9 +14,12 @@ import java.util.regex.Pattern;
  * @param rules the rule ids
  */
 record Proof(Path file, String method, List<String> rules) {
-    private static final Pattern TEXT_BLOCK_OR_COMMENT = Pattern.compile("(?ms)\"\"\".*?\"\"\"|^ *(?:/\\*.*?\\*/|//[^\\n]*)");
-    private static final Pattern METHOD = Pattern.compile("(?m)^ *(?:\\w+ )*(?:void|boolean|\\w+<Dynamic\\w+>) (\\w+)\\(");
-    private static final Pattern TEST = Pattern.compile("(?m)^ *@(Test|ParameterizedTest|RepeatedTest|TestFactory|OnEachKind|Property|Example)\\b");
+    private static final Pattern TEXT_BLOCK_OR_COMMENT =
+            Pattern.compile("(?ms)\"\"\".*?\"\"\"|^ *(?:/\\*.*?\\*/|//[^\\n]*)");
+    private static final Pattern METHOD =
+            Pattern.compile("(?m)^ *(?:\\w+ )*(?:void|boolean|\\w+<Dynamic\\w+>) (\\w+)\\(");
+    private static final Pattern TEST =
+            Pattern.compile("(?m)^ *@(Test|ParameterizedTest|RepeatedTest|TestFactory|OnEachKind|Property|Example)\\b");
     private static final Pattern PROVES = Pattern.compile("(?m)^ *@Proves\\(([^)]*)\\)");
     private static final Pattern STRING = Pattern.compile("\"([^\"]*)\"");
 
@@ -35,7 +38,8 @@ record Proof(Path file, String method, List<String> rules) {
     }
 
     private static List<String> rulesIn(String annotations) {
-        return PROVES.matcher(annotations).results()
+        return PROVES.matcher(annotations)
+                .results()
                 .flatMap(proves -> STRING.matcher(proves.group(1)).results())
                 .map(id -> id.group(1))
                 .toList();

@@ -17,8 +17,12 @@ final class Reference {
     private record Rule(String id, Path page, String row) {}
 
     Reference(Repository repository) {
-        repository.endingIn(".md").filter(page -> page.getParent().endsWith("docs/semantics"))
-                .forEach(page -> ROW.matcher(Repository.read(page)).results().forEach(row -> rules.add(new Rule(row.group(1), page, row.group()))));
+        repository
+                .endingIn(".md")
+                .filter(page -> page.getParent().endsWith("docs/semantics"))
+                .forEach(page -> ROW.matcher(Repository.read(page))
+                        .results()
+                        .forEach(row -> rules.add(new Rule(row.group(1), page, row.group()))));
         repository.endingIn(".java").forEach(file -> proofs.addAll(Proof.in(file, Repository.read(file))));
     }
 
@@ -35,7 +39,8 @@ final class Reference {
     List<String> unknownRules() {
         Set<String> known = Set.copyOf(ruleIds());
         return proofs.stream()
-                .flatMap(proof -> proof.rules().stream().filter(id -> !known.contains(id)).map(id -> proof + ": " + id))
+                .flatMap(proof ->
+                        proof.rules().stream().filter(id -> !known.contains(id)).map(id -> proof + ": " + id))
                 .toList();
     }
 
@@ -50,10 +55,16 @@ final class Reference {
 
     private boolean isProven(Rule rule) {
         var links = TEST_LINK.matcher(rule.row()).results().toList();
-        return !links.isEmpty() && links.stream().allMatch(link -> names(rule.page().resolveSibling(link.group(1)).normalize(), link.group(2), rule.id()));
+        return !links.isEmpty()
+                && links.stream()
+                        .allMatch(link ->
+                                names(rule.page().resolveSibling(link.group(1)).normalize(), link.group(2), rule.id()));
     }
 
     private boolean names(Path file, String method, String rule) {
-        return proofs.stream().anyMatch(proof -> proof.rules().contains(rule) && proof.file().equals(file) && proof.method().equals(method));
+        return proofs.stream()
+                .anyMatch(proof -> proof.rules().contains(rule)
+                        && proof.file().equals(file)
+                        && proof.method().equals(method));
     }
 }

@@ -14,20 +14,28 @@ class ReferenceTest {
         Reference reference = new Reference(new Repository(Path.of("../..")));
 
         assertThat(reference.ruleIds()).contains("LCK-1").doesNotHaveDuplicates();
-        assertThat(reference.unprovenRules()).as("rules without a link [Class](file \"method\") to a test that names them").isEmpty();
-        assertThat(reference.unknownRules()).as("rules that docs/semantics lacks").isEmpty();
-        assertThat(reference.testsWithoutARule()).as("behaviour tests without @Proves").isEmpty();
+        assertThat(reference.unprovenRules())
+                .as("rules without a link [Class](file \"method\") to a test that names them")
+                .isEmpty();
+        assertThat(reference.unknownRules())
+                .as("rules that docs/semantics lacks")
+                .isEmpty();
+        assertThat(reference.testsWithoutARule())
+                .as("behaviour tests without @Proves")
+                .isEmpty();
     }
 
     @Test
     void eachKindOfMismatchIsFound(@TempDir Path root) throws IOException {
-        Files.writeString(Files.createDirectories(root.resolve("docs/semantics")).resolve("page.md"), """
+        Files.writeString(
+                Files.createDirectories(root.resolve("docs/semantics")).resolve("page.md"), """
                 | A-1 | Fine. | [T](../../io/pocketbus/behaviour/T.java "first") |
                 | A-2 | No link. | |
                 | A-3 | Wrong method. | [T](../../io/pocketbus/behaviour/T.java "first") |
                 | A-4 | Not a test. | [T](../../io/pocketbus/behaviour/T.java "helper") |
                 """);
-        Files.writeString(Files.createDirectories(root.resolve("io/pocketbus/behaviour")).resolve("T.java"), """
+        Files.writeString(
+                Files.createDirectories(root.resolve("io/pocketbus/behaviour")).resolve("T.java"), """
                 @Test
                 @Proves({"A-1", "A-2"})
                 void first() {}

@@ -2,6 +2,7 @@ package io.pocketbus.test;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.Pocketbus;
+import io.pocketbus.spi.EntityPath;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -18,19 +19,26 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class AbstractMessagesAssert<S extends AbstractMessagesAssert<S>>
         extends AbstractAssert<S, Pocketbus> permits MessagesAssert, EntityAssert, DeadLetterQueueAssert {
-    AbstractMessagesAssert(Pocketbus bus, Class<?> selfType) {
+    final EntityPath path;
+
+    AbstractMessagesAssert(Pocketbus bus, EntityPath path, Class<?> selfType) {
         super(bus, selfType);
+        this.path = path;
     }
 
-    /** Reads the messages. */
-    abstract List<Sighting> read();
+    /** Reads the messages: by default, those that the path holds. */
+    List<Sighting> read() {
+        return Holdings.at(actual, path);
+    }
 
-    /** Names them, as in "the messages in 'orders'". */
-    abstract String name();
+    /** Names them in a failure. */
+    String name() {
+        return "the messages in '" + path + "'";
+    }
 
     /** Says what else a failure should show. */
     String background() {
-        return "";
+        return Holdings.around(actual, path);
     }
 
     /** Checks that there are none. */

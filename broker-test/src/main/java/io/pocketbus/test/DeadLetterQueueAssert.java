@@ -5,15 +5,11 @@ import io.pocketbus.core.Pocketbus;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import java.util.Arrays;
-import java.util.List;
 
 /** Assertions on what a dead-letter queue, or a transfer dead-letter queue, holds. */
 public final class DeadLetterQueueAssert extends AbstractMessagesAssert<DeadLetterQueueAssert> {
-    private final EntityPath path;
-
     DeadLetterQueueAssert(Pocketbus bus, EntityPath path) {
-        super(bus, DeadLetterQueueAssert.class);
-        this.path = path;
+        super(bus, path, DeadLetterQueueAssert.class);
     }
 
     /** Checks every message's dead-letter reason, in order. */
@@ -29,20 +25,5 @@ public final class DeadLetterQueueAssert extends AbstractMessagesAssert<DeadLett
     /** Goes on to the messages that were ever completed here. */
     public MessagesAssert everCompleted() {
         return new MessagesAssert(actual, path, BrokerEvent.Kind.COMPLETED);
-    }
-
-    @Override
-    List<Sighting> read() {
-        return Holdings.at(actual, path);
-    }
-
-    @Override
-    String name() {
-        return "the messages in '" + path + "'";
-    }
-
-    @Override
-    String background() {
-        return Holdings.around(actual, path);
     }
 }

@@ -14,11 +14,8 @@ import java.util.function.Predicate;
  * deferred and scheduled ones, but not its dead letters.
  */
 public final class EntityAssert extends AbstractMessagesAssert<EntityAssert> {
-    private final EntityPath path;
-
     EntityAssert(Pocketbus bus, EntityPath path) {
-        super(bus, EntityAssert.class);
-        this.path = path;
+        super(bus, path, EntityAssert.class);
     }
 
     /** Checks the active count, which as on Azure includes locked, deferred and expired messages that are still there. */
@@ -80,21 +77,6 @@ public final class EntityAssert extends AbstractMessagesAssert<EntityAssert> {
         return kind == BrokerEvent.Kind.DEAD_LETTERED
                 ? deadLetterQueue().everDeadLettered()
                 : new MessagesAssert(actual, path, kind);
-    }
-
-    @Override
-    List<Sighting> read() {
-        return Holdings.at(actual, path);
-    }
-
-    @Override
-    String name() {
-        return "the messages in '" + path + "'";
-    }
-
-    @Override
-    String background() {
-        return Holdings.around(actual, path);
     }
 
     private EntityAssert hasCount(DeadLetterQueueAssert subQueue, long expected) {

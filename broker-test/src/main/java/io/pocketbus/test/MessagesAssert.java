@@ -9,12 +9,10 @@ import java.util.Locale;
 
 /** Assertions on the messages that something has ever happened to, once for each time that it did, oldest first. */
 public final class MessagesAssert extends AbstractMessagesAssert<MessagesAssert> {
-    private final String path;
     private final BrokerEvent.Kind kind;
 
     MessagesAssert(Pocketbus bus, EntityPath path, BrokerEvent.Kind kind) {
-        super(bus, MessagesAssert.class);
-        this.path = path.toString();
+        super(bus, path, MessagesAssert.class);
         this.kind = kind;
     }
 
@@ -31,8 +29,9 @@ public final class MessagesAssert extends AbstractMessagesAssert<MessagesAssert>
                     "Cannot tell %s: the trace has forgotten its oldest %s events. Send less, or use bus.count(kind).",
                     name(), history.forgottenEvents());
         }
+        String place = path.toString();
         return history.events().stream()
-                .filter(event -> event.kind() == kind && event.entityPath().equalsIgnoreCase(path))
+                .filter(event -> event.kind() == kind && event.entityPath().equalsIgnoreCase(place))
                 .map(Sighting::of)
                 .toList();
     }
@@ -40,5 +39,10 @@ public final class MessagesAssert extends AbstractMessagesAssert<MessagesAssert>
     @Override
     String name() {
         return "the messages ever " + kind.name().toLowerCase(Locale.ROOT).replace('_', ' ') + " at '" + path + "'";
+    }
+
+    @Override
+    String background() {
+        return "";
     }
 }

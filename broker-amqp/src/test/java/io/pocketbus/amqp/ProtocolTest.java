@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pocketbus.ReceiverOptions;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.behaviour.Proves;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -138,6 +139,7 @@ class ProtocolTest extends RawFixture {
     }
 
     @Test
+    @Proves("LCK-8")
     void aLostSocketFreesItsLocksWithoutCounting() throws IOException {
         holdOneMessage().close();
 
@@ -146,6 +148,7 @@ class ProtocolTest extends RawFixture {
     }
 
     @Test
+    @Proves("LCK-9")
     void anOrderlyCloseLeavesTheLocksToExpire() throws IOException {
         RawPeer peer = holdOneMessage();
 

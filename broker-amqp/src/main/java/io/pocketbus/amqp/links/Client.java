@@ -151,8 +151,8 @@ public final class Client {
         if (bytes > 0 && heldBytes > budget) {
             socket.abort(
                     "amqp:resource-limit-exceeded",
-                    "The connection holds more than " + budget / MB + " MB in links, unfinished messages and"
-                            + " unread replies. Close the links that it no longer needs.");
+                    "The connection holds more than " + budget / MB + " MB in links, unsettled messages and"
+                            + " unread replies. Settle what it receives, and close the links that it no longer needs.");
         }
         heldBytes += bytes;
     }

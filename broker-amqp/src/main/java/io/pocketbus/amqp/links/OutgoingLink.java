@@ -3,11 +3,15 @@ package io.pocketbus.amqp.links;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.apache.qpid.protonj2.engine.OutgoingDelivery;
 import org.apache.qpid.protonj2.engine.Sender;
+import org.apache.qpid.protonj2.types.transport.DeliveryState;
 import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.jspecify.annotations.Nullable;
 
 /** A link on which the endpoint sends, as far as the client's credit, its session's window and the socket allow. */
 public abstract class OutgoingLink extends ServerLink {
+    /** protonj2 remembers a transfer until it is settled, even after its lock or its link has ended. */
+    private static final int UNSETTLED_BYTES = 128;
+
     final Sender sender;
 
     private @Nullable ProtonBuffer unfinished;
@@ -54,6 +58,7 @@ public abstract class OutgoingLink extends ServerLink {
             delivery.settle();
         }
         write(delivery, payload);
+        client.hold(settled ? 0 : UNSETTLED_BYTES);
         return delivery;
     }
 
@@ -67,6 +72,11 @@ public abstract class OutgoingLink extends ServerLink {
     /** A client that takes back credit which is already spent makes protonj2's count negative. */
     final int credit() {
         return Math.max(0, sender.getCredit());
+    }
+
+    final void settle(OutgoingDelivery transfer, @Nullable DeliveryState state) {
+        transfer.disposition(state, true);
+        client.hold(-UNSETTLED_BYTES);
     }
 
     final boolean isMidTransfer() {

@@ -54,7 +54,7 @@ final class Settler {
                     settled -> answer(transfer, token, Transactions.answer(state, bare(wanted))),
                     failure -> answer(transfer, token, failure.rejection()));
         } else if (transfer.isRemotelySettled()) {
-            transfer.settle();
+            link.settle(transfer, null);
             activity.finished(token);
         }
     }
@@ -138,7 +138,7 @@ final class Settler {
         if (link.hasEnded()) {
             return;
         }
-        transfer.disposition(state, true);
+        link.settle(transfer, state);
         if (link.credit() == 0) {
             activity.expectCredit();
         }

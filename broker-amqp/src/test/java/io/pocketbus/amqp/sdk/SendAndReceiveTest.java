@@ -10,6 +10,7 @@ import com.azure.messaging.servicebus.models.DeadLetterOptions;
 import com.azure.messaging.servicebus.models.ServiceBusReceiveMode;
 import com.azure.messaging.servicebus.models.SubQueue;
 import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.behaviour.Proves;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -147,6 +148,7 @@ class SendAndReceiveTest extends SdkFixture {
     }
 
     @Test
+    @Proves("LCK-1")
     void aLockExpiresInVirtualTime() {
         given("orders", "a");
         var receiver = receiver("orders");
@@ -171,6 +173,7 @@ class SendAndReceiveTest extends SdkFixture {
     }
 
     @Test
+    @Proves("LCK-9")
     void closingLeavesTheLocksToExpire() {
         given("orders", "a");
         var sameConnection = receiver("orders");

@@ -72,8 +72,12 @@ final class AzureSession implements SessionLock {
         });
     }
 
-    SessionLockLostException lose(@Nullable Throwable cause) {
+    void markLost() {
         lost = true;
+    }
+
+    SessionLockLostException lose(@Nullable Throwable cause) {
+        markLost();
         return lockLost(cause);
     }
 

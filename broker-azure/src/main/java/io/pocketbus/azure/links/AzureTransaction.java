@@ -50,7 +50,7 @@ public final class AzureTransaction implements Transaction {
             declared = SdkConnection.start(coordinator::createTransaction);
         }
         CompletableFuture<ServiceBusTransactionContext> context = declared;
-        CompletableFuture<T> result = lastOperation.thenCompose(turn -> context).thenCompose(operation::apply);
+        CompletableFuture<T> result = lastOperation.thenCompose(turn -> context).thenCompose(operation);
         lastOperation = result.handle((value, failure) -> true);
         return result;
     }

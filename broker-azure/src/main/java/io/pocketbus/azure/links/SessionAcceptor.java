@@ -146,7 +146,7 @@ public final class SessionAcceptor {
         AzureSession session = new AzureSession(sdk, client);
         AzureReceiver receiver = new AzureReceiver(sdk, caller.path, caller.mode, client, session, closing -> {
             var unused = beingFreed.add(closing);
-            var unusedToo = session.lose(null);
+            session.markLost();
             onFreed.run();
         });
         return session.renew().thenApply(end -> receiver).whenComplete((opened, failure) -> {

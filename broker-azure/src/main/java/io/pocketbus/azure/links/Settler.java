@@ -40,8 +40,12 @@ final class Settler {
                     && transaction == null
                     && fitsRequest(delivery, properties)) {
                 // On a link the SDK takes a refused dead-lettering for a success. Releasing makes the link forget it.
-                return call(sdk.manager(path), delivery, settlement, properties, null)
-                        .doOnSuccess(done -> forget(delivery));
+                ServiceBusReceiverAsyncClient manager = sdk.manager(path);
+                return call(manager, delivery, settlement, properties, null).doOnSuccess(done -> {
+                    if (!delivery.origin().equals(manager) && sdk.isOpen(delivery.origin())) {
+                        var unused = release(delivery);
+                    }
+                });
             }
             return call(clientFor(delivery), delivery, settlement, properties, transaction);
         }));
@@ -79,12 +83,6 @@ final class Settler {
 
     CompletableFuture<?> allFinished() {
         return unfinished.all();
-    }
-
-    private void forget(AzureDelivery delivery) {
-        if (sdk.isOpen(delivery.origin()) && !delivery.origin().equals(sdk.manager(path))) {
-            var unused = release(delivery);
-        }
     }
 
     private <T> CompletableFuture<T> track(CompletableFuture<T> call) {

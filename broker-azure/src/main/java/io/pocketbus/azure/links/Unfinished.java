@@ -1,12 +1,14 @@
 package io.pocketbus.azure.links;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Calls in flight that something else has to wait for. Thread-safe. */
 final class Unfinished {
-    private final Set<CompletableFuture<?>> calls = ConcurrentHashMap.newKeySet();
+    private final Set<CompletableFuture<?>> calls =
+            Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
 
     <T> CompletableFuture<T> add(CompletableFuture<T> call) {
         calls.add(call);

@@ -96,7 +96,8 @@ class SigningInTest extends LoopbackFixture {
                     catchThrowable(admin::listQueues));
 
             assertThat(failures).hasOnlyElementsOfType(ServiceBusAuthenticationException.class);
-            StringWriter shown = new StringWriter().append(client + " " + sender + " " + receiver + " " + admin);
+            StringWriter shown = new StringWriter()
+                    .append(List.of(client, sender, receiver, admin).toString());
             failures.forEach(failure -> failure.printStackTrace(new PrintWriter(shown)));
             assertThat(shown.toString()).doesNotContain(WRONG_KEY, "sig=");
         }

@@ -147,7 +147,7 @@ public final class AmqpEndpoint implements AutoCloseable {
          *
          * @throws IllegalArgumentException if the host is unknown, or is not loopback and there is no key
          * @throws IllegalStateException if the namespace is closed
-         * @throws UncheckedIOException if a port is taken
+         * @throws java.io.UncheckedIOException if a port is taken
          */
         public AmqpEndpoint start() {
             return new AmqpEndpoint(this);

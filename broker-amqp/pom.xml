@@ -148,10 +148,12 @@
                     <classpath/>
                     <argument>com.code_intelligence.jazzer.Jazzer</argument>
                     <argument>--target_class=io.pocketbus.amqp.${fuzz.amqp}</argument>
-                    <argument>--instrumentation_includes=io.pocketbus.**:org.apache.qpid.protonj2.codec.**</argument>
+                    <argument>--instrumentation_includes=io.pocketbus.**</argument>
                     <argument>-max_total_time=${fuzz.seconds}</argument>
                     <argument>--custom_hook_includes=io.pocketbus.**</argument>
                     <argument>-timeout=60</argument>
+                    <argument>-len_control=0</argument>
+                    <argument>-max_len=1200</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -95,6 +95,8 @@
                     <argument>-max_total_time=${fuzz.seconds}</argument>
                     <argument>--custom_hook_includes=io.pocketbus.**</argument>
                     <argument>-timeout=60</argument>
+                    <argument>-len_control=0</argument>
+                    <argument>-max_len=1200</argument>
                   </arguments>
                 </configuration>
               </execution>

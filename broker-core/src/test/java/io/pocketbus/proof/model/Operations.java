@@ -32,7 +32,7 @@ final class Operations {
         addReceiving();
         addSessions();
         addTransactions();
-        add(6, () -> bus.advance(dice.percent(8) ? dice.seconds(100, 500) : dice.seconds(0, 20)));
+        add(6, () -> bus.advance(dice.percent(12) ? dice.seconds(100, 600) : dice.seconds(0, 20)));
         add(5, this::advanceToADeadline);
     }
 
@@ -86,7 +86,11 @@ final class Operations {
         add(
                 5,
                 () -> through((client, transaction) -> bus.schedule(
-                        client, destination(transaction), dice.drafts(), dice.seconds(-5, 90), transaction)));
+                        client,
+                        destination(transaction),
+                        dice.drafts(),
+                        dice.percent(25) ? dice.seconds(300, 900) : dice.seconds(-5, 90),
+                        transaction)));
         add(
                 3,
                 () -> through((client, transaction) -> {
@@ -186,7 +190,10 @@ final class Operations {
                 4,
                 () -> pick(model.transactions, each -> !each.finished && each.root != null)
                         .ifPresent(bus::commit));
-        add(1, () -> pick(model.transactions, each -> !each.finished).ifPresent(bus::rollBack));
+        add(
+                2,
+                () -> pick(model.transactions, each -> !each.finished && each.root != null)
+                        .ifPresent(bus::rollBack));
     }
 
     /** Stops on a deadline or a nanosecond short of it, where the next operation then takes place. */

@@ -21,12 +21,14 @@ final class AmqpValues {
     private AmqpValues() {}
 
     /** Returns the value to store as an application property (MSG-4). */
+    @SuppressWarnings("JavaUtilDate") // The caller chose the type.
     static @Nullable Object simple(String name, @Nullable Object value) {
         if (isSimple(value)) {
             return value;
         }
         if (value instanceof Date date) {
-            return date.toInstant();
+            // java.sql.Date and Time refuse toInstant(), and AMQP keeps only milliseconds.
+            return Instant.ofEpochMilli(date.getTime());
         }
         throw unsupported(name, value);
     }

@@ -3,6 +3,7 @@ package io.pocketbus;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
@@ -42,6 +43,12 @@ final class JsonBodies {
                 throw new IllegalArgumentException(problem);
             }
             return value;
+        } catch (InvalidDefinitionException e) {
+            throw new IllegalArgumentException(
+                    "A " + type.getName() + " cannot be read from JSON, whatever the body. Use a record or a class"
+                            + " with a constructor without arguments, in a package that is open to Jackson. "
+                            + e.getOriginalMessage(),
+                    e);
         } catch (IOException e) {
             throw new IllegalArgumentException(problem, e);
         }

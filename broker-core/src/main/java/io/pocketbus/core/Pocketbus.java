@@ -116,7 +116,7 @@ public final class Pocketbus implements AutoCloseable {
 
     /**
      * Forgets all messages, locks, session state, duplicate history, open transactions, counters, trace and faults.
-     * Entities, sequence numbering, time, clients and processors go on.
+     * Entities, sequence numbering, time, clients and processors go on, and a receiver keeps what it has prefetched.
      */
     public void reset() {
         hooks.uninstall();
@@ -142,6 +142,7 @@ public final class Pocketbus implements AutoCloseable {
     /**
      * Moves the chosen dead letters back to their queue or subscription, as new messages with a delivery count of 0.
      * Each move is atomic and bypasses duplicate detection and rules, so none is lost or doubled. Locked ones stay.
+     * A failed send-via transfer goes to the via entity that holds it, not to where it was sent.
      *
      * @param entityPath a queue, a subscription, or the path of either's transfer dead-letter queue
      * @param chosen sees each dead letter, with its {@code DeadLetterReason} among the application properties

@@ -218,6 +218,16 @@ class MessageContentTest extends Behaviour {
         assertThat(copy.deadLetterReason()).isNull();
     }
 
+    @Test
+    @Proves("MSG-4")
+    void aDateFromJdbcBecomesAnInstant() {
+        var message = ServiceBusMessage.builder()
+                .applicationProperty("day", new java.sql.Date(86_400_000))
+                .build();
+
+        assertThat(message.applicationProperties()).containsEntry("day", Instant.ofEpochSecond(86_400));
+    }
+
     private static void assertTooLarge(Entity entity, ServiceBusMessage.Builder message) {
         assertThrows(MessageSizeExceededException.class, () -> entity.send(message));
     }

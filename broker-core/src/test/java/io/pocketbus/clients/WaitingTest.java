@@ -140,4 +140,19 @@ class WaitingTest extends ClientsFixture {
         time.advance(SECOND);
         assertThatThrownBy(() -> pending.getNow(null)).hasCauseInstanceOf(OperationTimeoutException.class);
     }
+
+    @Test
+    void closingAReceiverEndsAllOfItsWaitsAndNobodyElses() {
+        var closing = client.getQueueReceiver("orders");
+        var first = closing.receiveMessagesAsync(1, HOUR);
+        var other = client.getQueueReceiver("orders").receiveMessagesAsync(1, HOUR);
+        var last = closing.receiveMessagesAsync(1, HOUR);
+
+        closing.close();
+        send("a");
+
+        assertThat(catchThrowable(first::join)).hasCauseInstanceOf(IllegalStateException.class);
+        assertThat(catchThrowable(last::join)).hasCauseInstanceOf(IllegalStateException.class);
+        assertThat(bodies(other.join())).containsExactly("a");
+    }
 }

@@ -1,5 +1,6 @@
 package io.pocketbus.core;
 
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pocketbus.MessageLockLostException;
@@ -9,6 +10,8 @@ import io.pocketbus.admin.QueueOptions;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An error says what happened and what to do about it. */
 class ErrorWordingTest extends OrdersFixture {
@@ -99,5 +102,13 @@ class ErrorWordingTest extends OrdersFixture {
     void aMissingDeferredMessageIsNamedByItsNumber() {
         assertThatThrownBy(() -> receiver.receiveDeferredMessages(List.of(4711L)))
                 .hasMessageContainingAll("4711", "orders");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a = 1 && b = 2", "a = 1 || b = 2", "!(a = 1)"})
+    void aFilterWithJavasLogicalOperatorsIsToldTheWords(String filter) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Rules.matches(filter, ServiceBusMessage.of("a")))
+                .withMessageContaining("expected the word AND, OR or NOT");
     }
 }

@@ -90,4 +90,26 @@ class FeatureMemoryTest {
 
         assertThat(bus.memoryUsed()).isLessThanOrEqualTo(BUDGET);
     }
+
+    @Test
+    void copiesWithASizeFromTheWireGiveBackWhatTheyTookEvenIfOneIsChanged() {
+        bus.admin().createTopic("events");
+        bus.admin().createSubscription("events", "kept");
+        bus.admin().createSubscription("events", "changed");
+        long empty = bus.memoryUsed();
+        client.getTopicSender("events")
+                .sendMessage(ServiceBusMessage.builder()
+                        .body(new byte[1000])
+                        .encodedSize(1200)
+                        .build());
+        var changed = client.getSubscriptionReceiver("events", "changed");
+        changed.deadLetterMessage(changed.receiveMessages(1, Duration.ZERO).get(0));
+
+        bus.purge("events");
+        bus.purge("events/$DeadLetterQueue");
+
+        assertThat(bus.admin().getTopicRuntimeProperties("events").sizeInBytes())
+                .isZero();
+        assertThat(bus.memoryUsed()).isEqualTo(empty);
+    }
 }

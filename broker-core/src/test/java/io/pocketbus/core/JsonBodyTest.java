@@ -33,4 +33,11 @@ class JsonBodyTest extends OrdersFixture {
                 .isThrownBy(() -> message.bodyAsJson(Order.class))
                 .withMessageContaining("broken-1");
     }
+
+    @Test
+    void aTypeThatCannotBeBuiltIsBlamedAndNotTheBody() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> ServiceBusMessage.of("{}").bodyAsJson(Runnable.class))
+                .withMessageStartingWith("A java.lang.Runnable cannot be read from JSON");
+    }
 }

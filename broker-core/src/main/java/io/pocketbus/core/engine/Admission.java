@@ -27,11 +27,12 @@ final class Admission {
 
     /** Checks a message that another entity forwards. */
     static void checkTransfer(Destination to, ServiceBusMessage message) {
-        List<ServiceBusMessage> messages = List.of(message);
         to.requireNot(EntityStatus.SEND_DISABLED);
-        checkQuota(to, checkContent(to, messages));
+        // The keys were checked at the send. If they differ now, a rule's action did that (ACT-8, ACT-9).
+        checkSize(to, message, maxMessageBytes(to));
+        checkQuota(to, message.sizeInBytes());
         // Moving a message to a queue takes no more memory, but a topic multiplies it.
-        if (to instanceof Topic && !to.hasMemoryFor(messages, Storage.copyWeight(message))) {
+        if (to instanceof Topic && !to.hasMemoryFor(List.of(message), Storage.copyWeight(message))) {
             throw outOfMemory(to.broker);
         }
     }
@@ -45,7 +46,8 @@ final class Admission {
         int maxMessageBytes = maxMessageBytes(to);
         long bytes = 0;
         for (int i = 0; i < messages.size(); i++) {
-            checkMessage(to, messages.get(i), maxMessageBytes);
+            checkSize(to, messages.get(i), maxMessageBytes);
+            checkKeys(messages.get(i));
             bytes += messages.get(i).sizeInBytes();
         }
         if (messages.size() > 1) {
@@ -134,8 +136,8 @@ final class Admission {
         return kilobytes == null ? to.broker.limits.batchBytes() : kilobytes * TierLimits.KB;
     }
 
-    /** MSG-6, MSG-7, PAR-4 */
-    private static void checkMessage(Destination to, ServiceBusMessage message, int maxBytes) {
+    /** MSG-6, MSG-7 */
+    private static void checkSize(Destination to, ServiceBusMessage message, int maxBytes) {
         if (message.sizeInBytes() > maxBytes) {
             throw new MessageSizeExceededException("The message takes " + message.sizeInBytes() + " bytes with its"
                     + " properties, but '" + to.name + "' takes at most " + maxBytes + ". Send a reference to the"
@@ -145,6 +147,10 @@ final class Admission {
         if (oversized != null) {
             throw new MessageSizeExceededException(oversized + " Move large values to the body.");
         }
+    }
+
+    /** PAR-4 */
+    private static void checkKeys(ServiceBusMessage message) {
         String sessionId = message.sessionId();
         String partitionKey = message.partitionKey();
         if (sessionId != null && partitionKey != null && !sessionId.equals(partitionKey)) {
@@ -161,12 +167,14 @@ final class Admission {
                     + " batch, which holds " + TierLimits.MAX_BATCH_COUNT + " messages and " + maxBytes + " bytes."
                     + " Split them with createMessageBatch() and tryAddMessage().");
         }
-        if (to.isPartitioned() && (to.requiresSession() || to.duplicates != null)) {
+        boolean premium = to.broker.limits.namespacePartitions() > 1;
+        if (to.isPartitioned() && (premium || to.requiresSession() || to.duplicates != null)) {
             String key = to.partitionKey(messages.get(0));
             for (ServiceBusMessage message : messages) {
                 if (!Objects.equals(key, to.partitionKey(message))) {
-                    throw ServiceBusException.notAllowed("'" + to.name + "' is partitioned and has sessions or"
-                            + " duplicate detection, so all messages of a batch need the same sessionId or"
+                    throw ServiceBusException.notAllowed("'" + to.name + "' is partitioned and "
+                            + (premium ? "on the Premium tier" : "has sessions or duplicate detection")
+                            + ", so all messages of a batch need the same sessionId or"
                             + " partitionKey. Send one batch for each key.");
                 }
             }

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where a message leaves the engine. It checks who may do what; {@link Lifecycle} makes the moves. */
@@ -24,7 +25,7 @@ final class EngineReceiver implements ReceiverLink {
     @Nullable
     SessionHold hold;
 
-    int waiting;
+    final Chain<WaitingLine.Call> waiting = new Chain<>();
     boolean closed;
 
     private final Broker broker;
@@ -147,14 +148,19 @@ final class EngineReceiver implements ReceiverLink {
         }
         try {
             closed = true;
-            if (waiting > 0 && resolved != null) {
-                lane(resolved).fail(this::equals, closedException());
-            }
+            failWaiting(this::closedException);
             if (hold != null) {
                 hold.lose("its receiver was closed");
             }
         } finally {
             broker.exit();
+        }
+    }
+
+    /** Ends this receiver's waiting calls, each with a failure of its own. */
+    void failWaiting(Supplier<RuntimeException> failure) {
+        for (WaitingLine.Call call = waiting.first(); call != null; call = waiting.first()) {
+            call.fail(failure.get());
         }
     }
 

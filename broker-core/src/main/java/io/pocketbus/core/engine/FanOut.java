@@ -19,7 +19,7 @@ final class FanOut implements RuleInput, Copies<Subscription> {
     private final Topic topic;
     private final Events events;
     private final StoredMessage original;
-    private final Storage.SharedBody body = new Storage.SharedBody();
+    private final Storage.SharedBody body;
     /** Kept only for listeners, who are told of the subscriptions that are not in it. */
     private final @Nullable Set<Subscription> reached;
 
@@ -28,6 +28,7 @@ final class FanOut implements RuleInput, Copies<Subscription> {
     FanOut(Topic topic, StoredMessage original) {
         this.topic = topic;
         this.original = original;
+        body = new Storage.SharedBody(original.message);
         events = topic.broker.events;
         reached = events.isListening() ? new HashSet<>() : null;
     }

@@ -140,9 +140,7 @@ final class SessionHold extends Alarm implements SessionLock {
     private void end(String why, Consumer<MessageLock> unlock) {
         endedBecause = why;
         silence();
-        if (receiver.waiting > 0) {
-            session.lane.fail(waiting -> true, lost());
-        }
+        receiver.failWaiting(this::lost);
         if (!unsettled.isEmpty()) {
             List<MessageLock> locks = unsettled.toList();
             // An expired message takes the session's unlocked ones with it, so it goes last (TTL-9).

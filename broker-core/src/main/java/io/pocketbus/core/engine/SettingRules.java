@@ -70,7 +70,10 @@ final class SettingRules {
     private void sendable(
             SendableOptions wanted, @Nullable SendableOptions present, SendableOptions.Builder<?> result) {
         requireFeature(wanted.requiresDuplicateDetection(), "duplicate detection");
-        requireFeature(wanted.enableExpress(), "express entities");
+        if (wanted.enableExpress() && !limits.hasExpressEntities()) {
+            throw new IllegalArgumentException("The " + limits.label() + " tier does not have express entities;"
+                    + " Standard does. Leave enableExpress off, or build the namespace with tier(Tier.STANDARD).");
+        }
         boolean partitioned = wanted.enablePartitioning() || limits.namespacePartitions() > 1;
         if (partitioned && limits.entityPartitions() * limits.namespacePartitions() == 1) {
             throw new IllegalArgumentException(
@@ -146,7 +149,8 @@ final class SettingRules {
         requireFeature(true, "forwarding");
         if (!declared && broker.entities.find(target) == null) {
             throw new IllegalArgumentException(setting + " names '" + Names.shorten(target) + "', which is not a queue"
-                    + " or topic of this namespace. Create the destination first.");
+                    + " or topic of this namespace. Create the destination first; a subscription or dead-letter queue"
+                    + " cannot be one.");
         }
     }
 

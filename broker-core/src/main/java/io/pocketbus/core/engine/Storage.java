@@ -31,7 +31,7 @@ final class Storage {
 
     /** Returns the heap that a message takes when nothing shares its body. */
     static long weight(ServiceBusMessage message) {
-        return copyWeight(message) + bodyWeight(message);
+        return copyWeight(message) + bodyWeight(message, bodyBytes(message));
     }
 
     /** Returns the heap that one more copy takes. Text is reckoned at two bytes a character. */
@@ -52,12 +52,12 @@ final class Storage {
 
     void add(StoredMessage stored) {
         SharedBody shared = stored.sharedBody;
-        account(stored.message, shared == null || shared.copies++ == 0, 1);
+        account(stored, shared == null || shared.copies++ == 0, 1);
     }
 
     void remove(StoredMessage stored) {
         SharedBody shared = stored.sharedBody;
-        account(stored.message, shared == null || --shared.copies == 0, -1);
+        account(stored, shared == null || --shared.copies == 0, -1);
     }
 
     /** Records a change in something that is not a message. */
@@ -82,18 +82,34 @@ final class Storage {
         roomIsAwaited = true;
     }
 
-    private void account(ServiceBusMessage message, boolean withBody, int sign) {
-        long quotaBytes = withBody ? message.sizeInBytes() : message.propertiesSizeInBytes();
-        change(sign * quotaBytes, sign * (withBody ? weight(message) : copyWeight(message)));
+    private void account(StoredMessage stored, boolean withBody, int sign) {
+        ServiceBusMessage message = stored.message;
+        long body = 0;
+        if (withBody) {
+            body = stored.sharedBody == null ? bodyBytes(message) : stored.sharedBody.bytes;
+        }
+        change(
+                sign * (message.propertiesSizeInBytes() + body),
+                sign * (copyWeight(message) + bodyWeight(message, body)));
     }
 
-    private static long bodyWeight(ServiceBusMessage message) {
-        long size = (long) message.sizeInBytes() - message.propertiesSizeInBytes();
+    private static int bodyBytes(ServiceBusMessage message) {
+        return message.sizeInBytes() - message.propertiesSizeInBytes();
+    }
+
+    private static long bodyWeight(ServiceBusMessage message, long size) {
         return message.bodyType() == AmqpMessageBodyType.DATA ? size : STRUCTURED_BODY_FACTOR * size;
     }
 
     /** Counts the stored copies of one message that was sent to a topic. */
     static final class SharedBody {
+        /** Measured once: a copy that is changed loses its size on the wire, and would give back another amount. */
+        private final int bytes;
+
         private int copies;
+
+        SharedBody(ServiceBusMessage original) {
+            bytes = bodyBytes(original);
+        }
     }
 }

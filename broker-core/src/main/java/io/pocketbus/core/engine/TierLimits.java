@@ -65,6 +65,11 @@ public record TierLimits(
         return largestMessageBytes > batchBytes;
     }
 
+    /** Only shared capacity has them, and there only with the full features. */
+    boolean hasExpressEntities() {
+        return fullFeatured && messagingUnits == 0;
+    }
+
     /** Returns the words that refuse a feature which only the full-featured tiers have. */
     String lacks(String feature) {
         return "The " + label + " tier does not have " + feature + "; Standard and Premium do. Build the namespace"

@@ -31,7 +31,8 @@ abstract class WaitingLine<R> {
         }
         Waiter waiter = new Waiter(receiver, maxCount);
         waiters.add(waiter);
-        count(waiter, 1);
+        receiver.waiting.add(waiter.call);
+        count(1);
         if (store.expiry != null) {
             store.expiry.arm();
         }
@@ -62,22 +63,26 @@ abstract class WaitingLine<R> {
     final void fail(Predicate<EngineReceiver> whose, RuntimeException failure) {
         for (Waiter waiter : waiters.toList()) {
             if (whose.test(waiter.receiver)) {
-                leave(waiter);
-                waiter.result.completeExceptionally(failure);
+                waiter.call.fail(failure);
             }
         }
     }
 
     private void leave(Waiter waiter) {
         waiters.remove(waiter);
-        count(waiter, -1);
+        waiter.receiver.waiting.remove(waiter.call);
+        count(-1);
         store.mailbox.entity.accessed();
     }
 
-    private void count(Waiter waiter, int change) {
-        waiter.receiver.waiting += change;
+    private void count(int change) {
         store.waiting += change;
         store.broker.watchers += change;
+    }
+
+    /** A waiter as its receiver lists it, so that closing one receiver need not search the whole line. */
+    abstract static class Call extends Chain.Link<Call> {
+        abstract void fail(RuntimeException failure);
     }
 
     private final class Waiter extends Chain.Link<Waiter> {
@@ -92,6 +97,14 @@ abstract class WaitingLine<R> {
                     withdraw();
                 }
                 return isCancelled();
+            }
+        };
+
+        final Call call = new Call() {
+            @Override
+            void fail(RuntimeException failure) {
+                leave(Waiter.this);
+                result.completeExceptionally(failure);
             }
         };
 

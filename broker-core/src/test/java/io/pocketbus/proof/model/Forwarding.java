@@ -120,7 +120,6 @@ final class Forwarding {
         try {
             require(destination != null, MessagingEntityNotFoundException.class);
             destination.checkEnabled();
-            destination.checkContent(List.of(content));
         } catch (Refusal refusal) {
             return refusal.type.getSimpleName();
         }

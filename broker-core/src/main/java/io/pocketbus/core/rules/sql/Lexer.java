@@ -134,6 +134,11 @@ final class Lexer {
             case ',' -> Kind.COMMA;
             case '.' -> Kind.DOT;
             case ';' -> Kind.SEMICOLON;
+            case '&', '|', '!' ->
+                throw error(
+                        start,
+                        position,
+                        "expected the word AND, OR or NOT; a name with this character goes in [brackets]");
             default ->
                 throw error(
                         start,

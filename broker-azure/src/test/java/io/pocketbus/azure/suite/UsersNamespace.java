@@ -32,7 +32,7 @@ final class UsersNamespace implements Backend.Namespace {
     UsersNamespace(Tier tier, Dialect dialect) {
         assumeTrue(tier == null ? tier() != Tier.BASIC : tier() == tier, "needs another tier");
         Dialect expected =
-                Dialect.valueOf(System.getProperty("dialect", "documented").toUpperCase(Locale.ROOT));
+                Dialect.valueOf(System.getProperty("dialect", "observed").toUpperCase(Locale.ROOT));
         assumeTrue(dialect == null || dialect == expected, "needs the other dialect");
         admin = newAdmin();
     }

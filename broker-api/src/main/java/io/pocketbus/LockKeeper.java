@@ -27,17 +27,21 @@ abstract class LockKeeper {
     /** A lock to keep for {@code allowance} from {@code since}. Its changing fields are guarded by the keeper. */
     private static final class Watch {
         final Renewable target;
-        final Duration allowance;
+        Duration allowance;
         Instant since;
         Instant lockSeenAt;
-        /** True while a renewal is under way, and for good once the lock is given up. */
-        boolean suspended;
+        boolean renewing;
+        boolean givenUp;
 
         Watch(Renewable target, Duration allowance, Instant now) {
             this.target = target;
             this.allowance = allowance;
             since = now;
             lockSeenAt = now;
+        }
+
+        boolean awaitsRenewal() {
+            return !renewing && !givenUp;
         }
     }
 
@@ -68,7 +72,12 @@ abstract class LockKeeper {
         if (lockEnd == null) {
             return;
         }
-        current = new Watch(target, allowance, scheduler.now());
+        Watch present = current;
+        if (present != null && present.target.equals(target)) {
+            allowAfresh(present, allowance);
+        } else {
+            current = new Watch(target, allowance, scheduler.now());
+        }
         Instant armed = armedFor;
         if (armed == null || lockEnd.isBefore(armed)) {
             arm();
@@ -87,6 +96,13 @@ abstract class LockKeeper {
         ended();
     }
 
+    /** Keeps the time of the next renewal, which each message of a busy session would otherwise put off. */
+    private synchronized void allowAfresh(Watch watch, Duration allowance) {
+        watch.allowance = allowance;
+        watch.since = scheduler.now();
+        watch.givenUp = false;
+    }
+
     private synchronized void arm() {
         if (timer != null) {
             timer.cancel();
@@ -96,7 +112,7 @@ abstract class LockKeeper {
         armedFor = null;
         Watch watch = current;
         Instant lockEnd = watch == null ? null : watch.target.lockedUntil();
-        if (watch != null && lockEnd != null && !watch.suspended) {
+        if (watch != null && lockEnd != null && watch.awaitsRenewal()) {
             Instant now = scheduler.now();
             Duration untilRenewal = Duration.between(now, renewalTime(watch, lockEnd));
             Duration left = allowanceLeft(watch, now);
@@ -109,7 +125,7 @@ abstract class LockKeeper {
     private synchronized void fire() {
         Watch watch = current;
         Instant lockEnd = watch == null ? null : watch.target.lockedUntil();
-        if (watch != null && lockEnd != null && !watch.suspended) {
+        if (watch != null && lockEnd != null && watch.awaitsRenewal()) {
             Instant now = scheduler.now();
             if (!isWanted()) {
                 giveUp(watch);
@@ -125,7 +141,7 @@ abstract class LockKeeper {
     }
 
     private void renew(Watch watch) {
-        watch.suspended = true;
+        watch.renewing = true;
         try {
             CompletableFuture<Instant> renewal = watch.target.requestRenewal(receiver);
             Calls.afterwards(renewal, scheduler, () -> renewed(watch, renewal));
@@ -135,13 +151,13 @@ abstract class LockKeeper {
     }
 
     private synchronized void renewed(Watch watch, CompletableFuture<Instant> renewal) {
+        watch.renewing = false;
         try {
             Instant lockEnd = Calls.await(renewal);
             Instant now = scheduler.now();
             watch.target.renewedUntil(lockEnd);
             watch.lockSeenAt = now;
             watch.since = allowanceStart(watch.target, watch.since, Duration.between(now, lockEnd));
-            watch.suspended = false;
         } catch (RuntimeException e) {
             // A renewal that lost a race with settling or closing is no failure.
             if (watch == current && watch.target.lockedUntil() != null && !(e instanceof IllegalStateException)) {
@@ -157,7 +173,7 @@ abstract class LockKeeper {
 
     /** Leaves {@code current} alone, which another thread may have moved on. */
     private void giveUp(Watch watch) {
-        watch.suspended = true;
+        watch.givenUp = true;
         ended();
     }
 

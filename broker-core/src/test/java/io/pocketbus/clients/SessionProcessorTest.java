@@ -11,6 +11,7 @@ import io.pocketbus.SessionProcessorOptions;
 import io.pocketbus.behaviour.Proves;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -61,6 +62,22 @@ class SessionProcessorTest extends ClientsFixture {
         assertThat(handled).containsExactly("open first", "a");
         time.advance(Duration.ofMillis(1));
         assertThat(handled).containsExactly("open first", "a", "close first", "open second", "b");
+        assertThat(errors).isEmpty();
+    }
+
+    @Test
+    void aBusySessionIsRenewedWithTenSecondsToSpare() {
+        List<Duration> lockLeft = new CopyOnWriteArrayList<>();
+        for (String body : numbers(700)) {
+            sendInSession("busy", body);
+        }
+        start(options().onMessage(context -> {
+            time.advance(Duration.ofMillis(100));
+            lockLeft.add(Duration.between(time.now(), context.session().lockedUntil()));
+        }));
+        letProcessorsWork();
+        assertThat(lockLeft).hasSize(700);
+        assertThat(Collections.min(lockLeft)).isGreaterThanOrEqualTo(Duration.ofSeconds(10));
         assertThat(errors).isEmpty();
     }
 

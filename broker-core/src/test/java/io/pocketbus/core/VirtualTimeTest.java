@@ -138,6 +138,30 @@ class VirtualTimeTest extends OrdersFixture {
     }
 
     @Test
+    void aProcessorThatWasPassedIsWaitedForAgainOnceItGoesOn() {
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        CompletableFuture<Void> wentOn = new CompletableFuture<>();
+        send("blocks");
+        IntStream.range(0, 5000).forEach(i -> send("quick"));
+        try (var processor = process(context -> {
+            if (context.message().bodyAsString().equals("blocks")) {
+                gate.join();
+            } else {
+                wentOn.complete(null);
+            }
+            context.complete();
+        })) {
+            processor.start();
+            time.blockedHandlerWait(Duration.ofMillis(50)).advance(Duration.ZERO);
+            gate.complete(null);
+            wentOn.join();
+
+            time.blockedHandlerWait(MINUTE).advance(Duration.ZERO);
+            assertThat(bus.count(BrokerEvent.Kind.COMPLETED)).isEqualTo(5001);
+        }
+    }
+
+    @Test
     void namespacesCanShareOneTime() {
         try (Pocketbus other = Pocketbus.builder().time(time).build()) {
             other.admin().createQueue("orders");

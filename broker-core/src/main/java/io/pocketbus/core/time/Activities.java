@@ -20,6 +20,8 @@ final class Activities {
     private final Set<Work> open = new HashSet<>();
     /** Only a hint that handlers are getting on, so it is written without this monitor and may miss a count. */
     private int progress;
+    /** Spares the message path this monitor for as long as no open work has been passed. */
+    private volatile boolean anyPassed;
 
     synchronized Work begin() {
         Work work = new Work();
@@ -29,6 +31,9 @@ final class Activities {
 
     void noteProgress() {
         progress++;
+        if (anyPassed) {
+            awaitCurrentAgain();
+        }
     }
 
     synchronized boolean isIdle() {
@@ -63,7 +68,7 @@ final class Activities {
         return next;
     }
 
-    /** Waits until no other work can go on. Work that outlasts the patience is passed, now and from now on. */
+    /** Waits until no other work can go on. Work that outlasts the patience is passed until it makes progress. */
     synchronized void awaitQuiet(Timeline timeline, long target, Duration patience) {
         long since = System.nanoTime();
         int seenProgress = progress;
@@ -79,10 +84,23 @@ final class Activities {
             for (Work work : remaining) {
                 work.passed = waited / (work.isRunnable() ? RUNNABLE_FACTOR : 1) >= Nanos.of(patience)
                         && work.sleepsUntil == AWAKE;
+                if (work.passed) {
+                    anyPassed = true;
+                }
             }
             remaining.removeIf(work -> work.passed);
             awaited = remaining;
         }
+    }
+
+    /** One activity handles many messages, so a handler that was blocked must not excuse those that follow it. */
+    private synchronized void awaitCurrentAgain() {
+        boolean others = false;
+        for (Work work : open) {
+            work.passed &= !work.isOnCurrentThread();
+            others |= work.passed;
+        }
+        anyPassed = others;
     }
 
     private Set<Work> awaited(long now, long target) {

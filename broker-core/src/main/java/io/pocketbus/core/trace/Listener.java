@@ -84,7 +84,7 @@ public final class Listener implements Events.Sink, ListenerRegistration {
     private void deliver(BrokerEvent event) {
         try {
             consumer.accept(event);
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             LoggerFactory.getLogger(Listener.class).warn("A listener failed on: {}", event, e);
         }
     }

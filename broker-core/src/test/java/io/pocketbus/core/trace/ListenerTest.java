@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.BrokerEvent.Kind;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -38,6 +39,25 @@ class ListenerTest extends TracedNamespace {
         time.advance(Duration.ZERO);
 
         assertThat(heard).extracting(BrokerEvent::kind).containsExactly(Kind.ACCEPTED, Kind.PURGED);
+    }
+
+    @Test
+    void aListenerMayThrowACheckedExceptionAsKotlinDoes() {
+        queue("q", o -> o);
+        bus.addListener(event -> {
+            heard.add(event);
+            ListenerTest.<RuntimeException>throwUndeclared(new IOException("disk full"));
+        });
+        send("q", message());
+        send("q", message());
+        time.advance(Duration.ZERO);
+
+        assertThat(heard).hasSize(2);
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E extends Exception> void throwUndeclared(Exception failure) throws E {
+        throw (E) failure;
     }
 
     @Test

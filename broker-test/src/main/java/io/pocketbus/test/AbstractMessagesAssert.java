@@ -1,6 +1,7 @@
 package io.pocketbus.test;
 
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.spi.EntityPath;
 import java.util.List;
@@ -39,6 +40,11 @@ public abstract sealed class AbstractMessagesAssert<S extends AbstractMessagesAs
     /** Says what else a failure should show. */
     String background() {
         return Holdings.around(actual, path);
+    }
+
+    /** Goes on to the messages that this ever happened to at the path. */
+    final MessagesAssert history(BrokerEvent.Kind kind) {
+        return new MessagesAssert(actual, path, kind).as(info.description());
     }
 
     /** Checks that there are none. */

@@ -19,11 +19,11 @@ public final class DeadLetterQueueAssert extends AbstractMessagesAssert<DeadLett
 
     /** Goes on to the messages that ever arrived here, even those that have been consumed or forwarded. */
     public MessagesAssert everDeadLettered() {
-        return new MessagesAssert(actual, path, BrokerEvent.Kind.DEAD_LETTERED);
+        return history(BrokerEvent.Kind.DEAD_LETTERED);
     }
 
     /** Goes on to the messages that were ever completed here. */
     public MessagesAssert everCompleted() {
-        return new MessagesAssert(actual, path, BrokerEvent.Kind.COMPLETED);
+        return history(BrokerEvent.Kind.COMPLETED);
     }
 }

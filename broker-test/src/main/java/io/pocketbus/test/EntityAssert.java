@@ -50,12 +50,14 @@ public final class EntityAssert extends AbstractMessagesAssert<EntityAssert> {
 
     /** Goes on to the dead-letter queue. */
     public DeadLetterQueueAssert deadLetterQueue() {
-        return new DeadLetterQueueAssert(actual, path.withSubQueue(ServiceBusSubQueue.DEAD_LETTER));
+        return new DeadLetterQueueAssert(actual, path.withSubQueue(ServiceBusSubQueue.DEAD_LETTER))
+                .as(info.description());
     }
 
     /** Goes on to the transfer dead-letter queue. */
     public DeadLetterQueueAssert transferDeadLetterQueue() {
-        return new DeadLetterQueueAssert(actual, path.withSubQueue(ServiceBusSubQueue.TRANSFER_DEAD_LETTER));
+        return new DeadLetterQueueAssert(actual, path.withSubQueue(ServiceBusSubQueue.TRANSFER_DEAD_LETTER))
+                .as(info.description());
     }
 
     /**
@@ -71,16 +73,21 @@ public final class EntityAssert extends AbstractMessagesAssert<EntityAssert> {
         return ever(BrokerEvent.Kind.COMPLETED);
     }
 
-    /** Goes on to the messages that this ever happened to here. For dead-lettering, see {@link #deadLetterQueue}. */
+    /**
+     * Goes on to the messages that this ever happened to here. For dead-lettering, see {@link #deadLetterQueue}.
+     *
+     * @throws IllegalArgumentException if it cannot happen here, as a subscription never drops a duplicate
+     */
     public MessagesAssert ever(BrokerEvent.Kind kind) {
+        Place place = path.subscription() == null ? Place.QUEUE : Place.SUBSCRIPTION;
         // That event names the dead-letter queue, so asking here would always find nothing.
         return kind == BrokerEvent.Kind.DEAD_LETTERED
                 ? deadLetterQueue().everDeadLettered()
-                : new MessagesAssert(actual, path, kind);
+                : history(place.require(kind));
     }
 
     private EntityAssert hasCount(DeadLetterQueueAssert subQueue, long expected) {
-        subQueue.as(info.description()).hasSize(Math.toIntExact(expected));
+        subQueue.hasSize(Math.toIntExact(expected));
         return this;
     }
 

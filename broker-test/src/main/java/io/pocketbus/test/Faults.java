@@ -12,7 +12,6 @@ import java.util.List;
  * of the AMQP endpoint. {@code bus.reset()} forgets them.
  */
 public final class Faults extends CallFaults {
-    private static final String UPDATE = "the service was updated (an injected fault)";
 
     private final Pocketbus bus;
 
@@ -44,7 +43,7 @@ public final class Faults extends CallFaults {
      * @throws io.pocketbus.MessagingEntityNotFoundException if there is no such entity
      */
     public void loseLocks(String entityPath) {
-        hooks.loseLocks(EntityPath.parse(entityPath), UPDATE);
+        injector().loseLocks(EntityPath.parse(entityPath));
     }
 
     /** As {@link #loseLocks(String)}, for every entity. */

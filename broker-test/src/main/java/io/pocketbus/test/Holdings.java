@@ -26,10 +26,7 @@ final class Holdings {
     static String around(Pocketbus bus, EntityPath path) {
         StringBuilder text = new StringBuilder();
         for (EntityPath part : partsOf(path)) {
-            List<Sighting> held = part.equals(path) ? List.of() : at(bus, part);
-            if (!held.isEmpty()) {
-                text.append("\n'").append(part).append("' holds:").append(Sighting.list(held));
-            }
+            text.append(part.equals(path) ? "" : describe(bus, part));
         }
         long expired = bus.inspect(path.withSubQueue(null).toString()).stream()
                 .filter(HeldMessage::expired)
@@ -40,5 +37,11 @@ final class Holdings {
                     .append(". As on Azure, they stay in the counts until a receive drops or dead-letters them.");
         }
         return text.toString();
+    }
+
+    /** Lists what the path holds on new lines, or returns no text if it holds nothing. */
+    static String describe(Pocketbus bus, EntityPath path) {
+        List<Sighting> held = at(bus, path);
+        return held.isEmpty() ? "" : "\n'" + path + "' holds:" + Sighting.list(held);
     }
 }

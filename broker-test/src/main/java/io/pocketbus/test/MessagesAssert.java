@@ -43,6 +43,8 @@ public final class MessagesAssert extends AbstractMessagesAssert<MessagesAssert>
 
     @Override
     String background() {
-        return "";
+        // A topic has no dead-letter queues to show.
+        boolean topic = path.subscription() == null && actual.admin().topicExists(path.name());
+        return Holdings.describe(actual, path) + (topic ? "" : super.background());
     }
 }

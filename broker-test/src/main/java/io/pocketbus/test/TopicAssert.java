@@ -29,12 +29,21 @@ public final class TopicAssert extends AbstractAssert<TopicAssert, Pocketbus> {
 
     /** Goes on to the messages that the topic ever accepted, whether or not a subscription took them. */
     public MessagesAssert everSent() {
-        return new MessagesAssert(actual, path, BrokerEvent.Kind.ACCEPTED);
+        return ever(BrokerEvent.Kind.ACCEPTED);
     }
 
     /** Goes on to the messages that no subscription took. */
     public MessagesAssert everUnrouted() {
-        return new MessagesAssert(actual, path, BrokerEvent.Kind.UNROUTED);
+        return ever(BrokerEvent.Kind.UNROUTED);
+    }
+
+    /**
+     * Goes on to the messages that this ever happened to at the topic itself.
+     *
+     * @throws IllegalArgumentException if it cannot happen there, as only a subscription's messages are completed
+     */
+    public MessagesAssert ever(BrokerEvent.Kind kind) {
+        return new MessagesAssert(actual, path, Place.TOPIC.require(kind)).as(info.description());
     }
 
     /** Goes on to a subscription, and fails if there is none of that name. */

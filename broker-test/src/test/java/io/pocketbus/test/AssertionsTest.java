@@ -207,6 +207,39 @@ class AssertionsTest {
     }
 
     @Test
+    @WithTopic(name = "unique", requiresDuplicateDetection = true)
+    void anEventIsAskedForOnlyWhereItCanHappen(@ForEntity("unique") ServiceBusSender unique) {
+        unique.sendMessage(
+                ServiceBusMessage.builder().body("first").messageId("id").build());
+        unique.sendMessage(
+                ServiceBusMessage.builder().body("second").messageId("id").build());
+        TopicAssert topic = assertThat(bus).topic("unique");
+
+        topic.ever(BrokerEvent.Kind.DUPLICATE_DROPPED).hasBodies("second");
+        fails(() -> topic.everSent().isEmpty(), "to be 0, but found 1");
+        assertThatIllegalArgumentException()
+                .isThrownBy(
+                        () -> assertThat(bus).subscription("events", "audit").ever(BrokerEvent.Kind.DUPLICATE_DROPPED))
+                .withMessage("DUPLICATE_DROPPED never happens at a subscription. Ask a queue or topic.");
+        assertThatIllegalArgumentException().isThrownBy(() -> topic.ever(BrokerEvent.Kind.COMPLETED));
+        assertThatIllegalArgumentException().isThrownBy(() -> orders.ever(BrokerEvent.Kind.FILTERED_OUT));
+    }
+
+    @Test
+    void aFailureAboutThePastShowsWhereTheMessagesAreNow() {
+        send(sender, "dead", "waiting");
+        receiver.deadLetterMessage(take(receiver));
+
+        fails(
+                () -> orders.as("after checkout").everCompleted().hasSize(2),
+                "[after checkout]",
+                "'orders' holds:",
+                "body \"waiting\"",
+                "'orders/$DeadLetterQueue' holds:",
+                "body \"dead\"");
+    }
+
+    @Test
     void historyIsNotVouchedForWhenTheTraceIsOff() {
         try (Pocketbus untraced = Pocketbus.create()) {
             untraced.admin().createQueue("orders");

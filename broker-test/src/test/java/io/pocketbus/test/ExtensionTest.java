@@ -5,6 +5,7 @@ import static io.pocketbus.test.Messages.send;
 import static io.pocketbus.test.Messages.take;
 import static io.pocketbus.test.PocketbusAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.pocketbus.ServiceBusClient;
@@ -83,6 +84,16 @@ class ExtensionTest {
     void realTimeAndAFileCanBeAskedFor(TestNamespace namespace) {
         assertThat(namespace.bus().name()).isEqualTo("shop");
         assertThatIllegalStateException().isThrownBy(namespace::time).withMessageContaining("real clock");
+    }
+
+    @Test
+    void anEntityOfTheFileCannotBeDeclaredAgain() {
+        @PocketbusTest(shared = "twice", config = "classpath:Config.json", queues = "from-file")
+        class Twice {}
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> TestNamespace.sharedBy(Twice.class))
+                .withMessageContaining("'from-file' is declared both by the test and in classpath:Config.json");
     }
 
     @Test

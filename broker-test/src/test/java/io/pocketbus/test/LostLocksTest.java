@@ -59,6 +59,7 @@ class LostLocksTest {
         assertThatThrownBy(() -> receiver.completeMessage(held)).isInstanceOf(MessageLockLostException.class);
         assertThat(take(receiver)).hasDeliveryCount(0);
         assertThat(bus).queue("carts").hasLockedMessageCount(1);
+        assertThat(faults.injected()).singleElement().asString().endsWith("the locks of 'orders' were taken away");
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.pocketbus.core.hooks.Call;
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.hooks.Interceptor;
 import io.pocketbus.spi.Connection;
+import io.pocketbus.spi.EntityPath;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -42,6 +43,12 @@ public final class Injector implements Interceptor {
         } else {
             faults.add((int) faults.stream().filter(Planned.class::isInstance).count(), fault);
         }
+    }
+
+    /** Takes an entity's locks away, as a service update does. */
+    public void loseLocks(EntityPath path) {
+        hooks.loseLocks(path, "the service was updated (an injected fault)");
+        note("the locks of '" + path + "' were taken away");
     }
 
     /** Drops a connection, and logs why. */

@@ -65,6 +65,9 @@ public final class Blueprint {
         customizer.accept(builder);
         Pocketbus bus = builder.build();
         try {
+            if (config != null) {
+                refuseEntitiesOfTheFile(bus.admin());
+            }
             createEntities(bus, false);
             setUp.accept(bus);
             return bus;
@@ -93,6 +96,15 @@ public final class Blueprint {
         other.entities.forEach(
                 (key, wanted) -> requireSame("'" + wanted.path() + "'", entities.getOrDefault(key, wanted), wanted));
         entities.putAll(other.entities);
+    }
+
+    private void refuseEntitiesOfTheFile(ServiceBusAdministrationClient admin) {
+        for (Declaration entity : entities.values()) {
+            if (entity.existsIn(admin)) {
+                throw new IllegalArgumentException("'" + entity.path() + "' is declared both by the test and in "
+                        + config + ". Declare it once. To change it for one test, update it with bus.admin().");
+            }
+        }
     }
 
     private void requireSame(String what, @Nullable Object ours, @Nullable Object theirs) {

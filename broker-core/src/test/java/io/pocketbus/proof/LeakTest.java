@@ -15,7 +15,6 @@ import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.VirtualTime;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,7 +52,6 @@ class LeakTest {
         public static void main(String[] args) {
             VirtualTime shared = VirtualTime.startingAt(Instant.EPOCH);
             measure("namespaces", i -> useNamespace(i, shared));
-            Reference.reachabilityFence(shared);
 
             try (Pocketbus bus = Pocketbus.create()) {
                 bus.admin().createQueue("orders");

@@ -33,7 +33,7 @@ public final class ManagementFuzzer {
 
     /** The section of message annotations, up to the eight bytes of its one timestamp. */
     private static final byte[] SCHEDULED_FOR =
-            "\u0000\u0053\u0072\u00c1\u0028\u0002\u00a3\u001cx-opt-scheduled-enqueue-time\u0083".getBytes(ISO_8859_1);
+            "\u0000Sr\u00c1(\u0002\u00a3\u001cx-opt-scheduled-enqueue-time\u0083".getBytes(ISO_8859_1);
 
     private static final List<String> PATHS =
             List.of("q", "t/Subscriptions/s", "t", "sessions", "q/$DeadLetterQueue", "missing");

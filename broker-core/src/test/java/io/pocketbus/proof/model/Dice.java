@@ -112,7 +112,7 @@ final class Dice {
     private <B extends EntityOptions.Builder<B>> B common(B builder, EntityStatus partlyDisabled) {
         return builder.status(percent(88) ? EntityStatus.ACTIVE : percent(50) ? partlyDisabled : EntityStatus.DISABLED)
                 .defaultMessageTimeToLive(percent(tangle) ? seconds(20, 200) : EntityOptions.UNLIMITED)
-                .autoDeleteOnIdle(percent(tangle / 2) ? seconds(300, 400) : EntityOptions.UNLIMITED);
+                .autoDeleteOnIdle(percent(tangle) ? seconds(300, 330) : EntityOptions.UNLIMITED);
     }
 
     private <B extends SendableOptions.Builder<B>> B sendable(B builder, EntityOptions kept) {

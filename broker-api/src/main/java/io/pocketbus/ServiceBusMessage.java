@@ -292,10 +292,10 @@ public final class ServiceBusMessage {
             return this;
         }
 
-        /** Sets the body to the value as JSON, with times in ISO 8601, and the content type to match. */
+        /** Sets the body to the value as JSON, with times in ISO 8601, and the content type if it is unset. */
         public Builder jsonBody(Object value) {
             body = MessageBody.owning(JsonBodies.write(Objects.requireNonNull(value, "value")));
-            return contentType("application/json");
+            return contentType == null ? contentType("application/json") : this;
         }
 
         /** Sets the body to several AMQP data sections. */

@@ -142,7 +142,7 @@ public final class Pocketbus implements AutoCloseable {
     /**
      * Moves the chosen dead letters back to their queue or subscription, as new messages with a delivery count of 0.
      * Each move is atomic and bypasses duplicate detection and rules, so none is lost or doubled. Locked ones stay.
-     * A failed send-via transfer goes to the via entity that holds it, not to where it was sent.
+     * A failed send-via transfer is sent to its destination again.
      *
      * @param entityPath a queue, a subscription, or the path of either's transfer dead-letter queue
      * @param chosen sees each dead letter, with its {@code DeadLetterReason} among the application properties

@@ -25,6 +25,16 @@ class JsonBodyTest extends OrdersFixture {
     }
 
     @Test
+    void aContentTypeOfTheSendersOwnIsKept() {
+        var message = ServiceBusMessage.builder()
+                .contentType("application/cloudevents+json")
+                .jsonBody(List.of())
+                .build();
+
+        assertThat(message.contentType()).isEqualTo("application/cloudevents+json");
+    }
+
+    @Test
     void aBodyThatIsNotJsonIsReportedWithItsMessageId() {
         sender.sendMessage(
                 ServiceBusMessage.builder().messageId("broken-1").body("{").build());

@@ -3,8 +3,10 @@ package io.pocketbus.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pocketbus.ClientOptions;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiver;
+import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.behaviour.Proves;
 import java.time.Duration;
@@ -86,6 +88,29 @@ class ResubmissionTest {
         assertThatThrownBy(() -> bus.resubmitDeadLetters("q", m -> Integer.parseInt(m.messageId()) > 0))
                 .isInstanceOf(NumberFormatException.class);
         assertThat(bus.inspect("q/$deadletterqueue")).hasSize(2);
+    }
+
+    @Test
+    @Proves("TXN-8")
+    void aFailedSendViaTransferGoesWhereItWasSent() {
+        bus.admin()
+                .createQueue(
+                        "to",
+                        QueueOptions.builder()
+                                .status(EntityStatus.SEND_DISABLED)
+                                .build());
+        var client =
+                bus.client(ClientOptions.builder().crossEntityTransactions(true).build());
+        client.getQueueReceiver("q").receiveMessages(1, Duration.ZERO);
+        try (var transaction = client.beginTransaction()) {
+            client.getQueueSender("to").sendMessage(ServiceBusMessage.of("a"), transaction);
+            transaction.commit();
+        }
+        bus.admin().updateQueue("to", QueueOptions.defaults());
+
+        assertThat(bus.resubmitDeadLetters("q/$Transfer/$DeadLetterQueue")).isOne();
+        assertThat(bus.inspect("to")).hasSize(1);
+        assertThat(bus.inspect("q")).isEmpty();
     }
 
     private void deadLetter(String sendTo, String receiveFrom, String id) {

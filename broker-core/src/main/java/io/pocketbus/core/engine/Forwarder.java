@@ -63,7 +63,8 @@ final class Forwarder implements MemoryWaits.Waiter {
         if (refusal == null) {
             broker.entities.destination(target).accept(message, Journey.SENT_VIA, givenNumber);
         } else {
-            StoredMessage stored = via.entity.root().record(message, via.partitions.nextNumber(0), Journey.DIRECT);
+            StoredMessage stored =
+                    via.entity.root().record(message, via.partitions.nextNumber(0), new Journey(0, null, null, target));
             via.transferDeadLetters.addDeadLetter(stored, refusal.reason());
         }
     }

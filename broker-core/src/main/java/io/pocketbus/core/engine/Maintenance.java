@@ -92,13 +92,19 @@ public final class Maintenance {
                 .removeApplicationProperty(Delivery.DEAD_LETTER_DESCRIPTION)
                 .build();
         Entity entity = mailbox.entity;
+        store.removeUnlocked(dead);
+        String target = dead.journey.undeliveredTo();
+        if (target != null) {
+            broker.events.emit(Kind.RESUBMITTED, entity, dead, target);
+            broker.forwarder.sendVia(mailbox, target, message, Destination.NO_NUMBER);
+            return true;
+        }
         StoredMessage fresh = new StoredMessage(
                 message,
                 mailbox.partitions.nextNumber(Partitions.of(dead.sequenceNumber)),
                 broker.now,
                 entity.timeToLive(message, entity.root().timeToLive(message, message.timeToLive())),
                 Journey.DIRECT);
-        store.removeUnlocked(dead);
         broker.events.emit(Kind.RESUBMITTED, entity, fresh);
         mailbox.arrive(fresh);
         return true;

@@ -100,7 +100,10 @@ public final class Story {
                 "expired in " + at + (detail == null ? "" : ", as " + detail + ",")
                         + " and was dropped, since deadLetteringOnMessageExpiration is off";
             case DEAD_LETTERED -> "dead-lettered to " + at + ": " + detail;
-            case RESUBMITTED -> "resubmitted to " + at + " as number " + event.sequenceNumber();
+            case RESUBMITTED ->
+                detail == null
+                        ? "resubmitted to " + at + " as number " + event.sequenceNumber()
+                        : "resubmitted via " + at + " to '" + detail + "'";
             case PURGED -> "removed from " + at + ": " + detail;
             case DIALECTS_DIFFER -> "note: " + detail;
         };

@@ -63,6 +63,7 @@ final class Forwarding {
         } else {
             namespace.note("failed send-via");
             Message kept = Message.sent(content, 0).limitedBy(via.root).stamp(via.nextNumber(0), namespace.now);
+            kept.undeliveredTo = to;
             via.store(ServiceBusSubQueue.TRANSFER_DEAD_LETTER).addDeadLetter(kept, reason);
         }
     }

@@ -20,6 +20,7 @@ final class Message {
     Duration timeToLive;
     int hops;
     String deadLetterSource;
+    Entity undeliveredTo;
     ServiceBusMessageState state = ServiceBusMessageState.ACTIVE;
     int deliveryCount;
     Link.Receipt lock;

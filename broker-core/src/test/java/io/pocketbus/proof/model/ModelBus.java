@@ -295,9 +295,13 @@ final class ModelBus implements Bus {
                                 .removeApplicationProperty(Delivery.DEAD_LETTER_REASON)
                                 .build(),
                         0);
-                entity.enqueue(fresh.limitedBy(entity.root)
-                        .limitedBy(entity)
-                        .stamp(entity.nextNumber(dead.partition()), namespace.now));
+                if (dead.undeliveredTo != null) {
+                    namespace.forwarding.sendVia(entity, dead.undeliveredTo, fresh.content, Entity.NO_NUMBER);
+                } else {
+                    entity.enqueue(fresh.limitedBy(entity.root)
+                            .limitedBy(entity)
+                            .stamp(entity.nextNumber(dead.partition()), namespace.now));
+                }
                 namespace.finishConsequences();
                 count++;
             }

@@ -11,7 +11,7 @@ final class Unfinished {
     <T> CompletableFuture<T> add(CompletableFuture<T> call) {
         Object ticket = new Object();
         calls.put(ticket, call);
-        var unused = call.handle((value, failure) -> calls.remove(ticket));
+        var unused = call.handle((value, failure) -> calls.remove(ticket, call));
         return call;
     }
 

@@ -29,6 +29,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -98,6 +104,67 @@
                     <argument>-len_control=0</argument>
                     <argument>-max_len=1200</argument>
                   </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <!-- Mutation testing of the engine and the rule language; see docs/proof.md. -->
+      <id>mutation</id>
+      <activation>
+        <property>
+          <name>mutation</name>
+        </property>
+      </activation>
+      <properties>
+        <mutation.classes>io.pocketbus.core.engine.*,io.pocketbus.core.rules.*</mutation.classes>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+                <configuration>
+                  <targetClasses>${mutation.classes}</targetClasses>
+                  <targetTests>io.pocketbus.*</targetTests>
+                  <!-- PIT repeats the tests for each class it mutates. These are slow, race threads or start a JVM. -->
+                  <excludedTestClasses>
+                    <class>io.pocketbus.proof.*</class>
+                    <class>io.pocketbus.fuzz.*</class>
+                    <class>io.pocketbus.clients.*</class>
+                    <class>io.pocketbus.core.config.*</class>
+                    <class>io.pocketbus.core.JsonBodyTest</class>
+                    <class>io.pocketbus.core.CompetingReceiversTest</class>
+                    <class>io.pocketbus.core.FreshJvmTest</class>
+                    <class>io.pocketbus.core.LayeringTest</class>
+                    <class>io.pocketbus.core.RealTimeTest</class>
+                  </excludedTestClasses>
+                  <jvmArgs>
+                    <arg>-Xmx1g</arg>
+                    <arg>-XX:+UseSerialGC</arg>
+                    <arg>-XX:TieredStopAtLevel=1</arg>
+                  </jvmArgs>
+                  <verbosity>NO_SPINNER</verbosity>
+                  <mutationThreshold>85</mutationThreshold>
+                  <outputFormats>HTML,CSV</outputFormats>
                 </configuration>
               </execution>
             </executions>

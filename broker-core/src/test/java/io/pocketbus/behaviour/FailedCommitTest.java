@@ -70,6 +70,23 @@ class FailedCommitTest extends FeatureBehaviour {
         expectCounts(orders, 1, 0);
     }
 
+    @OnEachKind
+    @Proves({"TXN-10", "SES-13"})
+    void aSettlementWhoseSessionWasLostFailsTheCommitForThatReason(Kind kind) {
+        Entity steps = withSessions(kind);
+        steps.send(message("a").sessionId("s"));
+        var receiver = steps.sessionReceiver("s");
+
+        try (var transaction = client().beginTransaction()) {
+            receiver.completeMessage(expect(receiver, "a"), transaction);
+            pass(SHORT);
+
+            assertThrows(SessionLockLostException.class, transaction::commit);
+        }
+
+        expectCounts(steps, 1, 0);
+    }
+
     @Test
     @Proves({"TXN-10", "ENT-18"})
     void aCommitDoesNotReachARecreatedEntity() {

@@ -150,7 +150,7 @@ class BadPeerTest extends RawFixture {
     }
 
     @Test
-    void repliesThatAreNeverGivenCreditEndTheConnection() throws IOException {
+    void requestsWhoseRepliesAreNeverGivenCreditEndTheConnection() throws IOException {
         given(20, 200_000);
         RawPeer peer = peer();
         peer.attachReceiver("orders/$management", SenderSettleMode.SETTLED);
@@ -160,12 +160,25 @@ class BadPeerTest extends RawFixture {
                 Map.of("from-sequence-number", 0L, "message-count", 20));
 
         assertThatThrownBy(() -> {
-                    for (int i = 0; i < 100; i++) {
+                    for (int i = 0; i < 10_000; i++) {
                         peer.transfer(link, peek);
                     }
                 })
                 .hasMessageContaining("amqp:resource-limit-exceeded");
         assertStillServes();
+    }
+
+    @Test
+    void quietHttpSocketsGiveWayToARequest() throws IOException {
+        settings.limits(new Limits(2048, LONG, LONG));
+        byte[] health = "GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(UTF_8);
+
+        // Each is kept alive, and there are more of them than threads.
+        for (int i = 0; i < 70; i++) {
+            RawPeer peer = silentPeer();
+            peer.write(health);
+            assertThat(peer.read(12)).asString(UTF_8).isEqualTo("HTTP/1.1 200");
+        }
     }
 
     @Test

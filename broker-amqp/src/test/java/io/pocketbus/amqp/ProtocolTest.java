@@ -266,6 +266,27 @@ class ProtocolTest extends RawFixture {
     }
 
     @Test
+    void largePeeksThatOverlapAreAllAnswered() throws IOException {
+        given(40, 200_000);
+        RawPeer peer = peer();
+        int replies = peer.attachReceiver("orders/$management", SenderSettleMode.SETTLED);
+        int requests = peer.attachSender("orders/$management");
+        byte[] peek = RawPeer.requestOf(
+                Map.of("operation", "com.microsoft:peek-message"),
+                Map.of("from-sequence-number", 0L, "message-count", 40));
+        for (int i = 0; i < 8; i++) {
+            peer.transfer(requests, peek);
+        }
+
+        peer.credit(replies, 8, false);
+
+        for (int i = 0; i < 8; i++) {
+            var body = (Map<?, ?>) ((AmqpValue<?>) peer.expectMessage().get(2)).getValue();
+            assertThat((List<?>) body.get("messages")).hasSize(40);
+        }
+    }
+
+    @Test
     void aPeekCanLeaveOutTheBodies() throws IOException {
         given(1, 100_000);
 

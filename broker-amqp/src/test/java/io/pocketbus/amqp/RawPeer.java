@@ -226,6 +226,10 @@ final class RawPeer implements AutoCloseable {
         write(frame.array());
     }
 
+    byte[] read(int count) throws IOException {
+        return in.readNBytes(count);
+    }
+
     void write(byte[] bytes) throws IOException {
         socket.getOutputStream().write(bytes);
     }

@@ -62,6 +62,11 @@ public abstract class OutgoingLink extends ServerLink {
         return delivery;
     }
 
+    /** Tells whether part of the last transfer is still to be sent. */
+    protected final boolean isMidTransfer() {
+        return unfinished != null;
+    }
+
     /** Gives back the rest of the credit, if the client has asked for that. */
     protected final void finishDrain() {
         if (!hasEnded() && unfinished == null && sender.isDraining()) {
@@ -77,10 +82,6 @@ public abstract class OutgoingLink extends ServerLink {
     final void settle(OutgoingDelivery transfer, @Nullable DeliveryState state) {
         transfer.disposition(state, true);
         client.hold(-UNSETTLED_BYTES);
-    }
-
-    final boolean isMidTransfer() {
-        return unfinished != null;
     }
 
     final void resume() {

@@ -12,14 +12,20 @@ import org.apache.qpid.protonj2.types.messaging.Target;
 import org.apache.qpid.protonj2.types.messaging.Terminus;
 import org.jspecify.annotations.Nullable;
 
-/** The link on which a node answers. Replies wait here until the client gives credit (WIRE-5). */
+/**
+ * The link on which a node answers (WIRE-5). Requests wait here until the client's credit and the socket allow a reply,
+ * since a reply can be far larger than its request.
+ */
 public final class ReplyLink extends OutgoingLink {
     final Address node;
     final String name;
     final @Nullable String target;
 
     private final ReplyLinks links;
+    private final Queue<Waiting> requests = new ArrayDeque<>();
     private final Queue<ProtonBuffer> replies = new ArrayDeque<>();
+    private int lastReplyBytes;
+    private boolean pumping;
     private long lastTag;
 
     /** Wraps a link from {@code $cbs} or from a management node. */
@@ -40,12 +46,26 @@ public final class ReplyLink extends OutgoingLink {
 
     @Override
     protected void pump() {
-        while (canSend() && !replies.isEmpty()) {
-            ProtonBuffer reply = replies.remove();
-            client.hold(-reply.capacity());
-            send(ByteBuffer.allocate(Long.BYTES).putLong(++lastTag).array(), true, reply);
+        // A request that is performed here comes back through reply().
+        if (pumping) {
+            return;
         }
-        if (replies.isEmpty()) {
+        pumping = true;
+        try {
+            while (canSend() && !(replies.isEmpty() && requests.isEmpty())) {
+                if (replies.isEmpty()) {
+                    performNext();
+                } else {
+                    sendNext();
+                }
+            }
+        } finally {
+            pumping = false;
+        }
+        if (!isMidTransfer()) {
+            forgetLastReply();
+        }
+        if (replies.isEmpty() && requests.isEmpty()) {
             finishDrain();
         }
     }
@@ -53,8 +73,19 @@ public final class ReplyLink extends OutgoingLink {
     @Override
     protected void onEnd() {
         links.remove(this);
+        forgetLastReply();
+        requests.forEach(request -> client.hold(-request.bytes));
+        requests.clear();
         replies.forEach(reply -> client.hold(-reply.capacity()));
         replies.clear();
+    }
+
+    /** Performs a request of that size once its reply could be sent. */
+    void whenReady(int requestBytes, Runnable perform) {
+        Waiting request = new Waiting(Client.OVERHEAD_BYTES + requestBytes, perform);
+        requests.add(request);
+        client.hold(request.bytes);
+        pump();
     }
 
     void reply(ProtonBuffer reply) {
@@ -64,4 +95,25 @@ public final class ReplyLink extends OutgoingLink {
             pump();
         }
     }
+
+    private void performNext() {
+        Waiting request = requests.remove();
+        client.hold(-request.bytes);
+        request.perform.run();
+    }
+
+    private void sendNext() {
+        forgetLastReply();
+        ProtonBuffer reply = replies.remove();
+        lastReplyBytes = reply.capacity();
+        send(ByteBuffer.allocate(Long.BYTES).putLong(++lastTag).array(), true, reply);
+    }
+
+    /** A reply stays in memory for as long as the session's window holds back part of it. */
+    private void forgetLastReply() {
+        client.hold(-lastReplyBytes);
+        lastReplyBytes = 0;
+    }
+
+    private record Waiting(int bytes, Runnable perform) {}
 }

@@ -45,11 +45,7 @@ public final class RequestLink extends IncomingLink {
         ReplyLink replyLink = replyLinks.find(session(), address, message.replyTo());
         Request properties = new Request("The properties", message.applicationProperties(), client.reader());
         accept(delivery);
-        client.call(
-                () -> perform(delivery, properties, message.value()),
-                reply -> replyLink.reply(OutgoingMessages.reply(
-                        message.messageId(), status(reply.status(), reply.description()), reply.body())),
-                failure -> replyLink.reply(OutgoingMessages.reply(message.messageId(), status(failure), Map.of())));
+        replyLink.whenReady(message.size(), () -> answer(delivery, properties, message, replyLink));
     }
 
     @Override
@@ -59,7 +55,18 @@ public final class RequestLink extends IncomingLink {
         }
     }
 
+    private void answer(IncomingDelivery delivery, Request properties, Sections message, ReplyLink replyLink) {
+        client.call(
+                () -> perform(delivery, properties, message.value()),
+                reply -> replyLink.reply(OutgoingMessages.reply(
+                        message.messageId(), status(reply.status(), reply.description()), reply.body())),
+                failure -> replyLink.reply(OutgoingMessages.reply(message.messageId(), status(failure), Map.of())));
+    }
+
     private CompletableFuture<Reply> perform(IncomingDelivery delivery, Request properties, @Nullable Object body) {
+        if (hasEnded()) {
+            throw new IllegalStateException("The link closed while the request was waiting. Send it again.");
+        }
         String operation = properties.text("operation");
         if (node != null) {
             client.grants().require(address.path());

@@ -41,7 +41,7 @@ public final class IncomingMessages {
                 .partitionKey(Fields.text(partition, annotations.get(partition)))
                 .applicationProperties(sections.applicationProperties())
                 .amqp(details(sections, annotations))
-                .encodedSize(sections.size);
+                .encodedSize(sections.size());
         if (sections.hasValue) {
             message.valueBody(sections.value());
         } else if (!sections.sequences.isEmpty()) {

@@ -31,7 +31,7 @@ public final class Sections {
             "amqp:amqp-value:*",
             "amqp:footer:map");
 
-    final int size;
+    private final int size;
     Fields header = Fields.NONE;
     Fields properties = Fields.NONE;
 
@@ -53,6 +53,11 @@ public final class Sections {
 
     Sections(int size) {
         this.size = size;
+    }
+
+    /** Returns the bytes that the message took on the wire. */
+    public int size() {
+        return size;
     }
 
     /** Returns the message id, in the type it was sent as. */

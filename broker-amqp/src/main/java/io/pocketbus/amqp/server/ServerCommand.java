@@ -14,6 +14,8 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The server's command line. Calling it starts the server. */
 @Command(
@@ -90,7 +92,7 @@ final class ServerCommand implements Callable<Server> {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler(
-                        (e, args) -> explain(e.getCommandLine(), e.getMessage() + ". See --help.", ExitCode.USAGE))
+                        (e, args) -> explain(e.getCommandLine(), problemOf(e) + ". See --help.", ExitCode.USAGE))
                 .setExecutionExceptionHandler((e, commandLine, parsed) -> {
                     if (e instanceof IllegalArgumentException || e instanceof UncheckedIOException) {
                         return explain(commandLine, String.valueOf(e.getMessage()), ExitCode.SOFTWARE);
@@ -132,6 +134,17 @@ final class ServerCommand implements Callable<Server> {
             announcement = announcement.replace(";SharedAccessKey=" + secret, ";SharedAccessKey=<key>");
         }
         return new Server(bus, endpoint, announcement);
+    }
+
+    /** What follows a misspelt option may be the key, so only the option is repeated. */
+    private static String problemOf(ParameterException failure) {
+        if (failure instanceof UnmatchedArgumentException unmatched) {
+            String first = unmatched.getUnmatched().get(0);
+            return first.startsWith("-")
+                    ? "Unknown option: '" + first.split("=", 2)[0] + "'"
+                    : "An argument has no option before it, such as --config";
+        }
+        return String.valueOf(failure.getMessage());
     }
 
     private static int explain(CommandLine commandLine, String problem, int status) {

@@ -19,12 +19,18 @@ import org.jspecify.annotations.Nullable;
 final class HttpSockets {
     private static final int MAX_THREADS = 64;
 
+    /** How long a socket may keep its thread with no answer, while another waits for one. */
+    private static final long CROWDED_PATIENCE_MILLIS = 1_000;
+
+    private static final long CROWD_CHECK_MILLIS = 100;
+
     private final EventLoop loop;
     private final long patienceMillis;
     private final Server.HttpHandler handler;
     private final Set<Visit> open = new HashSet<>();
     private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
             MAX_THREADS, MAX_THREADS, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), HttpSockets::newThread);
+    private boolean checkPlanned;
 
     HttpSockets(EventLoop loop, Limits limits, Server.HttpHandler handler) {
         this.loop = loop;
@@ -43,11 +49,31 @@ final class HttpSockets {
         open.add(visit);
         visit.watch();
         threads.execute(visit);
+        planCrowdCheck();
     }
 
     void close() {
         List.copyOf(open).forEach(Visit::end);
         threads.shutdown();
+    }
+
+    private void planCrowdCheck() {
+        if (!checkPlanned && open.size() > MAX_THREADS) {
+            checkPlanned = true;
+            loop.schedule(CROWD_CHECK_MILLIS, this::makeRoom);
+        }
+    }
+
+    /** A socket that is kept alive holds its thread, so quiet ones give way to those that wait. */
+    private void makeRoom() {
+        checkPlanned = false;
+        long quietSince = loop.millis() - CROWDED_PATIENCE_MILLIS;
+        open.stream()
+                .filter(visit -> visit.hasThread && visit.lastProgress <= quietSince)
+                .limit(threads.getQueue().size())
+                .toList()
+                .forEach(Visit::end);
+        planCrowdCheck();
     }
 
     private static Thread newThread(Runnable work) {
@@ -59,7 +85,8 @@ final class HttpSockets {
     private final class Visit implements Runnable {
         private final SocketChannel channel;
         private final byte[] firstBytes;
-        private volatile long lastAnswer = loop.millis();
+        private volatile long lastProgress = loop.millis();
+        private volatile boolean hasThread;
         private EventLoop.@Nullable Timer watchdog;
 
         Visit(SocketChannel channel, byte[] firstBytes) {
@@ -69,6 +96,8 @@ final class HttpSockets {
 
         @Override
         public void run() {
+            lastProgress = loop.millis();
+            hasThread = true;
             try {
                 channel.configureBlocking(true);
                 Socket socket = channel.socket();
@@ -85,7 +114,7 @@ final class HttpSockets {
 
         /** A read time-out alone would let a peer keep its thread by sending slowly, or by not reading. */
         void watch() {
-            long left = lastAnswer + patienceMillis - loop.millis();
+            long left = lastProgress + patienceMillis - loop.millis();
             if (left > 0) {
                 watchdog = loop.schedule(left, this::watch);
             } else {
@@ -107,7 +136,7 @@ final class HttpSockets {
                 @Override
                 public void write(byte[] bytes, int offset, int length) throws IOException {
                     out.write(bytes, offset, length);
-                    lastAnswer = loop.millis();
+                    lastProgress = loop.millis();
                 }
             };
         }

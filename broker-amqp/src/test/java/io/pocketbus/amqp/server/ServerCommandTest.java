@@ -121,6 +121,18 @@ class ServerCommandTest {
     }
 
     @Test
+    void aMisspeltOptionDoesNotRepeatTheKey() {
+        assertFails(2, "'--kye'", "--kye=first-secret", "--kee", "second-secret");
+
+        assertThat(err.toString()).doesNotContain("secret");
+    }
+
+    @Test
+    void aFileWithoutItsOptionIsExplained() {
+        assertFails(2, "--config", "Config.json");
+    }
+
+    @Test
     void helpStartsNothing() {
         assertThat(run("--help")).isZero();
 

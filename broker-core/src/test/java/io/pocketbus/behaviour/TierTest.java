@@ -40,6 +40,7 @@ class TierTest extends FeatureBehaviour {
 
         assertNeeds("Standard", () -> topic("events"));
         assertNeeds("Standard", () -> queue("q", o -> o.requiresSession(true)));
+        assertNeeds("Standard", () -> queue("q", o -> o.enableExpress(true)));
         assertNeeds("Standard", () -> queue("q", o -> o.requiresDuplicateDetection(true)));
         assertNeeds("Standard", () -> queue("q", o -> o.forwardTo(target.name())));
         assertNeeds("Standard", () -> queue("q", o -> o.forwardDeadLetteredMessagesTo(target.name())));
@@ -74,6 +75,7 @@ class TierTest extends FeatureBehaviour {
         assertThat(receive(orders.receiver(), 2))
                 .extracting(m -> Duration.between(m.enqueuedTime(), m.expiresAt()))
                 .containsOnly(FORTNIGHT);
+        orders.update(o -> o.defaultMessageTimeToLive(FORTNIGHT));
         assertNeeds("Standard", () -> orders.update(o -> o.defaultMessageTimeToLive(FORTNIGHT.plusSeconds(1))));
     }
 

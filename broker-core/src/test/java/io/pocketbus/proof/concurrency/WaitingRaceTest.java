@@ -17,10 +17,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.jetbrains.lincheck.Lincheck;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -28,12 +25,8 @@ import org.junit.jupiter.params.provider.EnumSource;
  * A send races with a receive that waits. However the wait ends, the message is afterwards either the caller's or in
  * the queue, uncounted.
  */
-@Timeout(value = 10, unit = TimeUnit.MINUTES)
 class WaitingRaceTest {
-    /** Lincheck's model checker is slow to instrument the engine, so it runs only on request. */
-    private static final Integer INTERLEAVINGS = Integer.getInteger("lincheck.interleavings");
-
-    private static final int RUNS_LEFT_TO_CHANCE = 100;
+    private static final int RUNS = Integer.getInteger("race.runs", 200);
 
     @ParameterizedTest
     @EnumSource
@@ -50,8 +43,7 @@ class WaitingRaceTest {
     @ParameterizedTest
     @EnumSource
     void cancellingAFutureLosesNothing(ServiceBusReceiveMode mode) {
-        // The model checker stops the clock, so it takes the idle worker thread of a future for a hang.
-        leaveToChance(mode, race -> {
+        raceWithASend(mode, race -> {
             CompletableFuture<List<ServiceBusReceivedMessage>> future = race.receiver.receiveMessagesAsync(1);
             if (!future.cancel(false)) {
                 race.received.addAll(future.join());
@@ -80,15 +72,7 @@ class WaitingRaceTest {
     }
 
     private static void raceWithASend(ServiceBusReceiveMode mode, Consumer<Race> rival) {
-        if (INTERLEAVINGS == null) {
-            leaveToChance(mode, rival);
-        } else {
-            Lincheck.runConcurrentTest(INTERLEAVINGS, () -> runOnce(mode, rival));
-        }
-    }
-
-    private static void leaveToChance(ServiceBusReceiveMode mode, Consumer<Race> rival) {
-        for (int i = 0; i < RUNS_LEFT_TO_CHANCE; i++) {
+        for (int i = 0; i < RUNS; i++) {
             runOnce(mode, rival);
         }
     }

@@ -65,6 +65,7 @@ public final class Agreement implements BeforeAllCallback, TestWatcher {
         Report() {
             System.out.println("The names of this run's queues and topics start with " + UsersNamespace.RUN_PREFIX);
             Runtime.getRuntime().addShutdownHook(onInterrupt);
+            UsersNamespace.warmUp();
         }
 
         synchronized List<Rule> rules(Proves proves) {

@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pocketbus.ClientOptions;
 import io.pocketbus.ServiceBusClient;
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.admin.QueueProperties;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.admin.TopicProperties;
@@ -45,6 +47,20 @@ final class UsersNamespace implements Backend.Namespace {
             }
         }
         return actualTier;
+    }
+
+    /** Passes one message through, since loading the SDK's classes would use up the first tests' margin of time. */
+    static void warmUp() {
+        String queue = RUN_PREFIX + "warm-up";
+        try (ServiceBusAdministrationClient admin = newAdmin();
+                ServiceBusClient client = ServiceBusClient.fromConnectionString(connectionString())) {
+            admin.createQueue(queue);
+            client.getQueueSender(queue).sendMessage(ServiceBusMessage.of("warm-up"));
+            ServiceBusReceiver receiver = client.getQueueReceiver(queue);
+            receiver.receiveMessages(1, Duration.ofMinutes(1)).forEach(receiver::completeMessage);
+            admin.getQueueRuntimeProperties(queue);
+            admin.deleteQueue(queue);
+        }
     }
 
     /** Deletes what tests that were cut short have left. */

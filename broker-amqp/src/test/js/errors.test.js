@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHmac } from "node:crypto";
 import { test } from "node:test";
 import { ServiceBusAdministrationClient, ServiceBusClient } from "@azure/service-bus";
 import { NO_RETRIES, receive, startServer } from "./fixture.js";
@@ -75,4 +76,19 @@ test("a wrong key is refused on both protocols", async (t) => {
 
   await assert.rejects(stranger.createSender(name).sendMessages({ body: "x" }), { code: "UnauthorizedAccess" });
   await assert.rejects(new ServiceBusAdministrationClient(guess).deleteQueue(name), { statusCode: 401 });
+});
+
+test("a shared access signature opens its own entity and no other", async (t) => {
+  const [own, other] = [await queue(), await queue()];
+  const [endpoint] = connectionString.split(";");
+  const resource = encodeURIComponent(`${endpoint.replace("Endpoint=", "")}/${own.name}`);
+  const expiry = Math.floor(Date.now() / 1000) + 600;
+  const signature = encodeURIComponent(createHmac("sha256", "test-key").update(`${resource}\n${expiry}`).digest("base64"));
+  const token = `SharedAccessSignature sr=${resource}&sig=${signature}&se=${expiry}&skn=RootManageSharedAccessKey`;
+  const guest = new ServiceBusClient(`${endpoint};SharedAccessSignature=${token};UseDevelopmentEmulator=true`, NO_RETRIES);
+  t.after(() => guest.close());
+
+  await guest.createSender(own.name).sendMessages({ body: "x" });
+
+  await assert.rejects(guest.createSender(other.name).sendMessages({ body: "x" }), { code: "UnauthorizedAccess" });
 });

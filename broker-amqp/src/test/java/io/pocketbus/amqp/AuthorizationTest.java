@@ -17,6 +17,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.transport.Close;
 import org.apache.qpid.protonj2.types.transport.Detach;
+import org.apache.qpid.protonj2.types.transport.Open;
 import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.junit.jupiter.api.Test;
 
@@ -34,6 +35,16 @@ class AuthorizationTest extends RawFixture {
         given(1, 1);
 
         assertLockedOutOfOrders(peer());
+    }
+
+    @Test
+    void aClientMaySkipSaslButStillNeedsAToken() throws Exception {
+        RawPeer peer = silentPeer().greet().begin(new Open(), RawPeer.WIDE_WINDOW);
+        assertLockedOutOfOrders(peer);
+
+        putToken(peer, "orders", Instant.now().plusSeconds(600));
+
+        assertThat(peer.transfer(peer.attachSender("orders"), MESSAGE)).isInstanceOf(Accepted.class);
     }
 
     @Test

@@ -75,6 +75,10 @@ final class RawPeer implements AutoCloseable {
                 encodeWith(
                         CodecFactory.getDefaultSaslEncoder(), new SaslInit().setMechanism(Symbol.valueOf("MSSBCBS"))));
         expect(org.apache.qpid.protonj2.types.security.SaslOutcome.class);
+        return greet();
+    }
+
+    RawPeer greet() throws IOException {
         write(new byte[] {'A', 'M', 'Q', 'P', 0, 1, 0, 0});
         in.readNBytes(8);
         return this;

@@ -7,6 +7,7 @@ import io.pocketbus.amqp.transport.FrameHandler;
 import io.pocketbus.amqp.transport.FrameSocket;
 import io.pocketbus.amqp.transport.Limits;
 import io.pocketbus.core.Pocketbus;
+import java.util.Arrays;
 import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBufferAllocator;
 import org.apache.qpid.protonj2.engine.Connection;
 import org.apache.qpid.protonj2.engine.Engine;
@@ -14,6 +15,8 @@ import org.apache.qpid.protonj2.engine.EngineFactory;
 import org.apache.qpid.protonj2.engine.Link;
 import org.apache.qpid.protonj2.engine.Session;
 import org.apache.qpid.protonj2.engine.exceptions.EngineStateException;
+import org.apache.qpid.protonj2.engine.impl.ProtonConstants;
+import org.apache.qpid.protonj2.types.transport.AMQPHeader;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,7 @@ public final class AmqpConnection implements FrameHandler {
     private final Connection connection;
     private final EventLoop.Timer handshakeDeadline;
     private EventLoop.@Nullable Timer nextTick;
+    private boolean greeted;
 
     /** Serves the socket through a connection of its own to the namespace. */
     public AmqpConnection(FrameSocket socket, Pocketbus bus, AccessPolicy policy, Limits limits) {
@@ -62,6 +66,11 @@ public final class AmqpConnection implements FrameHandler {
     @Override
     public void onFrame(byte[] frame) {
         client.frame(frame);
+        // WIRE-2: a client may do without SASL.
+        if (!greeted && Arrays.equals(frame, AMQPHeader.getAMQPHeader().toArray())) {
+            engine.pipeline().remove(ProtonConstants.SASL_PERFORMATIVE_HANDLER);
+        }
+        greeted = true;
         try {
             engine.ingest(ProtonByteArrayBufferAllocator.wrapped(frame).convertToReadOnly());
         } catch (EngineStateException violation) {

@@ -149,7 +149,8 @@
                   <excludedTestClasses>
                     <class>io.pocketbus.proof.*</class>
                     <class>io.pocketbus.fuzz.*</class>
-                    <class>io.pocketbus.clients.*</class>
+                    <class>io.pocketbus.clients.*Processor*</class>
+                    <class>io.pocketbus.clients.AutoLockRenewerTest</class>
                     <class>io.pocketbus.core.config.*</class>
                     <class>io.pocketbus.core.JsonBodyTest</class>
                     <class>io.pocketbus.core.CompetingReceiversTest</class>

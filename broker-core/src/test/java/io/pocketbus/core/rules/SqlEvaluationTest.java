@@ -215,6 +215,15 @@ class SqlEvaluationTest {
     }
 
     @Test
+    @Proves("SQL-21")
+    void aNumberIsWrittenWithAnExponentOnlyWhenItIsVeryLargeOrVerySmall() {
+        on("million", 1e6f, "more", 1e7f, "price", new BigDecimal("1E-28"))
+                .assertTrue("'' + 1e14 = '100000000000000'", "'' + 1e15 = '1E+15'", "'' + 0.0001 = '0.0001'")
+                .assertTrue("'' + million = '1000000'", "'' + more = '1E+07'", "'' + 1.0 / 0 = 'Infinity'")
+                .assertTrue("'' + price = '0." + "0".repeat(27) + "1'");
+    }
+
+    @Test
     @Proves("SQL-22")
     void integersTruncateAndFailWhereDoublesCarryOn() {
         on("min", Long.MIN_VALUE, "i", Integer.MAX_VALUE)

@@ -182,7 +182,8 @@ final class OwnRows {
     }
 
     private static Trial sqlFilters(int count) throws Exception {
-        return Trial.costOf(OneThread.publishing(broker(), count, i -> new Filter.Books(i, i + 1), TOPIC_BURST))
+        return Trial.costOf(OneThread.publishing(
+                        broker(), count, i -> new Filter.Opaque(new Filter.Books(i, i + 1)), TOPIC_BURST))
                 .dividedBy(count);
     }
 

@@ -79,12 +79,13 @@ final class PeerRows {
                                 10,
                                 BROKERS,
                                 publishing(Order.REGIONS, i -> new Filter.Region(Order.region(i)))),
+                        rate("sql", "50 SQL range filters, one match", 4, BROKERS, publishing(50, PeerRows::books)),
                         rate(
-                                "sql",
-                                "50 SQL filters, one match",
+                                "sql-general",
+                                "50 SQL filters that must all be evaluated",
                                 4,
                                 BROKERS,
-                                publishing(50, i -> new Filter.Books(20 * i, 20 * (i + 1)))),
+                                publishing(50, i -> new Filter.Opaque(books(i)))),
                         rate(
                                 "sessions",
                                 "1,000 sessions on 4 consumers",
@@ -153,6 +154,10 @@ final class PeerRows {
 
     private static Broker shared(Contender contender) throws Exception {
         return contender.start(Threads.MANY);
+    }
+
+    private static Filter.Books books(int index) {
+        return new Filter.Books(20 * index, 20 * (index + 1));
     }
 
     private static Workload publishing(int subscriptions, IntFunction<Filter> filters) {

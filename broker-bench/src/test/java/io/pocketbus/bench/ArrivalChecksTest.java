@@ -1,6 +1,7 @@
 package io.pocketbus.bench;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pocketbus.bench.contender.Broker;
 import io.pocketbus.bench.contender.Consumer;
@@ -27,9 +28,23 @@ class ArrivalChecksTest {
     }
 
     @Test
-    void aSubscriberNoticesAMessageThatItsFilterExcludes() throws Exception {
+    void aSubscriberNoticesAMessageThatItsFilterExcludes() {
         assertThatIllegalStateException()
-                .isThrownBy(OneThread.publishing(new Repeating(), 1, i -> new Filter.Books(5, 10), 20)::run);
+                .isThrownBy(() -> OneThread.publishing(new Repeating(), 1, i -> new Filter.Books(5, 10), 20));
+    }
+
+    @Test
+    void aSubscriberThatIsDueNothingNoticesAMessage() {
+        assertThatIllegalStateException()
+                .isThrownBy(() -> OneThread.publishing(new Repeating(), 1, i -> new Filter.Books(50, 60), 20))
+                .withMessageContaining("not due");
+    }
+
+    @Test
+    void aSessionNoticesAMessageOutOfPlace() throws Exception {
+        Pipelines pipelines = Pipelines.onSessions(new Repeating(), 1);
+
+        assertThatThrownBy(() -> pipelines.round(Duration.ZERO)).hasMessageContaining("the place in the session");
     }
 
     /** Ignores filters, and on a queue delivers order 6 again in place of order 7. */

@@ -8,6 +8,7 @@ import io.pocketbus.ReceiverOptions;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiveMode;
 import io.pocketbus.ServiceBusReceivedMessage;
+import io.pocketbus.admin.SubscriptionOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +39,31 @@ class FuturesTest extends ClientsFixture {
             all.addAll(deleting.receiveMessages(5, Duration.ZERO));
             assertThat(all).extracting(ServiceBusReceivedMessage::deliveryCount).containsExactly(0);
         }
+    }
+
+    @Test
+    void aSubscriptionsSessionIsAcceptedRenewedAndGivenStateThroughFutures() {
+        bus.admin().createTopic("events");
+        var withSessions = SubscriptionOptions.builder().requiresSession(true).build();
+        bus.admin().createSubscription("events", "all", withSessions);
+        var anySession = ReceiverOptions.builder().nextAvailableSession().build();
+        var accepting = client.getSubscriptionReceiverAsync("events", "all", anySession);
+
+        var sender = client.getTopicSender("events");
+        var batch = sender.createMessageBatchAsync().join();
+        batch.addMessage(ServiceBusMessage.builder().sessionId("a").build());
+        sender.sendMessages(batch);
+        var session = accepting.join().session();
+        assertThat(client.listSubscriptionSessions("events", "all")).containsExactly("a");
+
+        time.advance(SECOND);
+        assertThat(session.renewLockAsync().join()).isEqualTo(time.now().plus(MINUTE));
+
+        session.setStateAsync(new byte[] {1}).join();
+        var transaction = client.beginTransaction();
+        session.setStateAsync(new byte[] {2}, transaction).join();
+        transaction.rollbackAsync().join();
+        assertThat(session.getStateAsync().join()).containsExactly(1);
     }
 
     @Test

@@ -24,6 +24,10 @@ import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 public final class ArtemisBroker implements Broker {
     private static final String IN_VM = "vm://0?bufferPooling=false";
     private static final int UNLIMITED = -1;
+
+    /** Enough for an encoded order. By default each message allocates 1,500 bytes. */
+    private static final int MESSAGE_BUFFER_BYTES = 512;
+
     private static final SimpleString REGION = SimpleString.of("region");
     private static final SimpleString PRODUCT = SimpleString.of("product");
     private static final SimpleString AMOUNT = SimpleString.of("amount");
@@ -63,6 +67,7 @@ public final class ArtemisBroker implements Broker {
                 .setBlockOnAcknowledge(false)
                 .setProducerWindowSize(UNLIMITED)
                 .setConsumerWindowSize(UNLIMITED)
+                .setInitialMessagePacketSize(MESSAGE_BUFFER_BYTES)
                 .setUseGlobalPools(false)
                 .setThreadPoolMaxSize(2);
         connection = locator.createSessionFactory();

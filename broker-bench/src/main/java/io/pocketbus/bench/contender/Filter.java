@@ -43,4 +43,18 @@ public sealed interface Filter {
             return Order.amount(number) >= fromAmount && Order.amount(number) < toAmount;
         }
     }
+
+    /** The same books, in words that give a broker no range by which to skip the filter. */
+    record Opaque(Books books) implements Filter {
+        @Override
+        public String sql() {
+            return "NOT (amount < " + books.fromAmount + " OR amount >= " + books.toAmount
+                    + ") AND product LIKE 'book-%'";
+        }
+
+        @Override
+        public boolean matches(long number) {
+            return books.matches(number);
+        }
+    }
 }

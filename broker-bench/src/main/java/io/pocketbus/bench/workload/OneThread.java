@@ -8,6 +8,7 @@ import io.pocketbus.bench.contender.Producer;
 import io.pocketbus.bench.measure.Sequence;
 import io.pocketbus.bench.measure.Tally;
 import io.pocketbus.bench.measure.Trial.Step;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -53,17 +54,19 @@ public final class OneThread {
     public static Step publishing(Broker broker, int subscriptions, IntFunction<Filter> filters, int burst)
             throws Exception {
         Broker.Topic topic = broker.topic("events");
+        List<Consumer> consumers = new ArrayList<>();
         List<Subscriber> subscribers = new ArrayList<>();
         for (int i = 0; i < subscriptions; i++) {
             Filter filter = filters.apply(i);
             int[] due = IntStream.range(0, burst).filter(filter::matches).toArray();
             Consumer consumer = topic.subscribe("subscription-" + i, filter);
+            consumers.add(consumer);
             if (due.length > 0) {
                 subscribers.add(new Subscriber(consumer, due));
             }
         }
         Producer producer = topic.producer();
-        return new Step() {
+        Step step = new Step() {
             private long first;
 
             @Override
@@ -78,6 +81,14 @@ public final class OneThread {
                 return burst;
             }
         };
+        // A step reads only what is due, and waiting for more would be timed. So look for strays once, beforehand.
+        step.run();
+        for (Consumer consumer : consumers) {
+            consumer.receive(Duration.ofMillis(1), number -> {
+                throw new IllegalStateException("Order " + number + " reached a subscription that it was not due in.");
+            });
+        }
+        return step;
     }
 
     private static final class Subscriber {

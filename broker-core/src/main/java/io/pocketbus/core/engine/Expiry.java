@@ -1,7 +1,11 @@
 package io.pocketbus.core.engine;
 
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.core.time.DeadlineHeap;
 import io.pocketbus.core.time.Nanos;
+import java.time.Duration;
+import java.time.Instant;
 
 /**
  * A store's available messages by the end of their time to live. Expiry is lazy: it is applied by a receive, and on
@@ -11,12 +15,23 @@ final class Expiry extends Alarm {
     /** How many messages expire before other threads get a turn. */
     private static final int SLICE = 1024;
 
+    /** The end of the year 9999, which is Azure's "never". */
+    private static final Instant LAST_INSTANT = Instant.ofEpochSecond(253_402_300_799L, 999_999_900);
+
     private final MessageStore store;
     private final DeadlineHeap<StoredMessage> mortal = new DeadlineHeap<>();
 
     Expiry(MessageStore store) {
         super(store.broker);
         this.store = store;
+    }
+
+    /** Returns the {@code expiresAt} that a message shows. A scheduled one counts from its time (TTL-1, TTL-8). */
+    static Instant instant(
+            ServiceBusMessage message, ServiceBusMessageState state, Instant enqueued, Duration timeToLive) {
+        Instant scheduled = state == ServiceBusMessageState.SCHEDULED ? message.scheduledEnqueueTime() : null;
+        Instant start = scheduled == null ? enqueued : scheduled;
+        return start.isAfter(LAST_INSTANT.minus(timeToLive)) ? LAST_INSTANT : start.plus(timeToLive);
     }
 
     void watch(StoredMessage stored) {

@@ -1,6 +1,7 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.rules.CompiledRule;
 import io.pocketbus.core.rules.Copies;
@@ -133,7 +134,7 @@ final class FanOut implements RuleInput, Copies<Subscription> {
 
     @Override
     public Instant expiresAt() {
-        return Snapshot.expiry(enqueuedTime(), original.timeToLive);
+        return Expiry.instant(original.message, ServiceBusMessageState.ACTIVE, enqueuedTime(), original.timeToLive);
     }
 
     @Override

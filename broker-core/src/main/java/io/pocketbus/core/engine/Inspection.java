@@ -1,6 +1,5 @@
 package io.pocketbus.core.engine;
 
-import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.spi.EntityPath;
 import java.time.Instant;
@@ -61,8 +60,6 @@ public final class Inspection {
 
     private HeldMessage view(Events.Place place, StoredMessage stored, boolean mortal) {
         Instant enqueued = broker.timeline.instantAt(stored.enqueuedAt);
-        Instant scheduled =
-                stored.state == ServiceBusMessageState.SCHEDULED ? stored.message.scheduledEnqueueTime() : null;
         return new HeldMessage(
                 place.path(),
                 stored.message,
@@ -70,7 +67,7 @@ public final class Inspection {
                 stored.state,
                 stored.deliveryCount,
                 enqueued,
-                Snapshot.expiry(scheduled == null ? enqueued : scheduled, stored.timeToLive),
+                Expiry.instant(stored.message, stored.state, enqueued, stored.timeToLive),
                 lockedUntil(stored.lock),
                 mortal && stored.lock == null && stored.hasExpired(broker.now));
     }

@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A stored message as a receiver saw it. Its accessors read only what never changes, so they need no lock. */
 final class Snapshot implements Delivery {
-    /** The end of the year 9999, which is Azure's "never". */
-    private static final Instant LAST_INSTANT = Instant.ofEpochSecond(253_402_300_799L, 999_999_900);
-
     private static final int NOT_RESTORABLE = -1;
 
     final MessageStore store;
@@ -50,11 +47,6 @@ final class Snapshot implements Delivery {
         return new Snapshot(lock.store, lock.stored, lock, NOT_RESTORABLE);
     }
 
-    /** TTL-1 */
-    static Instant expiry(Instant start, Duration timeToLive) {
-        return start.isAfter(LAST_INSTANT.minus(timeToLive)) ? LAST_INSTANT : start.plus(timeToLive);
-    }
-
     /** Returns true, once, for a message that was deleted on receipt and can go back to its store. */
     boolean claimForRestoring() {
         boolean restorable = restorableAtPurges == store.purges;
@@ -89,8 +81,7 @@ final class Snapshot implements Delivery {
 
     @Override
     public Instant expiresAt() {
-        Instant scheduled = state == ServiceBusMessageState.SCHEDULED ? message.scheduledEnqueueTime() : null;
-        return expiry(scheduled == null ? enqueuedTime() : scheduled, stored.timeToLive);
+        return Expiry.instant(message, state, enqueuedTime(), stored.timeToLive);
     }
 
     @Override

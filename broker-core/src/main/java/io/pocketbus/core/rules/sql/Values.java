@@ -82,7 +82,7 @@ final class Values {
     }
 
     /** Whether {@code <} and arithmetic are defined on values of this one's type. */
-    static boolean isQuantity(Object value) {
+    private static boolean isQuantity(Object value) {
         return NumberType.of(value) != null || value instanceof Duration || instant(value) != null;
     }
 

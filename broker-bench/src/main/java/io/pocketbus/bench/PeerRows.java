@@ -65,7 +65,7 @@ final class PeerRows {
                                 "Four queues, a pair on each",
                                 3,
                                 ALL,
-                                c -> Pipelines.onQueues(shared(c), 4, 1)),
+                                c -> Pipelines.onQueues(c.start(Threads.PAIRS), 4, 1)),
                         rate(
                                 "batches",
                                 "Batches of 100",

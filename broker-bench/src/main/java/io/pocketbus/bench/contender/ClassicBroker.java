@@ -24,6 +24,10 @@ import org.apache.activemq.util.ByteSequence;
 
 /** ActiveMQ Classic over {@code vm://}, with everything that it can do without switched off. */
 final class ClassicBroker implements Broker {
+    /** More than any backlog. At the default of 1,000, a consumer that is full holds up dispatch. */
+    private static final String WIDE_PREFETCH = "?consumer.prefetchSize=32766";
+
+    private final Contender.Threads threads;
     private final BrokerService service = new BrokerService();
     private final ActiveMQConnection connection;
 
@@ -34,6 +38,7 @@ final class ClassicBroker implements Broker {
     }
 
     private ClassicBroker(Contender.Threads threads) throws Exception {
+        this.threads = threads;
         service.setPersistent(false);
         service.setUseJmx(false);
         service.setAdvisorySupport(false);
@@ -58,7 +63,7 @@ final class ClassicBroker implements Broker {
         policy.setEnableAudit(false);
         policy.setProducerFlowControl(false);
         policy.setExpireMessagesPeriod(0);
-        policy.setOptimizedDispatch(threads == Contender.Threads.ONE);
+        policy.setOptimizedDispatch(threads != Contender.Threads.MANY);
         policy.setPendingQueuePolicy(new VMPendingQueueMessageStoragePolicy());
         policy.setPendingSubscriberPolicy(new VMPendingSubscriberMessageStoragePolicy());
         var policies = new PolicyMap();
@@ -69,6 +74,7 @@ final class ClassicBroker implements Broker {
     @Override
     public Queue queue(String name, boolean sessions) {
         var queue = new ActiveMQQueue(name);
+        var source = sessions || threads == Contender.Threads.PAIRS ? new ActiveMQQueue(name + WIDE_PREFETCH) : queue;
         return new Queue() {
             @Override
             public Producer producer() throws JMSException {
@@ -77,7 +83,7 @@ final class ClassicBroker implements Broker {
 
             @Override
             public Consumer consumer() throws JMSException {
-                return new ClassicConsumer(session().createConsumer(queue));
+                return new ClassicConsumer(session().createConsumer(source));
             }
         };
     }

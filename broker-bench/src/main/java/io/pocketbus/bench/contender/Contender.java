@@ -13,7 +13,9 @@ public enum Contender {
     /** Whether one thread or several will use the broker, for a peer that is tuned differently for each. */
     public enum Threads {
         ONE,
-        MANY
+        MANY,
+        /** Several queues, each with a producer and a consumer of its own. */
+        PAIRS
     }
 
     public Broker start(Threads threads) throws Exception {

@@ -108,11 +108,6 @@
         <version>4.4.0</version>
       </dependency>
       <dependency>
-        <groupId>net.jqwik</groupId>
-        <artifactId>jqwik</artifactId>
-        <version>1.9.3</version>
-      </dependency>
-      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.0</version>
@@ -204,8 +199,6 @@
               <configurationParameters>
                 junit.jupiter.execution.timeout.default = 60 s
                 junit.jupiter.execution.timeout.mode = disabled_on_debug
-                jqwik.database = target/jqwik-database
-                jqwik.reporting.onlyfailures = true
               </configurationParameters>
             </properties>
             <!-- Ends a test that ignores its time-out's interrupt. -->

@@ -28,7 +28,7 @@ public final class MassExpiry {
 
     /** The cost for each message that is dropped. */
     public Trial cost() {
-        return Trial.costOf(() -> queue.send(count), this::expire);
+        return Trial.costOf(this::sendAndOutlive, this::expire);
     }
 
     /** The longest round trip on another queue of the namespace, collector pauses included. */
@@ -38,7 +38,7 @@ public final class MassExpiry {
         Consumer consumer = bystander.consumer();
         Sequence arrivals = new Sequence();
         return length -> {
-            queue.send(count);
+            sendAndOutlive();
             CompletableFuture<Integer> expiry = CompletableFuture.supplyAsync(this::expire);
             long longest = 0;
             do {
@@ -53,8 +53,13 @@ public final class MassExpiry {
         };
     }
 
-    private int expire() {
+    /** Expires nothing yet, as that waits for a receive. */
+    private void sendAndOutlive() {
+        queue.send(count);
         queue.time.advance(LIFETIME.plusSeconds(1));
+    }
+
+    private int expire() {
         while (queue.counts().totalMessageCount() > 0) {
             Tally.expect(0, receiver.receiveMessages(1, Duration.ZERO).size(), "the number of messages left alive");
         }

@@ -42,7 +42,8 @@ sealed interface Predicate extends Node {
         public Truth test(Scope scope) {
             boolean unknown = false;
             for (Predicate term : terms) {
-                Truth truth = term.test(scope);
+                // Most terms are comparisons, and naming the class lets the JIT inline them.
+                Truth truth = term instanceof Compare compare ? compare.test(scope) : term.test(scope);
                 if (truth == decisive) {
                     return truth;
                 }

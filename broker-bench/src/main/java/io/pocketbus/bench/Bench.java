@@ -134,7 +134,8 @@ public final class Bench implements Callable<Integer> {
             try {
                 results.put(
                         side.name(),
-                        new Measurement(row.id(), side.name(), warmUp, rounds, roundLength).fork(jvmOptions));
+                        new Measurement(row.id(), side.name(), warmUp, rounds, roundLength)
+                                .fork(!row.hasPeers(), jvmOptions));
             } catch (IOException e) {
                 spec.commandLine().getErr().println(row.id() + ", " + side.name() + " failed: " + e.getMessage());
                 failed = true;

@@ -10,10 +10,13 @@ import java.util.List;
 /** Warms up and measures one side of one row, in a JVM of its own. */
 record Measurement(String row, String side, Duration warmUp, int rounds, Duration roundLength) {
     private static final List<String> HEAP = List.of("-Xms1g", "-Xmx6g", "-XX:+AlwaysPreTouch");
+    /** With a large backlog the heap would grow, and touching the new pages would be timed as a pause of a second. */
+    private static final List<String> FIXED_HEAP = List.of("-Xms3g", "-Xmx3g", "-XX:+AlwaysPreTouch");
+
     private static final List<String> ALL_LIBRARIES = List.of("");
 
-    Samples fork(List<String> jvmOptions) throws IOException, InterruptedException {
-        List<String> options = new ArrayList<>(HEAP);
+    Samples fork(boolean fixedHeap, List<String> jvmOptions) throws IOException, InterruptedException {
+        List<String> options = new ArrayList<>(fixedHeap ? FIXED_HEAP : HEAP);
         options.addAll(jvmOptions);
         String[] arguments = {row, side, warmUp.toString(), Integer.toString(rounds), roundLength.toString()};
         try (Jvm jvm = new Jvm(options, ALL_LIBRARIES, Measurement.class.getName(), arguments)) {

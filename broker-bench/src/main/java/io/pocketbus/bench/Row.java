@@ -29,6 +29,10 @@ record Row(String id, String title, Unit unit, @Nullable Double target, List<Sid
     /** Rows that are printed as one table, and that have the same sides in the same order. */
     record Group(String id, String title, Duration roundLength, List<Row> rows) {}
 
+    boolean hasPeers() {
+        return sides.stream().anyMatch(side -> side.contender() != Contender.POCKETBUS);
+    }
+
     boolean hasBaseline() {
         return sides.stream().anyMatch(side -> side.role() == Role.BASELINE);
     }

@@ -1,9 +1,12 @@
 package io.pocketbus.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -29,6 +32,7 @@ class BenchTest {
 
     @Test
     void everyContenderStartsWithOnlyItsOwnLibraries() {
+        assumeTrue(Files.exists(Path.of("../broker-amqp/target/pocketbus.jar")), "The server has not been packaged.");
         assertThat(run("cold-start", "wire-ready", "--rounds=1", "--warm-up-ms=0"))
                 .isZero();
     }

@@ -12,6 +12,7 @@ public final class Main {
         // Spares picocli from loading classes for converters that no option uses.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
 
+        new Rehearsal().start();
         ServerCommand command = new ServerCommand(System.getenv());
         CommandLine commandLine = command.commandLine();
         int status = commandLine.execute(args);

@@ -22,16 +22,28 @@ public final class Jvm implements AutoCloseable {
      * @param libraries parts of the paths of the class path entries that the child needs; it gets no others
      */
     public Jvm(List<String> options, List<String> libraries, String mainClass, String... arguments) throws IOException {
+        this(commandLine(options, libraries, mainClass, arguments));
+    }
+
+    /** Starts {@code java} with exactly these arguments. */
+    public Jvm(List<String> arguments) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        command.addAll(options);
-        command.addAll(List.of("-cp", classPath(libraries), mainClass));
-        command.addAll(List.of(arguments));
+        command.addAll(arguments);
         process = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         output = process.inputReader();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+    }
+
+    /** Returns the arguments of {@code java} that start a main class with some of this JVM's libraries. */
+    public static List<String> commandLine(
+            List<String> options, List<String> libraries, String mainClass, String... arguments) {
+        List<String> command = new ArrayList<>(options);
+        command.addAll(List.of("-cp", classPath(libraries), mainClass));
+        command.addAll(List.of(arguments));
+        return command;
     }
 
     /** Called in the child, which a broker's threads would keep alive after its main thread had failed. */

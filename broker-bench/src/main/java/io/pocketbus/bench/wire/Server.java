@@ -1,18 +1,21 @@
 package io.pocketbus.bench.wire;
 
+import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.bench.contender.Contender;
 import io.pocketbus.bench.measure.Jvm;
 import io.pocketbus.core.Pocketbus;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** How to launch a contender as a server with one queue, in a JVM without options. */
-record Server(int port, List<String> libraries, String mainClass, List<String> arguments, String readyText) {
+record Server(int port, List<String> javaArguments, String readyText) {
     static final String HOST = "127.0.0.1";
     static final String QUEUE = "orders";
 
@@ -22,16 +25,16 @@ record Server(int port, List<String> libraries, String mainClass, List<String> a
             case POCKETBUS ->
                 new Server(
                         port,
-                        libraries(contender, "broker-amqp", "protonj2", "httpcore5", "picocli"),
-                        "io.pocketbus.amqp.server.Main",
-                        List.of("--port=" + port, "--config=" + configFile()),
+                        List.of("-jar", standaloneJar().toString(), "--port=" + port, "--config=" + configFile()),
                         "Endpoint=");
             case ARTEMIS ->
                 new Server(
                         port,
-                        libraries(contender, "artemis-amqp", "proton-j"),
-                        ArtemisServer.class.getName(),
-                        List.of(Integer.toString(port)),
+                        Jvm.commandLine(
+                                List.of(),
+                                libraries(contender, "artemis-amqp", "proton-j"),
+                                ArtemisServer.class.getName(),
+                                Integer.toString(port)),
                         ArtemisServer.READY);
             case CLASSIC, BARE -> throw new IllegalArgumentException(contender + " is not measured as a server.");
         };
@@ -39,9 +42,15 @@ record Server(int port, List<String> libraries, String mainClass, List<String> a
 
     /** Returns once the server has said that it is ready. */
     Jvm launch() throws IOException {
-        Jvm jvm = new Jvm(List.of(), libraries, mainClass, arguments.toArray(String[]::new));
+        Jvm jvm = new Jvm(javaArguments);
         jvm.nextLineWith(readyText);
         return jvm;
+    }
+
+    /** The jar that users run, which packaging leaves beside the module's own. */
+    private static Path standaloneJar() {
+        URL module = AmqpEndpoint.class.getProtectionDomain().getCodeSource().getLocation();
+        return Path.of(URI.create(module.toString())).resolveSibling("pocketbus.jar");
     }
 
     private static List<String> libraries(Contender contender, String... more) {

@@ -1,7 +1,7 @@
 package io.pocketbus.core.config;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
@@ -64,7 +64,8 @@ final class Values {
 
     /** Quotes the author's text with JSON's escapes, so that it cannot break a line of a message or log. */
     static String quote(String text) {
-        return shorten(TextNode.valueOf(text).toString());
+        // Printing a node would load an ObjectMapper, which takes longer than reading a whole file.
+        return shorten('"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"');
     }
 
     private static String shorten(String text) {

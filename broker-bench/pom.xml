@@ -42,7 +42,6 @@
     <dependency>
       <groupId>io.pocketbus</groupId>
       <artifactId>broker-amqp</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.pocketbus</groupId>

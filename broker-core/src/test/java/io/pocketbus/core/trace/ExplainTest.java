@@ -204,6 +204,18 @@ class ExplainTest extends TracedNamespace {
     }
 
     @Test
+    void onlyTheFirstTwentyRulesOfASubscriptionAreSpeltOut() {
+        bus.admin().createTopic("t");
+        subscription("picky", new SqlRuleFilter("a = 0"));
+        for (int i = 1; i < 23; i++) {
+            bus.admin().createRule("t", "picky", "r" + i, new SqlRuleFilter("a = " + i));
+        }
+        send("t", message());
+
+        assertThat(story()).contains("and 3 more rules");
+    }
+
+    @Test
     void aTopicWithoutASubscription() {
         bus.admin().createTopic("t");
         send("t", message());

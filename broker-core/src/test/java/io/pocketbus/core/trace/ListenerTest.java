@@ -92,6 +92,30 @@ class ListenerTest extends TracedNamespace {
     }
 
     @Test
+    void countersSeeDeadlinesThatAreDueAndStartAgainAfterAReset() {
+        queue("q", o -> o);
+        send("q", message());
+        poll(receiver("q"));
+        time.advance(Duration.ofMinutes(1));
+        assertThat(bus.count(Kind.LOCK_EXPIRED)).isOne();
+
+        bus.reset();
+        assertThat(bus.count(Kind.LOCK_EXPIRED)).isZero();
+    }
+
+    @Test
+    void closingOneRegistrationLeavesTheOthersPrompt() {
+        queue("q", o -> o);
+        bus.addListener(heard::add);
+        bus.addListener(event -> {}).close();
+        send("q", message());
+        poll(receiver("q"));
+        time.advance(Duration.ofMinutes(1));
+
+        assertThat(heard).extracting(BrokerEvent::kind).endsWith(Kind.LOCK_EXPIRED);
+    }
+
+    @Test
     void countersNeedNoListenerAndOutliveTheNamespace() {
         rebuild(b -> b.trace(false));
         queue("q", o -> o);

@@ -30,10 +30,7 @@ public final class ServiceBusReceivedMessage extends Renewable {
      * Give it a new id if the entity detects duplicates.
      */
     public ServiceBusMessage toMessage() {
-        return content().toBuilder()
-                .removeApplicationProperty(Delivery.DEAD_LETTER_REASON)
-                .removeApplicationProperty(Delivery.DEAD_LETTER_DESCRIPTION)
-                .build();
+        return Delivery.withoutDeadLetterData(content());
     }
 
     /** Returns the form of the body. */

@@ -14,6 +14,14 @@ public interface Delivery {
     /** The application property that describes a dead-lettering further. */
     String DEAD_LETTER_DESCRIPTION = "DeadLetterErrorDescription";
 
+    /** Returns the message as it is sent again: without the reason and description of a dead letter (MSG-8). */
+    static ServiceBusMessage withoutDeadLetterData(ServiceBusMessage message) {
+        return message.toBuilder()
+                .removeApplicationProperty(DEAD_LETTER_REASON)
+                .removeApplicationProperty(DEAD_LETTER_DESCRIPTION)
+                .build();
+    }
+
     /** Returns the content. */
     ServiceBusMessage message();
 

@@ -86,12 +86,16 @@ abstract sealed class Entity extends Alarm implements Events.Place permits Desti
         broker.memory.add(-Storage.DEFINITION_WEIGHT);
     }
 
-    /** Throws if the entity is disabled altogether or in the given way (ENT-13 to ENT-15). */
-    final void requireNot(EntityStatus partlyDisabled) {
+    /** Tells whether the entity is disabled altogether or in the given way (ENT-13 to ENT-15). */
+    final boolean is(EntityStatus partlyDisabled) {
         EntityStatus status = options().status();
-        if (status == partlyDisabled || status == EntityStatus.DISABLED) {
-            throw new MessagingEntityDisabledException("The entity '" + path() + "' has the status " + status
-                    + ". Update it to EntityStatus.ACTIVE; its messages are kept meanwhile.");
+        return status == partlyDisabled || status == EntityStatus.DISABLED;
+    }
+
+    final void requireNot(EntityStatus partlyDisabled) {
+        if (is(partlyDisabled)) {
+            throw new MessagingEntityDisabledException("The entity '" + path() + "' has the status "
+                    + options().status() + ". Update it to EntityStatus.ACTIVE; its messages are kept meanwhile.");
         }
     }
 

@@ -34,11 +34,10 @@ public final class Events {
 
     /** Stops sending events to the sink. */
     public void remove(Sink sink) {
-        if (broker.enterIfOpen()) {
+        broker.runIfOpen(() -> {
             broker.watchers -= sinks.remove(sink) && sink.isPrompt() ? 1 : 0;
             listening = !sinks.isEmpty();
-            broker.exit();
-        }
+        });
     }
 
     /** Returns how often the kind has happened. It still answers after the namespace has closed. */

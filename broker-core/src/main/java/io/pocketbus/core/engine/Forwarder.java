@@ -71,8 +71,7 @@ final class Forwarder implements MemoryWaits.Waiter {
 
     private void drain(MessageStore source) {
         String target = source.forwardsTo();
-        EntityStatus status = source.mailbox.options.status();
-        if (target == null || status == EntityStatus.DISABLED || status == EntityStatus.RECEIVE_DISABLED) {
+        if (target == null || source.mailbox.entity.is(EntityStatus.RECEIVE_DISABLED)) {
             return;
         }
         if (source.expiry != null) {

@@ -87,10 +87,7 @@ public final class Maintenance {
             return false;
         }
         Mailbox mailbox = store.mailbox;
-        ServiceBusMessage message = dead.message.toBuilder()
-                .removeApplicationProperty(Delivery.DEAD_LETTER_REASON)
-                .removeApplicationProperty(Delivery.DEAD_LETTER_DESCRIPTION)
-                .build();
+        ServiceBusMessage message = Delivery.withoutDeadLetterData(dead.message);
         Entity entity = mailbox.entity;
         store.removeUnlocked(dead);
         String target = dead.journey.undeliveredTo();

@@ -75,14 +75,11 @@ final class SessionHold extends Alarm implements SessionLock {
 
     @Override
     public CompletableFuture<Instant> renew() {
-        broker.enter();
-        try {
+        return CompletableFuture.completedFuture(broker.call(() -> {
             receiver.resolve();
             restart();
-            return CompletableFuture.completedFuture(lockedUntil());
-        } finally {
-            broker.exit();
-        }
+            return lockedUntil();
+        }));
     }
 
     @Override
@@ -102,8 +99,7 @@ final class SessionHold extends Alarm implements SessionLock {
     public CompletableFuture<Void> setState(byte @Nullable [] state, @Nullable Transaction transaction) {
         checkSize(state);
         byte[] copy = state == null ? null : state.clone();
-        broker.enter();
-        try {
+        broker.run(() -> {
             receiver.resolve();
             // Until the commit, the old state is still there too.
             long growth = Session.sizeOf(copy) - (transaction == null ? Session.sizeOf(session.state) : 0);
@@ -116,10 +112,8 @@ final class SessionHold extends Alarm implements SessionLock {
             } else {
                 receiver.connection.own(transaction).setState(this, copy);
             }
-            return EngineConnection.DONE;
-        } finally {
-            broker.exit();
-        }
+        });
+        return EngineConnection.DONE;
     }
 
     /** SES-18 */

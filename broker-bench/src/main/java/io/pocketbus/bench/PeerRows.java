@@ -17,6 +17,7 @@ import io.pocketbus.bench.wire.Wire;
 import io.pocketbus.bench.workload.Lifecycle;
 import io.pocketbus.bench.workload.OneThread;
 import io.pocketbus.bench.workload.Pipelines;
+import io.pocketbus.bench.workload.RequestReply;
 import io.pocketbus.bench.workload.WakeUp;
 import java.time.Duration;
 import java.util.List;
@@ -96,12 +97,26 @@ final class PeerRows {
                                 "wake-median",
                                 "Send to a waiting receiver, median",
                                 0.5,
-                                c -> new WakeUp(c.start(Threads.ONE), 0.5)),
+                                c -> new WakeUp(c.start(Threads.ONE), WakeUp.BRIEFLY, 0.5)),
                         time(
                                 "wake-p99",
                                 "Send to a waiting receiver, 99th percentile",
                                 0.5,
-                                c -> new WakeUp(c.start(Threads.ONE), 0.99)),
+                                c -> new WakeUp(c.start(Threads.ONE), WakeUp.BRIEFLY, 0.99)),
+                        time(
+                                "wake-idle",
+                                "Send to a receiver idle for 2 ms, median",
+                                0.5,
+                                c -> new WakeUp(c.start(Threads.ONE), WakeUp.IDLE, 0.5)),
+                        new Row(
+                                "request-reply",
+                                "Request and reply between two threads",
+                                Unit.PER_SECOND,
+                                null,
+                                sides(
+                                        ALL,
+                                        Contender::warmUp,
+                                        c -> Trial.rateOf(new RequestReply(c.start(Threads.ONE))))),
                         new Row(
                                 "warm-start",
                                 "Warm JVM: create, round trip, close",

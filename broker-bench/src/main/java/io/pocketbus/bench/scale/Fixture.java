@@ -52,6 +52,12 @@ final class Fixture {
         }
     }
 
+    void receiveUntilAllHaveExpired(ServiceBusReceiver receiver) {
+        while (counts().totalMessageCount() > 0) {
+            Tally.expect(0, receiver.receiveMessages(1, Duration.ZERO).size(), "the number of messages left alive");
+        }
+    }
+
     static ServiceBusReceivedMessage next(ServiceBusReceiver receiver) {
         return only(receiver.receiveMessages(1, Duration.ZERO));
     }

@@ -60,9 +60,7 @@ public final class MassExpiry {
     }
 
     private int expire() {
-        while (queue.counts().totalMessageCount() > 0) {
-            Tally.expect(0, receiver.receiveMessages(1, Duration.ZERO).size(), "the number of messages left alive");
-        }
+        queue.receiveUntilAllHaveExpired(receiver);
         return count;
     }
 

@@ -16,26 +16,31 @@ import java.util.stream.LongStream;
 /** The nanoseconds from just before a send until a receiver that was already waiting has the message. */
 public final class WakeUp implements Trial {
     /** Long enough for the receiver to have gone back to waiting. */
-    private static final long PAUSE_NANOS = 100_000;
+    public static final Duration BRIEFLY = Duration.ofNanos(100_000);
+
+    /** Long enough for a receiver that spins before it parks to have parked. */
+    public static final Duration IDLE = Duration.ofMillis(2);
 
     private final Producer producer;
     private final Consumer consumer;
+    private final long pauseNanos;
     private final double quantile;
     private final ExecutorService receiving = Executors.newSingleThreadExecutor();
     private final Sequence arrivals = new Sequence();
     private final Semaphore settled = new Semaphore(0);
     private long arrivedAt;
 
-    public WakeUp(Broker broker, double quantile) throws Exception {
+    public WakeUp(Broker broker, Duration pause, double quantile) throws Exception {
         Broker.Queue queue = broker.queue("orders", false);
         this.producer = queue.producer();
         this.consumer = queue.consumer();
+        this.pauseNanos = pause.toNanos();
         this.quantile = quantile;
     }
 
     @Override
     public double round(Duration length) throws Exception {
-        int count = (int) (length.toNanos() / PAUSE_NANOS) + 1;
+        int count = (int) (length.toNanos() / pauseNanos) + 1;
         Future<Integer> receiver = receiving.submit(() -> receive(count));
         LongStream.Builder delays = LongStream.builder();
         for (int i = 0; i < count; i++) {
@@ -62,8 +67,8 @@ public final class WakeUp implements Trial {
         return count;
     }
 
-    private static void pause() {
-        long end = System.nanoTime() + PAUSE_NANOS;
+    private void pause() {
+        long end = System.nanoTime() + pauseNanos;
         while (System.nanoTime() - end < 0) {
             Thread.onSpinWait();
         }

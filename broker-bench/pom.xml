@@ -55,7 +55,7 @@
     <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
-      <scope>runtime</scope>
+      <scope>compile</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
@@ -91,6 +91,18 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <!-- Takes the features to the endpoint through the official SDK, which needs no HTTP for that. -->
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-azure</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.azure</groupId>
+          <artifactId>azure-core-http-netty</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

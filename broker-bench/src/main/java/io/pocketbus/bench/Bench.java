@@ -3,6 +3,9 @@ package io.pocketbus.bench;
 import io.pocketbus.bench.Row.Group;
 import io.pocketbus.bench.Row.Side;
 import io.pocketbus.bench.contender.Contender;
+import io.pocketbus.bench.features.Column;
+import io.pocketbus.bench.features.Feature;
+import io.pocketbus.bench.features.Interface;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -11,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -26,6 +30,8 @@ import picocli.CommandLine.Spec;
         sortOptions = false,
         description = "Measures Pocketbus beside its peers and prints the ratios as Markdown.")
 public final class Bench implements Callable<Integer> {
+    private static final String LISTED = "  %-27s %s%n";
+
     @Parameters(paramLabel = "ROW", description = "Rows or groups to run (default: all).")
     List<String> selection = new ArrayList<>();
 
@@ -34,6 +40,13 @@ public final class Bench implements Callable<Integer> {
 
     @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Some of ${COMPLETION-CANDIDATES}.")
     List<Contender> contenders = List.of(Contender.values());
+
+    @Option(
+            names = "--through",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Columns of the features: some of ${COMPLETION-CANDIDATES}.")
+    List<Interface> interfaces = List.of(Interface.values());
 
     @Option(names = "--rounds", paramLabel = "N", description = "Measured rounds (default: ${DEFAULT-VALUE}).")
     int rounds = 5;
@@ -79,8 +92,10 @@ public final class Bench implements Callable<Integer> {
         if (list) {
             for (Group group : Catalogue.groups()) {
                 out.println(group.id());
-                group.rows().forEach(row -> out.printf("  %-20s %s%n", row.id(), row.title()));
+                group.rows().forEach(row -> out.printf(LISTED, row.id(), row.title()));
             }
+            out.println(Matrix.ID);
+            Stream.of(Feature.values()).forEach(feature -> out.printf(LISTED, feature.id(), feature.title()));
             return 0;
         }
         out.printf(
@@ -94,6 +109,7 @@ public final class Bench implements Callable<Integer> {
         for (Group group : Catalogue.groups()) {
             run(group, out);
         }
+        runFeatures(out);
         return failed ? 1 : 0;
     }
 
@@ -111,7 +127,7 @@ public final class Bench implements Callable<Integer> {
 
     private void run(Group group, PrintWriter out) throws InterruptedException {
         List<Row> rows = group.rows().stream()
-                .filter(row -> selection.isEmpty() || selection.contains(group.id()) || selection.contains(row.id()))
+                .filter(row -> isSelected(group.id(), row.id()))
                 .toList();
         if (rows.isEmpty()) {
             return;
@@ -137,11 +153,52 @@ public final class Bench implements Callable<Integer> {
                         new Measurement(row.id(), side.name(), warmUp, rounds, roundLength)
                                 .fork(!row.hasPeers(), jvmOptions));
             } catch (IOException e) {
-                spec.commandLine().getErr().println(row.id() + ", " + side.name() + " failed: " + e.getMessage());
-                failed = true;
+                fail(row.id(), side.name(), e);
             }
         }
         return results;
+    }
+
+    private void runFeatures(PrintWriter out) throws InterruptedException {
+        List<Feature> features = Stream.of(Feature.values())
+                .filter(feature -> isSelected(Matrix.ID, feature.id()))
+                .toList();
+        if (features.isEmpty() || !contenders.contains(Contender.POCKETBUS)) {
+            return;
+        }
+        Matrix matrix = new Matrix(features, interfaces);
+        for (Interface through : interfaces) {
+            List<Feature> measured = features.stream()
+                    .filter(feature -> feature.appliesTo(through))
+                    .toList();
+            if (measured.isEmpty()) {
+                continue;
+            }
+            Column column = new Column(
+                    through,
+                    orDefault(warmUpMillis, through.warmUp()),
+                    rounds,
+                    orDefault(roundMillis, Matrix.ROUND),
+                    measured);
+            try {
+                matrix.add(
+                        column,
+                        Measurement.figuresOf(Column.class, column.arguments(), column.answers(), true, jvmOptions));
+            } catch (IOException e) {
+                fail(Matrix.ID, through.title(), e);
+            }
+        }
+        out.println();
+        matrix.lines().forEach(out::println);
+    }
+
+    private boolean isSelected(String group, String row) {
+        return selection.isEmpty() || selection.contains(group) || selection.contains(row);
+    }
+
+    private void fail(String row, String column, IOException cause) {
+        spec.commandLine().getErr().println(row + ", " + column + " failed: " + cause.getMessage());
+        failed = true;
     }
 
     private static Duration orDefault(@Nullable Integer millis, Duration fallback) {

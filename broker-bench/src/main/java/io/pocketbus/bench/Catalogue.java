@@ -2,6 +2,7 @@ package io.pocketbus.bench;
 
 import io.pocketbus.bench.Row.Group;
 import io.pocketbus.bench.Row.Side;
+import io.pocketbus.bench.features.Feature;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,7 +21,12 @@ final class Catalogue {
     }
 
     static boolean has(String groupOrRow) {
-        return Stream.concat(groups().stream().map(Group::id), rows().map(Row::id))
+        return Stream.of(
+                        groups().stream().map(Group::id),
+                        rows().map(Row::id),
+                        Stream.of(Matrix.ID),
+                        Stream.of(Feature.values()).map(Feature::id))
+                .flatMap(ids -> ids)
                 .anyMatch(groupOrRow::equals);
     }
 

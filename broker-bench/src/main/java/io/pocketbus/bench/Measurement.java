@@ -16,16 +16,23 @@ record Measurement(String row, String side, Duration warmUp, int rounds, Duratio
     private static final List<String> ALL_LIBRARIES = List.of("");
 
     Samples fork(boolean fixedHeap, List<String> jvmOptions) throws IOException, InterruptedException {
+        String[] arguments = {row, side, warmUp.toString(), Integer.toString(rounds), roundLength.toString()};
+        return new Samples(figuresOf(Measurement.class, arguments, rounds, fixedHeap, jvmOptions));
+    }
+
+    /** Runs a main class in a JVM of its own, and returns so many of its answers. */
+    static List<Double> figuresOf(
+            Class<?> main, String[] arguments, int count, boolean fixedHeap, List<String> jvmOptions)
+            throws IOException, InterruptedException {
         List<String> options = new ArrayList<>(fixedHeap ? FIXED_HEAP : HEAP);
         options.addAll(jvmOptions);
-        String[] arguments = {row, side, warmUp.toString(), Integer.toString(rounds), roundLength.toString()};
-        try (Jvm jvm = new Jvm(options, ALL_LIBRARIES, Measurement.class.getName(), arguments)) {
+        try (Jvm jvm = new Jvm(options, ALL_LIBRARIES, main.getName(), arguments)) {
             List<Double> figures = new ArrayList<>();
-            while (figures.size() < rounds) {
+            while (figures.size() < count) {
                 figures.add(Double.valueOf(jvm.nextAnswer()));
             }
             jvm.awaitExit();
-            return new Samples(figures);
+            return figures;
         }
     }
 

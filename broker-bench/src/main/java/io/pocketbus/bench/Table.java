@@ -11,7 +11,7 @@ import java.util.stream.DoubleStream;
 
 /** Writes a group's results as Markdown, a line at a time. */
 final class Table {
-    private static final String NOTHING = "-";
+    static final String NOTHING = "-";
 
     private final String title;
     private final List<String> columns;
@@ -29,6 +29,10 @@ final class Table {
         List<String> cells = new ArrayList<>(List.of("Row", title));
         cells.addAll(columns);
         cells.addAll(List.of("Ratio", "Target", "Met"));
+        return header(cells);
+    }
+
+    static String header(List<String> cells) {
         return join(cells) + "\n" + join(Collections.nCopies(cells.size(), "---"));
     }
 
@@ -82,7 +86,7 @@ final class Table {
         return row.hasBaseline() ? Unit.threeDigits(score) + "x" : row.unit().format(score);
     }
 
-    private static String join(List<String> cells) {
+    static String join(List<String> cells) {
         return "| " + String.join(" | ", cells) + " |";
     }
 }

@@ -38,6 +38,15 @@ class BenchTest {
     }
 
     @Test
+    void aFeatureIsMeasuredAloneThroughTheInterfacesThatItHas() {
+        assertThat(run("feature-peek", "--through=iterator,wire", "--rounds=1", "--round-ms=1", "--warm-up-ms=0"))
+                .isZero();
+        assertThat(output.toString())
+                .containsPattern("`feature-peek` \\| [^|]+ \\| - \\| [\\d,.]+ .s \\([\\d.]+x\\) \\|")
+                .doesNotContain("feature-plain");
+    }
+
+    @Test
     void aJvmThatFailsFailsTheRun() {
         assertThat(run("round-trip", "--only=bare", "--jvm=--dry-run")).isEqualTo(1);
         assertThat(output.toString()).contains("round-trip, Bare queue failed");

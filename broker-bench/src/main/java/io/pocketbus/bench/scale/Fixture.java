@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.function.LongConsumer;
 
 /** A namespace with one queue, on virtual time, so that a million deadlines can pass at once. */
-final class Fixture {
+public final class Fixture {
     static final String QUEUE = "orders";
 
     /** How many operations a step makes between two readings of the clock. */
@@ -62,7 +62,7 @@ final class Fixture {
         return only(receiver.receiveMessages(1, Duration.ZERO));
     }
 
-    static ServiceBusReceivedMessage only(List<ServiceBusReceivedMessage> messages) {
+    public static ServiceBusReceivedMessage only(List<ServiceBusReceivedMessage> messages) {
         Tally.expect(1, messages.size(), "the number of messages received");
         return messages.get(0);
     }

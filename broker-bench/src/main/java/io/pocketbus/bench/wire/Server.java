@@ -32,7 +32,7 @@ record Server(int port, List<String> javaArguments, String readyText) {
                         port,
                         Jvm.commandLine(
                                 List.of(),
-                                libraries(contender, "artemis-amqp", "proton-j"),
+                                libraries(contender, "artemis-amqp", "proton-j-0"),
                                 ArtemisServer.class.getName(),
                                 Integer.toString(port)),
                         ArtemisServer.READY);

@@ -64,9 +64,13 @@ final class Cell implements AutoCloseable {
             size = messages;
             expected = new Tally();
             settled = new Tally();
-            feature.run(this);
-            settled.mustMatch(expected);
-            checkThatNothingIsLeft();
+            try {
+                feature.run(this);
+                settled.mustMatch(expected);
+                checkThatNothingIsLeft();
+            } catch (RuntimeException e) {
+                throw new IllegalStateException(feature.id() + " failed with " + messages + " messages.", e);
+            }
             return messages;
         });
     }

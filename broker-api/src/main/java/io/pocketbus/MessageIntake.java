@@ -26,6 +26,9 @@ final class MessageIntake extends Handover<List<Delivery>, List<ServiceBusReceiv
 
     /** Wraps deliveries that were received in the given mode or, with null, peeked. */
     static List<ServiceBusReceivedMessage> wrap(List<Delivery> deliveries, @Nullable ServiceBusReceiveMode mode) {
+        if (deliveries.isEmpty()) {
+            return List.of();
+        }
         if (deliveries.size() == 1) {
             return List.of(new ServiceBusReceivedMessage(deliveries.get(0), mode));
         }

@@ -79,7 +79,7 @@ public final class ServiceBusReceiver extends MessageSettler implements Iterable
 
     /** As {@link #receiveMessagesAsync(int, Duration)}, waiting as {@link #receiveMessages(int)} does. */
     public CompletableFuture<List<ServiceBusReceivedMessage>> receiveMessagesAsync(int maxCount) {
-        return intake.async(Calls.start(() -> request(maxCount)), options.maxWaitTime());
+        return receiveAsync(maxCount, options.maxWaitTime());
     }
 
     /**
@@ -88,8 +88,7 @@ public final class ServiceBusReceiver extends MessageSettler implements Iterable
      * end the receive.
      */
     public CompletableFuture<List<ServiceBusReceivedMessage>> receiveMessagesAsync(int maxCount, Duration maxWait) {
-        Arguments.notNegative("maxWait", maxWait);
-        return intake.async(Calls.start(() -> request(maxCount)), maxWait);
+        return receiveAsync(maxCount, Arguments.notNegative("maxWait", maxWait));
     }
 
     /**
@@ -187,16 +186,21 @@ public final class ServiceBusReceiver extends MessageSettler implements Iterable
             throw Handover.interrupted();
         }
         try {
-            return intake.await(request(maxCount), maxWait);
+            return intake.await(request(maxCount, maxWait), maxWait);
         } catch (SessionLockLostException e) {
             throw session == null ? e : session.explain(e);
         }
     }
 
-    private CompletableFuture<List<Delivery>> request(int maxCount) {
+    private CompletableFuture<List<ServiceBusReceivedMessage>> receiveAsync(int maxCount, @Nullable Duration maxWait) {
+        return intake.async(Calls.start(() -> request(maxCount, maxWait)), maxWait);
+    }
+
+    private CompletableFuture<List<Delivery>> request(int maxCount, @Nullable Duration maxWait) {
         checkOpen();
         intake.checkRenewerOpen();
-        return link.receive(Arguments.atLeast("maxCount", 1, maxCount));
+        Arguments.atLeast("maxCount", 1, maxCount);
+        return maxWait != null && maxWait.isZero() ? link.poll(maxCount) : link.receive(maxCount);
     }
 
     private CompletableFuture<List<Delivery>> requestDeferred(List<Long> numbers) {

@@ -19,6 +19,14 @@ public interface ReceiverLink {
     CompletableFuture<List<Delivery>> receive(int maxCount);
 
     /**
+     * Like {@link #receive}, for a caller who will not wait. A back end that knows at once that it has no message gives
+     * an empty list, which spares it a waiting call to be cancelled.
+     */
+    default CompletableFuture<List<Delivery>> poll(int maxCount) {
+        return receive(maxCount);
+    }
+
+    /**
      * Takes back messages that never reached the application, in either receive mode, without counting a delivery. It
      * works on a closed link too, and ignores a message whose lock has ended.
      */

@@ -1,6 +1,7 @@
 package io.pocketbus.core;
 
 import io.pocketbus.core.trace.Story;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +21,9 @@ public record MessageTrace(
         boolean recording,
         long forgottenEvents) {
 
-    /** Copies the lists. */
+    /** Copies the lists, the events in order of time: a large job on one entity is recorded after later calls on others. */
     public MessageTrace {
-        events = List.copyOf(events);
+        events = events.stream().sorted(Comparator.comparing(BrokerEvent::time)).toList();
         copies = List.copyOf(copies);
     }
 

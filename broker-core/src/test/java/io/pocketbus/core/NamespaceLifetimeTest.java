@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.pocketbus.AutoLockRenewer;
 import io.pocketbus.MessageLockLostException;
 import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.ReceiverOptions;
@@ -11,7 +12,9 @@ import io.pocketbus.ServiceBusClient;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceivedMessage;
 import io.pocketbus.admin.QueueOptions;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
 /** Resetting, purging, closing and connecting by string. */
@@ -136,6 +139,28 @@ class NamespaceLifetimeTest extends OrdersFixture {
         bus.close();
         assertThatThrownBy(() -> ServiceBusClient.fromConnectionString(connectionString))
                 .hasMessageContaining("closed");
+    }
+
+    @Test
+    void virtualTimeDoesNotKeepAClosedNamespaceAlive() {
+        WeakReference<?> renewed = renewInANamespaceThatCloses();
+
+        Awaitility.await().pollInSameThread().until(() -> {
+            System.gc();
+            return renewed.refersTo(null);
+        });
+        assertThat(time.now()).isEqualTo(START);
+    }
+
+    private WeakReference<?> renewInANamespaceThatCloses() {
+        try (Pocketbus closing = Pocketbus.builder().time(time).build()) {
+            closing.admin().createQueue("orders");
+            closing.client().getQueueSender("orders").sendMessage(ServiceBusMessage.of("a"));
+            var from = closing.client().getQueueReceiver("orders");
+            ServiceBusReceivedMessage message = next(from);
+            new AutoLockRenewer().register(from, message);
+            return new WeakReference<>(message);
+        }
     }
 
     /** Leaves a locked, a deferred, a dead, an active and a scheduled message, and returns the first. */

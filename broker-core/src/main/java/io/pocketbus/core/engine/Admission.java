@@ -195,7 +195,7 @@ final class Admission {
     }
 
     private static void freeExpired(Broker broker) {
-        broker.entities.expireEverywhere();
+        broker.freeExpired();
         broker.memory.freeElsewhere();
     }
 

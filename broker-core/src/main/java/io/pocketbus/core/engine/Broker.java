@@ -2,7 +2,6 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.memory.MemoryBudget;
-import io.pocketbus.core.time.DeadlineHeap;
 import io.pocketbus.core.time.NamespaceScheduler;
 import io.pocketbus.core.time.Nanos;
 import io.pocketbus.core.time.Timeline;
@@ -10,16 +9,27 @@ import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.Scheduler;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One namespace's engine. Every operation runs between {@link #enter} and {@link #exit}: entering takes the lock and
  * applies the deadlines that are due, and exiting forwards what has to move on and serves the receivers that wait.
+ * Both do so a {@link Slice} at a time, and only as far as the operation's scope needs: the name of the queue or topic
+ * that it concerns.
  */
 public final class Broker implements MemoryBudget.Holder {
+    /** The scope of an operation that can read or change any entity. */
+    static final String EVERY_ENTITY = "*";
+
+    /** The scope of an operation that depends on no entity's state. */
+    static final String NO_ENTITY = "";
+
     final String name;
     final TierLimits limits;
     final DialectRules dialect;
@@ -31,8 +41,12 @@ public final class Broker implements MemoryBudget.Holder {
     final Events events = new Events(this);
     final Forwarder forwarder = new Forwarder(this);
     final MemoryWaits memoryWaits = new MemoryWaits(this);
-    final DeadlineHeap<Alarm> agenda = new DeadlineHeap<>();
+    final Agenda agenda = new Agenda(this);
+    final Slice slice = new Slice();
     final Set<EngineTransaction> transactions = new LinkedHashSet<>();
+
+    /** The lines to serve when the operation ends, so that their waiters see a batch or a transaction whole. */
+    final ArrayDeque<WaitingLine<?>> lines = new ArrayDeque<>(4);
 
     /** The time of the current operation, read once. */
     long now;
@@ -40,7 +54,7 @@ public final class Broker implements MemoryBudget.Holder {
     int watchers;
 
     private final NamespaceLock lock = new NamespaceLock();
-    private final ArrayDeque<WaitingLine<?>> linesToServe = new ArrayDeque<>(4);
+
     private Scheduler.@Nullable Cancellable wakeUp;
     private long wakeUpAt = Nanos.NEVER;
     private boolean closed;
@@ -59,8 +73,7 @@ public final class Broker implements MemoryBudget.Holder {
 
     /** Opens a connection that reports the given host name. */
     public Connection connect(String host) {
-        enter();
-        exit();
+        requireOpen();
         return new EngineConnection(this, host);
     }
 
@@ -96,7 +109,7 @@ public final class Broker implements MemoryBudget.Holder {
 
     /** Drops everything and fails the calls that wait. Closing twice is harmless. */
     public void close() {
-        if (!enterIfOpen()) {
+        if (!enterIfOpen(NO_ENTITY)) {
             return;
         }
         try {
@@ -108,9 +121,8 @@ public final class Broker implements MemoryBudget.Holder {
             events.close();
             transactions.clear();
             memoryWaits.clear();
-            for (Alarm alarm = agenda.firstDueBy(Nanos.NEVER); alarm != null; alarm = agenda.firstDueBy(Nanos.NEVER)) {
-                alarm.silence();
-            }
+            agenda.clear();
+            lines.clear();
             memory.close();
             cancelWakeUp();
         } finally {
@@ -121,130 +133,159 @@ public final class Broker implements MemoryBudget.Holder {
 
     @Override
     public void tryFreeExpired() {
-        if (lock.tryLock() && admit(timeline.nanos())) {
+        if (lock.tryLock()) {
             try {
-                entities.expireEverywhere();
+                if (!closed) {
+                    now = Math.max(now, timeline.nanos());
+                    freeExpired();
+                    catchUp(EVERY_ENTITY);
+                }
             } finally {
-                exit();
+                unlock();
             }
         }
+    }
+
+    /** Frees all that time has made free. Memory has run out, so this does not wait for a later slice. */
+    void freeExpired() {
+        slice.lift();
+        agenda.ringDue(EVERY_ENTITY);
+        entities.expireEverywhere();
     }
 
     /** Runs one operation. The paths that every message takes spell this out instead, to allocate nothing. */
-    <T> T call(Supplier<T> operation) {
-        enter();
+    <T> T call(String scope, Supplier<T> operation) {
+        enter(scope);
         try {
             return operation.get();
         } finally {
-            exit();
+            exit(scope);
         }
     }
 
-    void run(Runnable operation) {
-        enter();
-        try {
-            operation.run();
-        } finally {
-            exit();
-        }
+    <T> T call(Supplier<T> operation) {
+        return call(EVERY_ENTITY, operation);
     }
 
-    /** Runs an operation that tidies up, which a closed namespace does not need. */
-    void runIfOpen(Runnable operation) {
-        if (enterIfOpen()) {
-            try {
-                operation.run();
-            } finally {
-                exit();
-            }
-        }
-    }
-
-    void enter() {
-        if (!enterIfOpen()) {
+    void run(String scope, Runnable operation) {
+        if (!runIfOpen(scope, operation)) {
             throw closedException();
         }
     }
 
-    boolean enterIfOpen() {
-        // Read outside the lock to keep that short, and again if we had to wait.
-        long time = timeline.nanos();
-        if (!lock.tryLock()) {
-            lock.lock();
-            time = timeline.nanos();
-        }
-        return admit(time);
+    void run(Runnable operation) {
+        run(EVERY_ENTITY, operation);
     }
 
-    void exit() {
+    /** Runs an operation that tidies up, which a closed namespace does not need, and tells whether it did. */
+    boolean runIfOpen(String scope, Runnable operation) {
+        if (!enterIfOpen(scope)) {
+            return false;
+        }
         try {
-            finishConsequences();
+            operation.run();
+            return true;
+        } finally {
+            exit(scope);
+        }
+    }
+
+    /** Returns what the operation's chores add to a list. */
+    <T> List<T> collect(String scope, Consumer<List<T>> operation) {
+        List<T> found = new ArrayList<>();
+        run(scope, () -> operation.accept(found));
+        // Closing the namespace would have cut them short.
+        requireOpen();
+        return found;
+    }
+
+    void enter(String scope) {
+        if (!enterIfOpen(scope)) {
+            throw closedException();
+        }
+    }
+
+    boolean enterIfOpen(String scope) {
+        while (true) {
+            // Read outside the lock to keep that short, and again if we had to wait.
+            long time = timeline.nanos();
+            if (!lock.tryLock()) {
+                lock.lock();
+                time = timeline.nanos();
+            }
+            if (closed) {
+                lock.unlock();
+                return false;
+            }
+            now = Math.max(now, time);
+            if (agenda.firstDeadline() > now || catchUpOrUnlock(scope)) {
+                slice.begin();
+                return true;
+            }
+            lock.giveWay();
+        }
+    }
+
+    void exit(String scope) {
+        String unfinished = null;
+        try {
+            if (agenda.firstDeadline() <= now || !lines.isEmpty() || memoryWaits.any()) {
+                unfinished = catchUp(scope);
+            }
+        } finally {
+            unlock();
+        }
+        if (unfinished != null) {
+            lock.giveWay();
+            runIfOpen(unfinished, () -> {});
+        }
+    }
+
+    private void requireOpen() {
+        enter(NO_ENTITY);
+        exit(NO_ENTITY);
+    }
+
+    private boolean catchUpOrUnlock(String scope) {
+        boolean ready = false;
+        try {
+            slice.begin();
+            catchUp(scope);
+            ready = !agenda.isBehind(scope);
+            return ready;
+        } finally {
+            if (!ready) {
+                unlock();
+            }
+        }
+    }
+
+    /** Rings, forwards and serves for as long as the slice lasts. Returns the scope that has work left, if any. */
+    private @Nullable String catchUp(String scope) {
+        String reached = scope;
+        while (true) {
+            agenda.ringDue(reached);
+            for (WaitingLine<?> line = lines.poll(); line != null; line = lines.poll()) {
+                if (!agenda.holdsBack(line)) {
+                    line.serve();
+                    agenda.ringDue(reached);
+                }
+            }
+            if (!memoryWaits.resume()) {
+                return agenda.isBehind(reached) ? reached : null;
+            }
+            // The memory that this operation freed has set another entity going.
+            reached = EVERY_ENTITY;
+        }
+    }
+
+    private void unlock() {
+        try {
             if (watchers > 0 && agenda.firstDeadline() < wakeUpAt) {
                 armWakeUp();
             }
         } finally {
             lock.unlock();
-        }
-    }
-
-    /** Has the line served when the operation ends, so that its waiters see a batch or a transaction whole. */
-    @SuppressWarnings("ReferenceEquality")
-    void serveLater(WaitingLine<?> line) {
-        if (linesToServe.peekLast() != line) {
-            linesToServe.add(line);
-        }
-    }
-
-    /** Lets other threads in. The caller is between two operations. */
-    void giveWay() {
-        lock.giveWay();
-    }
-
-    /** With the lock held: catches up with the time and returns true, or unlocks and returns false. */
-    private boolean admit(long time) {
-        boolean admitted = false;
-        try {
-            if (!closed) {
-                catchUp(Math.max(now, time));
-                admitted = true;
-            }
-            return admitted;
-        } finally {
-            if (!admitted) {
-                lock.unlock();
-            }
-        }
-    }
-
-    private void catchUp(long time) {
-        if (agenda.firstDeadline() <= time) {
-            ringAlarms(time);
-        }
-        now = time;
-    }
-
-    private void ringAlarms(long time) {
-        for (Alarm alarm = agenda.firstDueBy(time); alarm != null; alarm = agenda.firstDueBy(time)) {
-            now = Math.max(now, agenda.deadlineOf(alarm));
-            alarm.silence();
-            alarm.ring();
-            forwarder.run();
-        }
-        now = time;
-        finishConsequences();
-    }
-
-    private void finishConsequences() {
-        do {
-            forwardAndServe();
-        } while (memoryWaits.resume());
-    }
-
-    private void forwardAndServe() {
-        forwarder.run();
-        for (WaitingLine<?> line = linesToServe.poll(); line != null; line = linesToServe.poll()) {
-            line.serve();
-            forwarder.run();
         }
     }
 
@@ -262,11 +303,13 @@ public final class Broker implements MemoryBudget.Holder {
         wakeUpAt = Nanos.NEVER;
     }
 
+    /** Does one slice, so that other timers get their turn; arrears that are left arm the next wake-up at once. */
     private void wake() {
-        if (enterIfOpen()) {
+        runIfOpen(NO_ENTITY, () -> {
             cancelWakeUp();
-            exit();
-        }
+            catchUp(EVERY_ENTITY);
+        });
+        lock.giveWay();
     }
 
     private IllegalStateException closedException() {

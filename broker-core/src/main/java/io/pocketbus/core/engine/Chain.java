@@ -2,6 +2,7 @@ package io.pocketbus.core.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A first-in, first-out list whose members carry their own links, so any of them can leave in O(1). */
@@ -65,6 +66,22 @@ final class Chain<T extends Chain.Link<T>> {
             members.add(member);
         }
         return members;
+    }
+
+    /** Gives the members in turn, from its first call on, and then null. Only the one just given may leave meanwhile. */
+    Supplier<@Nullable T> cursor() {
+        return new Supplier<>() {
+            private boolean started;
+            private @Nullable T following;
+
+            @Override
+            public @Nullable T get() {
+                T member = started ? following : first;
+                started = true;
+                following = member == null ? null : member.next;
+                return member;
+            }
+        };
     }
 
     abstract static class Link<T> {

@@ -117,7 +117,7 @@ abstract sealed class Destination extends Entity permits Queue, Topic {
         configured();
         scheduled.resume();
         if (duplicates != null) {
-            duplicates.ring();
+            duplicates.ringBy(broker.now);
         }
     }
 

@@ -16,6 +16,7 @@ final class DuplicateHistory extends Alarm {
 
     private final Destination owner;
     private Map<String, Long> seenAt = new LinkedHashMap<>();
+    private long totalWeight;
 
     DuplicateHistory(Destination owner) {
         super(owner.broker);
@@ -24,18 +25,24 @@ final class DuplicateHistory extends Alarm {
 
     /** Logs the message and returns true, unless it is a duplicate, which does not restart the window (DUP-4). */
     boolean add(ServiceBusMessage message) {
-        if (broker.agenda.deadlineOf(this) <= broker.now) {
-            // Another alarm of this instant has rung first and brought the message.
-            silence();
-            ring();
-        }
         String key = key(message);
-        if (seenAt.putIfAbsent(key, broker.now) != null) {
+        Long seen = seenAt.putIfAbsent(key, broker.now);
+        if (seen == null) {
+            charge(weight(key));
+        } else if (Nanos.after(seen, window()) > broker.now) {
             return false;
+        } else {
+            // The window ends now, but another alarm of this instant has rung first and brought the message.
+            seenAt.remove(key);
+            seenAt.put(key, broker.now);
         }
-        broker.memory.add(weight(key));
         ringBy(Nanos.after(broker.now, window()));
         return true;
+    }
+
+    @Override
+    Destination root() {
+        return owner;
     }
 
     @Override
@@ -43,23 +50,27 @@ final class DuplicateHistory extends Alarm {
         for (Iterator<Map.Entry<String, Long>> entries = seenAt.entrySet().iterator(); entries.hasNext(); ) {
             Map.Entry<String, Long> oldest = entries.next();
             long end = Nanos.after(oldest.getValue(), window());
-            if (end > broker.now) {
+            if (end > broker.now || broker.slice.isSpent()) {
                 ringBy(end);
                 return;
             }
-            broker.memory.add(-weight(oldest.getKey()));
+            charge(-weight(oldest.getKey()));
             entries.remove();
+            broker.slice.spend(1);
         }
         clear();
     }
 
     void clear() {
-        for (String key : seenAt.keySet()) {
-            broker.memory.add(-weight(key));
-        }
+        charge(-totalWeight);
         // A map never gives its table back.
         seenAt = new LinkedHashMap<>();
         silence();
+    }
+
+    private void charge(long bytes) {
+        totalWeight += bytes;
+        broker.memory.add(bytes);
     }
 
     /** The id alone, or on a partitioned entity the id with the partition key (DUP-2). */

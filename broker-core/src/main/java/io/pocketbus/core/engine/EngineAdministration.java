@@ -35,24 +35,24 @@ final class EngineAdministration implements Administration {
     public QueueProperties createQueue(String name, QueueOptions options) {
         Names.checkQueueOrTopic(name);
         // Not through call(): a program's first lambda costs more than the rest of its start-up here.
-        broker.enter();
+        broker.enter(Broker.EVERY_ENTITY);
         try {
             Queue queue = new Queue(broker, name, settings.queue(options, null));
             entities.add(queue);
             return queue.properties();
         } finally {
-            broker.exit();
+            broker.exit(Broker.EVERY_ENTITY);
         }
     }
 
     @Override
     public QueueProperties getQueue(String name) {
-        return broker.call(() -> entities.queue(name).properties());
+        return broker.call(name, () -> entities.queue(name).properties());
     }
 
     @Override
     public QueueRuntimeProperties getQueueRuntimeProperties(String name) {
-        return broker.call(() -> entities.queue(name).runtimeProperties());
+        return broker.call(name, () -> entities.queue(name).runtimeProperties());
     }
 
     @Override
@@ -88,12 +88,12 @@ final class EngineAdministration implements Administration {
 
     @Override
     public TopicProperties getTopic(String name) {
-        return broker.call(() -> entities.topic(name).properties());
+        return broker.call(name, () -> entities.topic(name).properties());
     }
 
     @Override
     public TopicRuntimeProperties getTopicRuntimeProperties(String name) {
-        return broker.call(() -> entities.topic(name).runtimeProperties());
+        return broker.call(name, () -> entities.topic(name).runtimeProperties());
     }
 
     @Override
@@ -137,12 +137,12 @@ final class EngineAdministration implements Administration {
 
     @Override
     public SubscriptionProperties getSubscription(String topic, String name) {
-        return broker.call(() -> entities.subscription(topic, name).properties());
+        return broker.call(topic, () -> entities.subscription(topic, name).properties());
     }
 
     @Override
     public SubscriptionRuntimeProperties getSubscriptionRuntimeProperties(String topic, String name) {
-        return broker.call(() -> entities.subscription(topic, name).runtimeProperties());
+        return broker.call(topic, () -> entities.subscription(topic, name).runtimeProperties());
     }
 
     @Override
@@ -161,9 +161,11 @@ final class EngineAdministration implements Administration {
 
     @Override
     public List<SubscriptionProperties> listSubscriptions(String topic) {
-        return broker.call(() -> entities.topic(topic).subscriptions.values().stream()
-                .map(Subscription::properties)
-                .toList());
+        return broker.call(
+                topic,
+                () -> entities.topic(topic).subscriptions.values().stream()
+                        .map(Subscription::properties)
+                        .toList());
     }
 
     @Override
@@ -181,6 +183,7 @@ final class EngineAdministration implements Administration {
     @Override
     public RuleProperties getRule(String topic, String subscription, String name) {
         return broker.call(
+                topic,
                 () -> entities.subscription(topic, subscription).rule(name).properties());
     }
 
@@ -210,7 +213,8 @@ final class EngineAdministration implements Administration {
 
     @Override
     public List<RuleProperties> listRules(String topic, String subscription) {
-        return broker.call(() -> entities.subscription(topic, subscription).listRules());
+        return broker.call(
+                topic, () -> entities.subscription(topic, subscription).listRules());
     }
 
     @Override

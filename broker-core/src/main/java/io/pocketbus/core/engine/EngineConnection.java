@@ -12,6 +12,7 @@ import io.pocketbus.spi.SenderLink;
 import io.pocketbus.spi.Transaction;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,8 @@ final class EngineConnection implements Connection {
     private final String host;
     /** The entity that cross-entity transactions send through (TXN-7). */
     private @Nullable Entity firstUsed;
+
+    private volatile boolean usedTransactions;
 
     EngineConnection(Broker broker, String host) {
         this.broker = broker;
@@ -86,8 +89,11 @@ final class EngineConnection implements Connection {
     @Override
     public CompletableFuture<List<String>> listSessions(EntityPath path, @Nullable Instant stateUpdatedAfter) {
         Long after = stateUpdatedAfter == null ? null : broker.timeline.nanosAt(stateUpdatedAfter);
-        return CompletableFuture.completedFuture(broker.call(
-                () -> EngineReceiver.sessionsOf(broker.entities.store(path)).list(after)));
+        List<String> ids = broker.collect(
+                path.name(),
+                found -> EngineReceiver.sessionsOf(broker.entities.store(path)).list(after, found));
+        Collections.sort(ids);
+        return CompletableFuture.completedFuture(Collections.unmodifiableList(ids));
     }
 
     @Override
@@ -95,13 +101,14 @@ final class EngineConnection implements Connection {
         if (!broker.limits.fullFeatured()) {
             throw ServiceBusException.notAllowed(broker.limits.lacks("transactions"));
         }
+        usedTransactions = true;
         return new EngineTransaction(this, crossEntity);
     }
 
     @Override
     public void drop() {
         String why = "the connection was dropped";
-        broker.runIfOpen(() -> {
+        broker.runIfOpen(Broker.EVERY_ENTITY, () -> {
             rollBackTransactions(why);
             RuntimeException failure = new ServiceBusConnectionException("The connection to '" + broker.name
                     + "' was dropped, and its locks with it. Try again: the next call reconnects.");
@@ -116,11 +123,13 @@ final class EngineConnection implements Connection {
 
     @Override
     public void close() {
-        if (broker.enterIfOpen()) {
+        // Only a client that has used transactions has anything to wait for.
+        String scope = usedTransactions ? Broker.EVERY_ENTITY : Broker.NO_ENTITY;
+        if (broker.enterIfOpen(scope)) {
             try {
                 rollBackTransactions("its client was closed");
             } finally {
-                broker.exit();
+                broker.exit(scope);
             }
         }
     }

@@ -4,6 +4,7 @@ import io.pocketbus.MessageLockLostException;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiveMode;
+import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class EngineReceiver implements ReceiverLink {
     final EngineConnection connection;
     final boolean deletesOnReceipt;
+
+    /** The queue or topic that this receiver's operations concern. */
+    final String scope;
     /** Set once, before a session's link is handed out. */
     @Nullable
     SessionHold hold;
@@ -36,6 +40,7 @@ final class EngineReceiver implements ReceiverLink {
         this.connection = connection;
         this.broker = connection.broker;
         this.path = path;
+        scope = path.name();
         deletesOnReceipt = mode == ServiceBusReceiveMode.RECEIVE_AND_DELETE;
     }
 
@@ -60,46 +65,48 @@ final class EngineReceiver implements ReceiverLink {
                     ? sessions.request(this, 1)
                     : CompletableFuture.completedFuture(sessions.accept(this, sessionId));
         } finally {
-            broker.exit();
+            broker.exit(scope);
         }
     }
 
     @Override
     public CompletableFuture<Void> attach() {
-        broker.run(() -> lane(readable()));
+        broker.run(scope, () -> lane(readable()));
         return EngineConnection.DONE;
     }
 
     @Override
     public CompletableFuture<List<Delivery>> receive(int maxCount) {
-        MessageStore store = enterToReceive();
-        try {
-            return lane(store).request(this, maxCount);
-        } finally {
-            broker.exit();
-        }
+        return request(maxCount, true);
+    }
+
+    @Override
+    public CompletableFuture<List<Delivery>> poll(int maxCount) {
+        return request(maxCount, false);
     }
 
     @Override
     public void release(List<Delivery> deliveries) {
-        broker.runIfOpen(() -> Lifecycle.release(deliveries));
+        broker.runIfOpen(scope, () -> Lifecycle.release(deliveries));
     }
 
     @Override
     public CompletableFuture<List<Delivery>> peek(long fromSequenceNumber, int maxCount) {
         return CompletableFuture.completedFuture(broker.call(
+                scope,
                 () -> ByNumber.peek(readable(), hold == null ? null : hold.session, fromSequenceNumber, maxCount)));
     }
 
     @Override
     public CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers) {
         return CompletableFuture.completedFuture(
-                broker.call(() -> ByNumber.receiveDeferred(lane(readable()).store, this, sequenceNumbers)));
+                broker.call(scope, () -> ByNumber.receiveDeferred(lane(readable()).store, this, sequenceNumbers)));
     }
 
     @Override
     public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
-        broker.enter();
+        String reach = EngineTransaction.scope(transaction, scope);
+        broker.enter(reach);
         try {
             MessageLock lock = heldLock(delivery);
             if (lock.settledIn != null) {
@@ -114,7 +121,7 @@ final class EngineReceiver implements ReceiverLink {
             }
             return EngineConnection.DONE;
         } finally {
-            broker.exit();
+            broker.exit(reach);
         }
     }
 
@@ -124,16 +131,17 @@ final class EngineReceiver implements ReceiverLink {
             throw new IllegalStateException(
                     "A session's messages have no locks of their own. Call session().renewLock() instead."); // SES-12
         }
-        return CompletableFuture.completedFuture(broker.call(() -> {
+        return CompletableFuture.completedFuture(broker.call(scope, () -> {
             MessageLock lock = heldLock(delivery);
             lock.store.locks.renew(lock);
+            broker.events.emit(Kind.LOCK_RENEWED, lock.store, lock.stored);
             return broker.timeline.instantAt(lock.until);
         }));
     }
 
     @Override
     public Delivery findLocked(UUID lockToken) {
-        return broker.call(() -> ByNumber.findLocked(resolve(), lockToken));
+        return broker.call(scope, () -> ByNumber.findLocked(resolve(), lockToken));
     }
 
     @Override
@@ -143,7 +151,7 @@ final class EngineReceiver implements ReceiverLink {
 
     @Override
     public void close() {
-        if (!broker.enterIfOpen()) {
+        if (!broker.enterIfOpen(scope)) {
             return;
         }
         try {
@@ -153,7 +161,7 @@ final class EngineReceiver implements ReceiverLink {
                 hold.lose("its receiver was closed");
             }
         } finally {
-            broker.exit();
+            broker.exit(scope);
         }
     }
 
@@ -179,6 +187,18 @@ final class EngineReceiver implements ReceiverLink {
         return resolved;
     }
 
+    private CompletableFuture<List<Delivery>> request(int maxCount, boolean waits) {
+        MessageStore store = enterToReceive();
+        try {
+            Lane lane = lane(store);
+            return waits || lane.hasOffer()
+                    ? lane.request(this, maxCount)
+                    : CompletableFuture.completedFuture(List.of());
+        } finally {
+            broker.exit(scope);
+        }
+    }
+
     private MessageStore readable() {
         MessageStore store = resolve();
         store.requireReadable();
@@ -186,23 +206,22 @@ final class EngineReceiver implements ReceiverLink {
         return store;
     }
 
-    /** Enters the broker with nothing expired left in the store (TTL-4), letting others in between slices. */
+    /** Enters the broker with nothing expired left in the store (TTL-4). Exiting finishes a long expiry. */
     private MessageStore enterToReceive() {
         while (true) {
-            broker.enter();
+            broker.enter(scope);
             boolean ready = false;
             try {
                 MessageStore store = readable();
-                ready = store.expiry == null || store.expiry.expireSlice();
+                ready = store.expiry == null || store.expiry.apply();
                 if (ready) {
                     return store;
                 }
             } finally {
                 if (!ready) {
-                    broker.exit();
+                    broker.exit(scope);
                 }
             }
-            broker.giveWay();
         }
     }
 

@@ -32,7 +32,7 @@ final class EngineSender implements SenderLink, Events.Place {
 
     @Override
     public CompletableFuture<Limits> attach() {
-        return CompletableFuture.completedFuture(broker.call(() -> Admission.limits(resolve())));
+        return CompletableFuture.completedFuture(broker.call(path.name(), () -> Admission.limits(resolve())));
     }
 
     @Override
@@ -51,7 +51,7 @@ final class EngineSender implements SenderLink, Events.Place {
 
     @Override
     public CompletableFuture<Void> cancelScheduled(List<Long> numbers, @Nullable Transaction transaction) {
-        broker.run(() -> {
+        broker.run(EngineTransaction.scope(transaction, path.name()), () -> {
             Destination destination = resolve();
             destination.requireNot(EntityStatus.SEND_DISABLED);
             if (transaction == null) {
@@ -70,7 +70,8 @@ final class EngineSender implements SenderLink, Events.Place {
     /** Given a list for them, reports a number for each message, even for one that proves a duplicate (DUP-6). */
     private void submit(
             List<ServiceBusMessage> messages, @Nullable Transaction transaction, @Nullable List<Long> numbers) {
-        broker.enter();
+        String scope = EngineTransaction.scope(transaction, path.name());
+        broker.enter(scope);
         try {
             Destination destination = resolve();
             if (transaction != null) {
@@ -88,7 +89,7 @@ final class EngineSender implements SenderLink, Events.Place {
             }
             throw refusal;
         } finally {
-            broker.exit();
+            broker.exit(scope);
         }
     }
 

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,10 @@ final class EngineTransaction extends Alarm implements Transaction {
     private final List<Long> scheduledHere = new ArrayList<>();
     private final Map<Topic, List<ServiceBusMessage>> toFanOut = new HashMap<>();
     private TransactionScope scope = TransactionScope.EMPTY;
+
+    /** The scope of the commit, which is read before entering the broker. */
+    private volatile String reach = Broker.EVERY_ENTITY;
+
     private int messagesSent;
     private long reservedBytes;
     private long reservedWeight;
@@ -43,6 +48,11 @@ final class EngineTransaction extends Alarm implements Transaction {
         super(connection.broker);
         this.connection = connection;
         this.crossEntity = crossEntity;
+    }
+
+    /** Returns the scope of an operation on the named entity, in a transaction or not. */
+    static String scope(@Nullable Transaction transaction, String name) {
+        return transaction instanceof EngineTransaction ours && ours.crossEntity ? Broker.EVERY_ENTITY : name;
     }
 
     void send(Destination to, List<ServiceBusMessage> messages, @Nullable List<Long> toldNumbers) {
@@ -87,8 +97,7 @@ final class EngineTransaction extends Alarm implements Transaction {
 
     /** Until the commit the message stays locked, and after a rollback it can be settled again (TXN-3). */
     void settle(MessageLock lock, Settlement settlement, ServiceBusMessage content) {
-        TransactionScope wider =
-                scopeWith(lock.store.mailbox.entity.root()).withPartition(Partitions.of(lock.stored.sequenceNumber));
+        TransactionScope wider = scopeWith(lock.store.root()).withPartition(Partitions.of(lock.stored.sequenceNumber));
         Runnable check = () -> {
             if (lock.receiver.hold != null) {
                 lock.receiver.hold.requireHeld();
@@ -100,7 +109,7 @@ final class EngineTransaction extends Alarm implements Transaction {
     }
 
     void setState(SessionHold hold, byte @Nullable [] state) {
-        Destination root = hold.session.lane.store.mailbox.entity.root();
+        Destination root = hold.store.root();
         add(scopeWith(root), new Step(hold::requireHeld, () -> hold.session.setState(state), why -> {}));
         reserve(root, Session.sizeOf(state), Session.sizeOf(state));
     }
@@ -108,7 +117,7 @@ final class EngineTransaction extends Alarm implements Transaction {
     /** TXN-10 */
     @Override
     public CompletableFuture<Void> commit() {
-        broker.run(() -> {
+        broker.run(reach, () -> {
             try {
                 requireOpen();
                 checkMemoryForCopies();
@@ -126,11 +135,16 @@ final class EngineTransaction extends Alarm implements Transaction {
 
     @Override
     public CompletableFuture<Void> rollback() {
-        broker.runIfOpen(() -> {
+        broker.runIfOpen(reach, () -> {
             abort("it was rolled back");
             finished = true;
         });
         return EngineConnection.DONE;
+    }
+
+    @Override
+    Destination root() {
+        return Objects.requireNonNull(scope.root());
     }
 
     @Override
@@ -187,6 +201,7 @@ final class EngineTransaction extends Alarm implements Transaction {
             ringBy(Nanos.after(broker.now, TIME_LIMIT));
         }
         scope = wider;
+        reach = scope(this, root().name);
         steps.add(step);
     }
 

@@ -142,11 +142,11 @@ final class Entities {
         byName.clear();
     }
 
-    /** Applies time to live now, where it would otherwise wait for a receiver. */
+    /** Applies time to live now, where it would otherwise wait for a receiver. The slice must have been lifted. */
     void expireEverywhere() {
         for (Mailbox mailbox : mailboxes()) {
             if (mailbox.main.expiry != null) {
-                mailbox.main.expiry.expireAll();
+                mailbox.main.expiry.apply();
             }
         }
     }

@@ -34,6 +34,7 @@ abstract sealed class Entity extends Alarm implements Events.Place permits Desti
     abstract EntityOptions options();
 
     /** Returns the queue or topic that this entity is or belongs to. */
+    @Override
     abstract Destination root();
 
     /** Returns where this entity's messages can be received: one mailbox, or one for each subscription. */
@@ -54,6 +55,7 @@ abstract sealed class Entity extends Alarm implements Events.Place permits Desti
     /** Applies the options, which have just been set or changed. */
     final void configured() {
         updatedAt = broker.now;
+        broker.forwarder.forgetLinks();
         Duration limit = options().autoDeleteOnIdle();
         idleLimit = limit.equals(EntityOptions.UNLIMITED) ? null : limit;
         keepAlive();

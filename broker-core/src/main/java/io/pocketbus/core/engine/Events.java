@@ -22,19 +22,19 @@ public final class Events {
 
     /** Sends all later events to the sink. */
     public void add(Sink sink) {
-        broker.enter();
+        broker.enter(Broker.EVERY_ENTITY);
         try {
             sinks.add(sink);
             listening = true;
             broker.watchers += sink.isPrompt() ? 1 : 0;
         } finally {
-            broker.exit();
+            broker.exit(Broker.EVERY_ENTITY);
         }
     }
 
     /** Stops sending events to the sink. */
     public void remove(Sink sink) {
-        broker.runIfOpen(() -> {
+        broker.runIfOpen(Broker.EVERY_ENTITY, () -> {
             broker.watchers -= sinks.remove(sink) && sink.isPrompt() ? 1 : 0;
             listening = !sinks.isEmpty();
         });
@@ -44,7 +44,7 @@ public final class Events {
     @SuppressWarnings("EnumOrdinal")
     public long count(Kind kind) {
         // Entering applies the deadlines that are due, and makes the latest counts visible to this thread.
-        broker.runIfOpen(() -> {});
+        broker.runIfOpen(Broker.EVERY_ENTITY, () -> {});
         return counts[kind.ordinal()];
     }
 
@@ -70,7 +70,7 @@ public final class Events {
 
     /** Gives back heap that a sink has freed, from outside the lock. */
     public void refund(long bytes) {
-        broker.runIfOpen(() -> charge(-bytes));
+        broker.runIfOpen(Broker.NO_ENTITY, () -> charge(-bytes));
     }
 
     /** Guards work that only an event needs. */
@@ -123,6 +123,7 @@ public final class Events {
     @SuppressWarnings("EnumOrdinal") // An array is the cheapest counter.
     private void increment(Kind kind) {
         counts[kind.ordinal()]++;
+        broker.slice.spend(1);
     }
 
     private void publish(

@@ -12,8 +12,6 @@ import java.time.Instant;
  * time only while one waits (TTL-5).
  */
 final class Expiry extends Alarm {
-    /** How many messages expire before other threads get a turn. */
-    private static final int SLICE = 1024;
 
     /** The end of the year 9999, which is Azure's "never". */
     private static final Instant LAST_INSTANT = Instant.ofEpochSecond(253_402_300_799L, 999_999_900);
@@ -51,30 +49,27 @@ final class Expiry extends Alarm {
         }
     }
 
-    /** Expires some of what is due, and returns true if that was all. */
-    boolean expireSlice() {
-        for (int i = 0; i < SLICE; i++) {
-            StoredMessage due = mortal.firstDueBy(broker.now);
-            if (due == null) {
-                return true;
-            }
+    /** Expires what is due, as a {@link Chore}, and returns true if that is already done. */
+    boolean apply() {
+        if (mortal.firstDeadline() > broker.now) {
+            return true;
+        }
+        Chore.start(root(), () -> mortal.firstDueBy(broker.now), due -> {
             store.withdraw(due);
             Lifecycle.expire(store, due);
-        }
-        return false;
+        });
+        return !broker.slice.isSpent();
     }
 
-    void expireAll() {
-        boolean done;
-        do {
-            done = expireSlice();
-        } while (!done);
+    @Override
+    Destination root() {
+        return store.root();
     }
 
     @Override
     void ring() {
         if (store.waiting > 0) {
-            expireAll();
+            apply();
             arm();
         }
     }

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class FanOut implements RuleInput, Copies<Subscription> {
     private static final String FILTERING_ENGINE = "FilteringEngine";
 
+    /** So many filters take about as long as a unit of a {@link Slice}. */
+    private static final int SQL_FILTERS_A_UNIT = 8;
+
     private final Topic topic;
     private final Events events;
     private final StoredMessage original;
@@ -44,6 +47,7 @@ final class FanOut implements RuleInput, Copies<Subscription> {
     }
 
     void run() {
+        topic.broker.slice.spend(topic.sqlFilterCount / SQL_FILTERS_A_UNIT);
         topic.rules.route(this, this);
         if (reached != null) {
             for (Subscription subscription : topic.subscriptions.values()) {

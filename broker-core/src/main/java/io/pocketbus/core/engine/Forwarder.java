@@ -7,30 +7,33 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.BrokerEvent.Kind;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Moves messages on from the stores that forward. It runs as a loop at the end of an operation, never by recursion. */
-final class Forwarder implements MemoryWaits.Waiter {
+/** Moves messages on from the stores that forward. It rings at the end of an operation, so it never recurses. */
+final class Forwarder extends Alarm implements MemoryWaits.Waiter {
     private static final int MAX_HOPS = 4;
     /** A message that was dead-lettered for its hops can still be forwarded as a dead letter, but not for ever. */
     private static final int MAX_DEAD_LETTER_HOPS = 2 * MAX_HOPS;
 
-    private final Broker broker;
     private final Set<MessageStore> pending = new LinkedHashSet<>();
     /** Dead-letter queues whose destination cannot take them now (FWD-11). */
     private final Set<MessageStore> stalled = new LinkedHashSet<>();
 
+    /** The names of the queues and topics that forward or are forwarded to. Worked out when first asked for. */
+    private @Nullable Set<String> linked;
+
     Forwarder(Broker broker) {
-        this.broker = broker;
+        super(broker);
     }
 
     /** Notes that the store may have something to forward. */
     void review(MessageStore store) {
         if (store.forwardsTo() != null) {
             pending.add(store);
+            ringBy(broker.now);
         }
     }
 
@@ -39,8 +42,11 @@ final class Forwarder implements MemoryWaits.Waiter {
     }
 
     void retryStalled() {
-        pending.addAll(stalled);
-        stalled.clear();
+        if (!stalled.isEmpty()) {
+            pending.addAll(stalled);
+            stalled.clear();
+            ringBy(broker.now);
+        }
     }
 
     @Override
@@ -48,13 +54,51 @@ final class Forwarder implements MemoryWaits.Waiter {
         retryStalled();
     }
 
-    void run() {
-        while (!pending.isEmpty()) {
-            Iterator<MessageStore> stores = pending.iterator();
-            MessageStore store = stores.next();
-            stores.remove();
-            drain(store);
+    /** Tells whether messages can pass between this entity and others. It may go on saying so after a deletion. */
+    boolean links(Destination root) {
+        if (linked == null) {
+            linked = new TreeSet<>(Names.ORDER);
+            for (Mailbox mailbox : broker.entities.mailboxes()) {
+                for (MessageStore store : mailbox.stores()) {
+                    String target = store.forwardsTo();
+                    if (target != null) {
+                        linked.add(store.root().name);
+                        linked.add(target);
+                    }
+                }
+            }
         }
+        return linked.contains(root.name);
+    }
+
+    /** To be called when an entity is created or updated, which happens only while nothing is in arrears. */
+    void forgetLinks() {
+        linked = null;
+    }
+
+    @Override
+    @Nullable
+    Destination root() {
+        return null;
+    }
+
+    @Override
+    Agenda.Turn turn() {
+        return Agenda.Turn.FORWARDING;
+    }
+
+    @Override
+    void ring() {
+        while (!pending.isEmpty()) {
+            MessageStore store = pending.iterator().next();
+            drain(store);
+            if (broker.slice.isSpent()) {
+                ringBy(broker.now);
+                return;
+            }
+            pending.remove(store);
+        }
+        silence();
     }
 
     /** Sends a transaction's message through the via entity, which keeps it if the transfer fails (TXN-7, TXN-8). */
@@ -74,11 +118,8 @@ final class Forwarder implements MemoryWaits.Waiter {
         if (target == null || source.mailbox.entity.is(EntityStatus.RECEIVE_DISABLED)) {
             return;
         }
-        if (source.expiry != null) {
-            source.expiry.expireAll();
-        }
-        boolean moving = true;
-        while (moving && source.lane.hasOffer()) {
+        boolean moving = source.expiry == null || source.expiry.apply();
+        while (moving && source.lane.hasOffer() && !broker.slice.isSpent()) {
             moving = forward(source, source.lane.next(), target);
         }
     }

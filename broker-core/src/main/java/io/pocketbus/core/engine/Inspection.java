@@ -19,43 +19,50 @@ public final class Inspection {
 
     /** Returns what the path holds, scheduled messages included, in sequence order. */
     public List<HeldMessage> at(EntityPath path) {
-        return broker.call(() -> {
-            List<HeldMessage> held = new ArrayList<>();
+        List<HeldMessage> found = broker.collect(path.name(), held -> {
             Entity entity = broker.entities.entity(path);
-            if (path.subQueue() == null && entity instanceof Destination destination) {
-                addScheduled(destination, stored -> true, held);
-            }
             if (!(entity instanceof Topic) || path.subQueue() != null) {
                 addStored(broker.entities.store(path), stored -> true, held);
             }
-            held.sort(Comparator.comparingLong(HeldMessage::sequenceNumber));
-            return held;
+            if (path.subQueue() == null && entity instanceof Destination destination) {
+                addScheduled(destination, stored -> true, held);
+            }
         });
+        found.sort(Comparator.comparingLong(HeldMessage::sequenceNumber));
+        return found;
     }
 
     /** Returns every copy of a message. This reads the whole namespace, as no index by id is worth its keep. */
     public List<HeldMessage> withId(String messageId) {
         Predicate<StoredMessage> wanted = stored -> stored.message.messageId().equals(messageId);
-        return broker.call(() -> {
-            List<HeldMessage> held = new ArrayList<>();
+        // A list for each entity, as their chores take turns.
+        List<List<HeldMessage>> found = broker.collect(Broker.EVERY_ENTITY, lists -> {
             for (Destination destination : broker.entities.all()) {
+                List<HeldMessage> held = new ArrayList<>();
+                lists.add(held);
                 addScheduled(destination, wanted, held);
                 for (Mailbox mailbox : destination.mailboxes()) {
                     mailbox.stores().forEach(store -> addStored(store, wanted, held));
                 }
             }
-            return held;
         });
+        return found.stream().flatMap(List::stream).toList();
     }
 
     private void addScheduled(Destination at, Predicate<StoredMessage> wanted, List<HeldMessage> held) {
-        at.scheduled.from(0, Integer.MAX_VALUE, null).stream()
-                .filter(wanted)
-                .forEach(stored -> held.add(view(at, stored, false)));
+        at.scheduled.visit(stored -> {
+            if (wanted.test(stored)) {
+                held.add(view(at, stored, false));
+            }
+        });
     }
 
     private void addStored(MessageStore at, Predicate<StoredMessage> wanted, List<HeldMessage> held) {
-        at.messages.toList().stream().filter(wanted).forEach(stored -> held.add(view(at, stored, at.expiry != null)));
+        at.visit(stored -> {
+            if (wanted.test(stored)) {
+                held.add(view(at, stored, at.expiry != null));
+            }
+        });
     }
 
     private HeldMessage view(Events.Place place, StoredMessage stored, boolean mortal) {

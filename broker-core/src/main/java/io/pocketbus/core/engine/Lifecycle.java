@@ -21,7 +21,7 @@ final class Lifecycle {
             store.broker.events.emit(Kind.RECEIVED_AND_DELETED, store, stored);
             return Snapshot.ofDeleted(store, stored);
         }
-        MessageLock lock = receiver.hold == null ? store.locks.lock(stored, receiver) : receiver.hold.lock(stored);
+        MessageLock lock = receiver.hold == null ? store.lock(stored, receiver) : receiver.hold.lock(stored);
         store.broker.events.emit(Kind.LOCKED, store, stored);
         return Snapshot.ofLocked(lock);
     }
@@ -100,9 +100,8 @@ final class Lifecycle {
         }
     }
 
-    /** Ends a lock whose time is up, which counts as a delivery (LCK-3, LCK-9, SES-14). */
-    static void expireLock(MessageLock lock) {
-        lock.expire();
+    /** Takes back a message whose lock has run out, which counts as a delivery (LCK-3, LCK-9, SES-14). */
+    static void lockExpired(MessageLock lock) {
         lock.store.broker.events.emit(
                 Kind.LOCK_EXPIRED,
                 lock.store,
@@ -111,9 +110,8 @@ final class Lifecycle {
         putBack(lock.store, lock.stored, true);
     }
 
-    /** Ends a lock without counting a delivery (LCK-8, SES-15). */
-    static void loseLock(MessageLock lock, String why) {
-        lock.end(why);
+    /** Takes back a message without counting a delivery (LCK-8, SES-15). */
+    static void lockLost(MessageLock lock, String why) {
         lock.store.broker.events.emit(Kind.LOCK_LOST, lock.store, lock.stored, why);
         putBack(lock.store, lock.stored, false);
     }
@@ -123,14 +121,14 @@ final class Lifecycle {
         Session session = stored.session;
         expireAlone(store, stored, false);
         if (session != null && session.hasUnlockedMessages()) {
-            for (StoredMessage sibling : session.messages.toList()) {
+            Chore.start(store.root(), session.messages.cursor(), sibling -> {
                 if (sibling.lock == null) {
                     if (sibling.isAvailable()) {
                         store.withdraw(sibling);
                     }
                     expireAlone(store, sibling, !sibling.hasExpired(store.broker.now));
                 }
-            }
+            });
         }
     }
 

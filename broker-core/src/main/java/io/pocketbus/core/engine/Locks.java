@@ -1,57 +1,62 @@
 package io.pocketbus.core.engine;
 
-import io.pocketbus.core.BrokerEvent.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A store's message locks outside sessions. They all last equally long, since an update of the entity drops them, so
+ * A store's locks on messages, or on sessions. They all last equally long, since an update of the entity drops them, so
  * the order in which they were taken or renewed is the order in which they expire.
+ *
+ * @param <L> the kind of lock
  */
-final class Locks extends Alarm {
+final class Locks<L extends Lock<L>> extends Alarm {
+    /** A lock takes itself out when it ends. */
+    final Chain<L> held = new Chain<>();
+
     private final MessageStore store;
-    private final Chain<MessageLock> held = new Chain<>();
 
     Locks(MessageStore store) {
         super(store.broker);
         this.store = store;
     }
 
-    /** LCK-1 */
-    MessageLock lock(StoredMessage stored, EngineReceiver receiver) {
-        MessageLock lock = new MessageLock(store, stored, receiver, held);
-        start(lock);
-        return lock;
+    /** LCK-1, SES-11 */
+    void start(L lock) {
+        held.add(lock);
+        lock.until = broker.now + store.mailbox.lockNanos;
+        ringBy(lock.until);
     }
 
     /** LCK-6 */
-    void renew(MessageLock lock) {
+    void renew(L lock) {
         held.remove(lock);
-        held.add(lock);
         start(lock);
-        broker.events.emit(Kind.LOCK_RENEWED, store, lock.stored);
     }
 
+    /** Takes away one connection's locks, or with null everybody's. */
     void lose(@Nullable EngineConnection holder, String why) {
-        for (MessageLock lock : held.toList()) {
-            if (lock.receiver.belongsTo(holder)) {
-                Lifecycle.loseLock(lock, why);
-            }
+        if (!held.isEmpty()) {
+            Chore.start(root(), held.cursor(), lock -> {
+                if (lock.receiver.belongsTo(holder)) {
+                    lock.lose(why);
+                }
+            });
         }
     }
 
     @Override
+    Destination root() {
+        return store.root();
+    }
+
+    @Override
     void ring() {
-        for (MessageLock lock = held.first(); lock != null; lock = held.first()) {
-            if (lock.until > broker.now) {
+        for (L lock = held.first(); lock != null; lock = held.first()) {
+            if (lock.until > broker.now || broker.slice.isSpent()) {
                 ringBy(lock.until);
                 return;
             }
-            Lifecycle.expireLock(lock);
+            lock.expire();
+            broker.slice.spend(1);
         }
-    }
-
-    private void start(MessageLock lock) {
-        lock.until = broker.now + store.mailbox.lockNanos;
-        ringBy(lock.until);
     }
 }

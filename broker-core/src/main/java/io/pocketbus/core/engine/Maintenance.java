@@ -20,6 +20,8 @@ public final class Maintenance {
     public void reset() {
         String why = "the namespace was reset";
         broker.run(() -> {
+            // Every entity has to wait for this, so slices would gain nothing.
+            broker.slice.lift();
             for (EngineTransaction transaction : List.copyOf(broker.transactions)) {
                 transaction.abort(why);
             }
@@ -34,7 +36,7 @@ public final class Maintenance {
     /** Removes the messages at the path, or in a topic's subscriptions, with the scheduled ones; returns how many. */
     public long purge(EntityPath path) {
         String why = "it was purged";
-        return broker.call(() -> {
+        return broker.call(path.name(), () -> {
             Entity entity = broker.entities.entity(path);
             long count = 0;
             if (path.subQueue() == null && entity instanceof Destination destination) {
@@ -49,7 +51,7 @@ public final class Maintenance {
 
     /** Takes away every message and session lock of the entity, as a service update does (LCK-8). */
     public void loseLocks(EntityPath path, String why) {
-        broker.run(() -> {
+        broker.run(path.name(), () -> {
             for (Mailbox mailbox : broker.entities.entity(path).mailboxes()) {
                 mailbox.loseLocks(why);
             }
@@ -67,17 +69,16 @@ public final class Maintenance {
      */
     public long resubmitDeadLetters(EntityPath path, Predicate<ServiceBusMessage> chosen) {
         EntityPath source = path.subQueue() == null ? path.withSubQueue(ServiceBusSubQueue.DEAD_LETTER) : path;
-        List<Snapshot> deadLetters = broker.call(() -> {
+        List<Snapshot> deadLetters = broker.collect(path.name(), found -> {
             MessageStore store = broker.entities.store(source);
-            return store.messages.toList().stream()
-                    .map(stored -> Snapshot.ofPeeked(store, stored))
-                    .toList();
+            store.visit(stored -> found.add(Snapshot.ofPeeked(store, stored)));
         });
         // The predicate is the user's code, so it runs outside the lock, and before anything has moved.
         long moved = 0;
         for (Snapshot deadLetter :
                 deadLetters.stream().filter(dead -> chosen.test(dead.message())).toList()) {
-            moved += broker.call(() -> resubmit(deadLetter.store, deadLetter.stored)) ? 1 : 0;
+            String scope = deadLetter.stored.journey.undeliveredTo() == null ? path.name() : Broker.EVERY_ENTITY;
+            moved += broker.call(scope, () -> resubmit(deadLetter.store, deadLetter.stored)) ? 1 : 0;
         }
         return moved;
     }

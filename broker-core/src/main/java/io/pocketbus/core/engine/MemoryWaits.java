@@ -22,6 +22,10 @@ final class MemoryWaits {
         return room;
     }
 
+    boolean any() {
+        return !bytesNeeded.isEmpty();
+    }
+
     /** Has every waiter try again, as what it needs may have changed. */
     void reconsider() {
         for (Map.Entry<Waiter, Long> wait : bytesNeeded.entrySet()) {

@@ -7,12 +7,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** One delivery's lock on a message. It outlives its end, so that a late settlement can be told what happened. */
-final class MessageLock extends Chain.Link<MessageLock> {
-    final MessageStore store;
+final class MessageLock extends Lock<MessageLock> {
     final StoredMessage stored;
-    final EngineReceiver receiver;
-    /** Unused in a session, whose lock stands in for this one. */
-    long until;
 
     /** The open transaction that has settled the message. */
     @Nullable
@@ -23,13 +19,12 @@ final class MessageLock extends Chain.Link<MessageLock> {
     private @Nullable String endedBecause;
     private @Nullable Duration expiredAfter;
 
+    /** Locks the message. The caller adds the lock to the chain, which it leaves when it ends. */
     MessageLock(MessageStore store, StoredMessage stored, EngineReceiver receiver, Chain<MessageLock> chain) {
-        this.store = store;
+        super(store, receiver);
         this.stored = stored;
-        this.receiver = receiver;
         this.chain = chain;
         stored.lock = this;
-        chain.add(this);
     }
 
     /** A token carries its message's number, so locks need no table of their own. */
@@ -51,10 +46,18 @@ final class MessageLock extends Chain.Link<MessageLock> {
         chain.remove(this);
     }
 
+    @Override
     void expire() {
         until = store.broker.now;
         expiredAfter = store.mailbox.options.lockDuration();
         end("it expired");
+        Lifecycle.lockExpired(this);
+    }
+
+    @Override
+    void lose(String why) {
+        end(why);
+        Lifecycle.lockLost(this, why);
     }
 
     /** SET-5, SET-6, LCK-7 */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,8 +64,22 @@ final class MessageSet {
         return found;
     }
 
-    List<StoredMessage> toList() {
-        return from(Long.MIN_VALUE, size);
+    /** Gives the messages in turn, and then null. It ends at the last that is there now, and any may leave meanwhile. */
+    Supplier<@Nullable StoredMessage> cursor() {
+        long last = size == 0 ? Long.MIN_VALUE : tail.at(tail.to - 1).sequenceNumber;
+        return new Supplier<>() {
+            private long from = Long.MIN_VALUE;
+
+            @Override
+            public @Nullable StoredMessage get() {
+                StoredMessage next = ceiling(from);
+                if (next == null || next.sequenceNumber > last) {
+                    return null;
+                }
+                from = next.sequenceNumber + 1;
+                return next;
+            }
+        };
     }
 
     void add(StoredMessage message) {

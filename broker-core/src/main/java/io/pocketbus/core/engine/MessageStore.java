@@ -9,6 +9,7 @@ import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.spi.EntityPath;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,7 @@ final class MessageStore implements Events.Place {
     /** The available messages and the locks, unless they are kept by session. */
     final Lane lane;
 
-    final Locks locks;
+    final Locks<MessageLock> locks;
     final @Nullable Sessions sessions;
     /** Null in a dead-letter queue, which ignores time to live (DLQ-4). */
     final @Nullable Expiry expiry;
@@ -41,7 +42,7 @@ final class MessageStore implements Events.Place {
         this.mailbox = mailbox;
         this.subQueue = subQueue;
         lane = new Lane(this);
-        locks = new Locks(this);
+        locks = new Locks<>(this);
         sessions = requiresSession ? new Sessions(this) : null;
         expiry = subQueue == null ? new Expiry(this) : null;
     }
@@ -54,6 +55,10 @@ final class MessageStore implements Events.Place {
                     .toString();
         }
         return path;
+    }
+
+    Destination root() {
+        return mailbox.entity.root();
     }
 
     int size() {
@@ -125,6 +130,13 @@ final class MessageStore implements Events.Place {
         }
     }
 
+    /** Locks a message outside a session. */
+    MessageLock lock(StoredMessage stored, EngineReceiver receiver) {
+        MessageLock lock = new MessageLock(this, stored, receiver, locks.held);
+        locks.start(lock);
+        return lock;
+    }
+
     /** Removes a message that is not on offer. */
     void remove(StoredMessage stored) {
         messages.remove(stored);
@@ -148,18 +160,27 @@ final class MessageStore implements Events.Place {
         mailbox.storage.add(stored);
     }
 
+    /** Hands every message to the action, in sequence order, as a {@link Chore}. */
+    void visit(Consumer<StoredMessage> action) {
+        if (size() > 0) {
+            Chore.start(root(), messages.cursor(), action);
+        }
+    }
+
     /** Removes every message, the locked ones too, and returns how many there were. */
     int purge(String why) {
         int count = size();
         purges++;
-        for (StoredMessage stored = messages.first(); stored != null; stored = messages.first()) {
-            if (stored.lock == null) {
-                removeUnlocked(stored);
-            } else {
-                stored.lock.end(why);
-                remove(stored);
-            }
-            broker.events.emit(Kind.PURGED, this, stored, why);
+        if (count > 0) {
+            Chore.start(root(), messages::first, stored -> {
+                if (stored.lock == null) {
+                    removeUnlocked(stored);
+                } else {
+                    stored.lock.end(why);
+                    remove(stored);
+                }
+                broker.events.emit(Kind.PURGED, this, stored, why);
+            });
         }
         locks.silence();
         if (expiry != null) {
@@ -172,7 +193,7 @@ final class MessageStore implements Events.Place {
     void loseLocks(@Nullable EngineConnection holder, String why) {
         locks.lose(holder, why);
         if (sessions != null) {
-            sessions.loseLocks(holder, why);
+            sessions.locks.lose(holder, why);
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that a queue or topic holds back until their time (SCH-1). */
@@ -38,6 +39,13 @@ final class ScheduledMessages extends Alarm implements MemoryWaits.Waiter {
     List<StoredMessage> from(long number, int maxCount, @Nullable String sessionId) {
         MessageSet messages = sessionId == null ? byNumber : bySession.get(sessionId);
         return messages == null ? List.of() : messages.from(number, maxCount);
+    }
+
+    /** Hands every message to the action, in sequence order, as a {@link Chore}. */
+    void visit(Consumer<StoredMessage> action) {
+        if (size() > 0) {
+            Chore.start(owner, byNumber.cursor(), action);
+        }
     }
 
     void add(StoredMessage stored, long dueAt) {
@@ -85,7 +93,12 @@ final class ScheduledMessages extends Alarm implements MemoryWaits.Waiter {
     /** Activates what fell due while a topic was disabled, or memory was short. */
     @Override
     public void resume() {
-        ring();
+        ringBy(byTime.firstDeadline());
+    }
+
+    @Override
+    Destination root() {
+        return owner;
     }
 
     @Override
@@ -93,7 +106,9 @@ final class ScheduledMessages extends Alarm implements MemoryWaits.Waiter {
         if (owner instanceof Topic && owner.options().status() == EntityStatus.DISABLED) {
             return; // SCH-8
         }
-        for (StoredMessage due = byTime.firstDueBy(broker.now); due != null; due = byTime.firstDueBy(broker.now)) {
+        for (StoredMessage due = byTime.firstDueBy(broker.now);
+                due != null && !broker.slice.isSpent();
+                due = byTime.firstDueBy(broker.now)) {
             if (owner instanceof Topic topic && !hasRoomOrWait(topic, due)) {
                 return;
             }
@@ -105,12 +120,12 @@ final class ScheduledMessages extends Alarm implements MemoryWaits.Waiter {
 
     int clear(String why) {
         int count = size();
-        for (StoredMessage stored = byNumber.first(); stored != null; stored = byNumber.first()) {
-            remove(stored);
-            broker.events.emit(Kind.PURGED, owner, stored, why);
-        }
         silence();
         if (count > 0) {
+            Chore.start(owner, byNumber::first, stored -> {
+                remove(stored);
+                broker.events.emit(Kind.PURGED, owner, stored, why);
+            });
             owner.keepAlive();
         }
         return count;

@@ -11,25 +11,30 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One receiver's lock on a session, which stands in for the locks on its messages (SES-5, SES-11). */
-final class SessionHold extends Alarm implements SessionLock {
+final class SessionHold extends Lock<SessionHold> implements SessionLock {
     final Session session;
-    final EngineReceiver receiver;
-
-    private final MessageStore store;
+    private final Broker broker;
+    private final Locks<SessionHold> locks;
     private final Chain<MessageLock> unsettled = new Chain<>();
-    private volatile long until;
+
+    /** The end of the lock, for a client that reads it without entering the broker. */
+    private volatile long shownUntil;
+
     private @Nullable String endedBecause;
 
-    SessionHold(Session session, EngineReceiver receiver) {
-        super(session.lane.store.broker);
+    SessionHold(Session session, EngineReceiver receiver, Locks<SessionHold> locks) {
+        super(session.lane.store, receiver);
         this.session = session;
-        this.receiver = receiver;
-        store = session.lane.store;
-        restart();
+        this.locks = locks;
+        broker = store.broker;
+        locks.start(this);
+        shownUntil = until;
     }
 
     MessageLock lock(StoredMessage stored) {
-        return new MessageLock(store, stored, receiver, unsettled);
+        MessageLock lock = new MessageLock(store, stored, receiver, unsettled);
+        unsettled.add(lock);
+        return lock;
     }
 
     int unsettledCount() {
@@ -44,23 +49,20 @@ final class SessionHold extends Alarm implements SessionLock {
     }
 
     /** Frees the session without counting a delivery (SES-15, LCK-8). */
+    @Override
     void lose(String why) {
         if (endedBecause == null) {
-            end(why, lock -> Lifecycle.loseLock(lock, why));
+            end(why, lock -> lock.lose(why));
         }
     }
 
     /** SES-14 */
     @Override
-    void ring() {
-        if (until > broker.now) {
-            ringBy(until);
-            return;
-        }
+    void expire() {
         end(
                 "it expired at " + lockedUntil() + "; the lock duration is " + store.mailbox.options.lockDuration()
                         + ", and only renewLock() restarts it",
-                Lifecycle::expireLock);
+                MessageLock::expire);
     }
 
     @Override
@@ -70,14 +72,15 @@ final class SessionHold extends Alarm implements SessionLock {
 
     @Override
     public Instant lockedUntil() {
-        return broker.timeline.instantAt(until);
+        return broker.timeline.instantAt(shownUntil);
     }
 
     @Override
     public CompletableFuture<Instant> renew() {
-        return CompletableFuture.completedFuture(broker.call(() -> {
+        return CompletableFuture.completedFuture(broker.call(receiver.scope, () -> {
             receiver.resolve();
-            restart();
+            locks.renew(this);
+            shownUntil = until;
             return lockedUntil();
         }));
     }
@@ -85,12 +88,12 @@ final class SessionHold extends Alarm implements SessionLock {
     @Override
     public CompletableFuture<byte @Nullable []> getState() {
         byte[] state;
-        broker.enter();
+        broker.enter(receiver.scope);
         try {
             receiver.resolve();
             state = session.state;
         } finally {
-            broker.exit();
+            broker.exit(receiver.scope);
         }
         return CompletableFuture.<byte @Nullable []>completedFuture(state == null ? null : state.clone());
     }
@@ -99,12 +102,12 @@ final class SessionHold extends Alarm implements SessionLock {
     public CompletableFuture<Void> setState(byte @Nullable [] state, @Nullable Transaction transaction) {
         checkSize(state);
         byte[] copy = state == null ? null : state.clone();
-        broker.run(() -> {
+        broker.run(EngineTransaction.scope(transaction, receiver.scope), () -> {
             receiver.resolve();
             // Until the commit, the old state is still there too.
             long growth = Session.sizeOf(copy) - (transaction == null ? Session.sizeOf(session.state) : 0);
             if (growth > 0) {
-                Admission.checkQuota(store.mailbox.entity.root(), growth);
+                Admission.checkQuota(store.root(), growth);
                 Admission.checkMemory(broker, growth);
             }
             if (transaction == null) {
@@ -126,20 +129,15 @@ final class SessionHold extends Alarm implements SessionLock {
         }
     }
 
-    private void restart() {
-        until = broker.now + store.mailbox.lockNanos;
-        ringBy(until);
-    }
-
     private void end(String why, Consumer<MessageLock> unlock) {
         endedBecause = why;
-        silence();
+        locks.held.remove(this);
         receiver.failWaiting(this::lost);
         if (!unsettled.isEmpty()) {
-            List<MessageLock> locks = unsettled.toList();
+            List<MessageLock> ending = unsettled.toList();
             // An expired message takes the session's unlocked ones with it, so it goes last (TTL-9).
-            locks.sort((a, b) -> Boolean.compare(a.stored.hasExpired(broker.now), b.stored.hasExpired(broker.now)));
-            locks.forEach(unlock);
+            ending.sort((a, b) -> Boolean.compare(a.stored.hasExpired(broker.now), b.stored.hasExpired(broker.now)));
+            ending.forEach(unlock);
         }
         session.hold = null;
         session.review();

@@ -3,15 +3,20 @@ package io.pocketbus.core.engine;
 import io.pocketbus.SessionCannotBeLockedException;
 import io.pocketbus.spi.ReceiverLink;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The sessions of a queue or subscription, and the receivers that wait for the next available one. */
 final class Sessions extends WaitingLine<ReceiverLink> {
     private static final int MOST_SESSIONS_IN_A_SMALL_TABLE = 1024;
+
+    final Locks<SessionHold> locks;
 
     private Map<String, Session> byId = new HashMap<>();
     private boolean tableHasGrown;
@@ -20,6 +25,7 @@ final class Sessions extends WaitingLine<ReceiverLink> {
 
     Sessions(MessageStore store) {
         super(store);
+        locks = new Locks<>(store);
     }
 
     void add(StoredMessage stored) {
@@ -71,55 +77,43 @@ final class Sessions extends WaitingLine<ReceiverLink> {
         }
     }
 
-    /** Returns the ids of the sessions with messages or state, or of those whose state changed after a time. */
-    List<String> list(@Nullable Long stateUpdatedAfter) {
-        return byId.values().stream()
-                .filter(session -> stateUpdatedAfter == null
-                        ? session.state != null || !session.messages.isEmpty()
-                        : session.state != null && session.stateUpdatedAt > stateUpdatedAfter)
-                .map(session -> session.id)
-                .sorted()
-                .toList();
-    }
-
-    void loseLocks(@Nullable EngineConnection holder, String why) {
-        for (SessionHold hold : holds()) {
-            if (hold.receiver.belongsTo(holder)) {
-                hold.lose(why);
+    /** Adds the ids of the sessions with messages or state, or of those whose state changed after a time. */
+    void list(@Nullable Long stateUpdatedAfter, List<String> ids) {
+        visit(byId.values(), session -> {
+            if (stateUpdatedAfter == null
+                    ? session.state != null || !session.messages.isEmpty()
+                    : session.state != null && session.stateUpdatedAt > stateUpdatedAfter) {
+                ids.add(session.id);
             }
-        }
+        });
     }
 
     /** Forgets the holders and the state of sessions whose messages are gone. */
     void clear(String why) {
-        loseLocks(null, why);
-        for (Session session : List.copyOf(byId.values())) {
+        locks.lose(null, why);
+        locks.silence();
+        visit(List.copyOf(byId.values()), session -> {
             session.setState(null);
             session.review();
-        }
+        });
     }
 
     /** Returns this line and those of the held sessions. */
     List<WaitingLine<?>> lines() {
         List<WaitingLine<?>> lines = new ArrayList<>(List.of(this));
-        for (SessionHold hold : holds()) {
+        for (SessionHold hold : locks.held.toList()) {
             lines.add(hold.session.lane);
         }
         return lines;
     }
 
-    private List<SessionHold> holds() {
-        List<SessionHold> holds = new ArrayList<>();
-        for (Session session : byId.values()) {
-            if (session.hold != null) {
-                holds.add(session.hold);
-            }
-        }
-        return holds;
+    private void visit(Collection<Session> sessions, Consumer<Session> action) {
+        Iterator<Session> rest = sessions.iterator();
+        Chore.start(store.root(), () -> rest.hasNext() ? rest.next() : null, action);
     }
 
     private ReceiverLink hold(Session session, EngineReceiver receiver) {
-        SessionHold hold = new SessionHold(session, receiver);
+        SessionHold hold = new SessionHold(session, receiver, locks);
         session.hold = hold;
         receiver.hold = hold;
         review(session);

@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 abstract class WaitingLine<R> {
     final MessageStore store;
     private final Chain<Waiter> waiters = new Chain<>();
+    private boolean toBeServed;
 
     WaitingLine(MessageStore store) {
         this.store = store;
@@ -40,15 +41,15 @@ abstract class WaitingLine<R> {
     }
 
     final void offered() {
-        if (!waiters.isEmpty()) {
-            store.broker.serveLater(this);
+        if (!waiters.isEmpty() && !toBeServed) {
+            toBeServed = true;
+            store.broker.lines.add(this);
         }
     }
 
+    /** Nothing on offer has expired, since the {@link Expiry} of a store where somebody waits rings first. */
     final void serve() {
-        if (store.expiry != null && !waiters.isEmpty()) {
-            store.expiry.expireAll();
-        }
+        toBeServed = false;
         for (Waiter waiter = waiters.first(); waiter != null && hasOffer(); waiter = waiters.first()) {
             leave(waiter);
             if (!waiter.result.isDone()) {
@@ -114,13 +115,13 @@ abstract class WaitingLine<R> {
         }
 
         private void withdraw() {
-            if (store.broker.enterIfOpen()) {
+            if (store.broker.enterIfOpen(Broker.NO_ENTITY)) {
                 try {
                     if (waiters.contains(this)) {
                         leave(this);
                     }
                 } finally {
-                    store.broker.exit();
+                    store.broker.exit(Broker.NO_ENTITY);
                 }
             }
         }

@@ -43,6 +43,11 @@ final class HookedReceiver implements ReceiverLink {
     }
 
     @Override
+    public CompletableFuture<List<Delivery>> poll(int maxCount) {
+        return connection.hooks.interceptor == null ? engine.poll(maxCount) : receive(maxCount);
+    }
+
+    @Override
     public void release(List<Delivery> deliveries) {
         engine.release(deliveries);
     }

@@ -34,17 +34,17 @@ public final class DeadlineHeap<T extends DeadlineHeap.Entry> {
         return size == 0 || keys[0] > time ? null : (T) entries[0];
     }
 
-    /** Returns the entry's deadline, or {@link Nanos#NEVER} if it is in no heap. */
-    public long deadlineOf(Entry entry) {
-        return entry.index < 0 ? Nanos.NEVER : keys[2 * entry.index];
-    }
-
     /** Adds an entry that is in no heap. */
     public void add(T entry, long deadline) {
+        add(entry, deadline, added++);
+    }
+
+    /** Adds an entry that is in no heap, with a number that orders it among those of the same deadline. */
+    public void add(T entry, long deadline, long order) {
         if (size == entries.length) {
             resize(Math.max(LEAST_CAPACITY, 2 * size));
         }
-        place(entry, deadline, added++, size++);
+        place(entry, deadline, order, size++);
     }
 
     /** Removes the entry from this heap; does nothing if it is in none. */

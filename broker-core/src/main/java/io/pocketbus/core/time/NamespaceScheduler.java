@@ -37,13 +37,22 @@ public final class NamespaceScheduler extends SystemScheduler {
     /** Runs the task at a point on the timeline. */
     public Cancellable scheduleAt(long at, Phase phase, Runnable task) {
         return timeline instanceof VirtualTimeline virtual
-                ? virtual.schedule(at, phase, task)
+                ? virtual.schedule(this, at, phase, task)
                 : scheduleInRealTime(Duration.ofNanos(at - timeline.nanos()), task);
     }
 
     @Override
     public Activity beginActivity() {
         return timeline.activities.begin();
+    }
+
+    @Override
+    public void close() {
+        super.close();
+        // Virtual time can outlive the namespace, which its timers would keep in memory.
+        if (timeline instanceof VirtualTimeline virtual) {
+            virtual.cancelAll(this);
+        }
     }
 
     /** Tells virtual time that handlers are getting on, so that it does not take a long backlog for a blockage. */

@@ -46,11 +46,17 @@ public final class VirtualTimeline extends Timeline {
         }
     }
 
-    Cancellable schedule(long at, Phase phase, Runnable task) {
+    Cancellable schedule(NamespaceScheduler owner, long at, Phase phase, Runnable task) {
         synchronized (activities) {
-            Timer timer = new Timer(at, phase, timersCreated++, task);
+            Timer timer = new Timer(owner, at, phase, timersCreated++, task);
             timers.add(timer);
             return timer;
+        }
+    }
+
+    void cancelAll(NamespaceScheduler owner) {
+        synchronized (activities) {
+            timers.removeIf(timer -> timer.owner.equals(owner));
         }
     }
 
@@ -95,12 +101,14 @@ public final class VirtualTimeline extends Timeline {
     }
 
     private final class Timer implements Cancellable, Comparable<Timer> {
+        private final NamespaceScheduler owner;
         private final long at;
         private final Phase phase;
         private final long order;
         private final Runnable task;
 
-        Timer(long at, Phase phase, long order, Runnable task) {
+        Timer(NamespaceScheduler owner, long at, Phase phase, long order, Runnable task) {
+            this.owner = owner;
             this.at = at;
             this.phase = phase;
             this.order = order;

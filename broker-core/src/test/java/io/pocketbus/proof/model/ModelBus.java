@@ -212,7 +212,7 @@ final class ModelBus implements Bus {
     public Instant renewSession(int receiver) {
         Link link = receiver(receiver);
         link.resolve();
-        link.session.until = namespace.now.plus(link.store.options().lockDuration()); // SES-11
+        link.store.renew(link.session);
         return link.session.until;
     }
 

@@ -196,11 +196,9 @@ final class Namespace {
                         time -> new Deadline("expiry while a call waits", time, store::expireAvailable));
             }
         }
-        for (Link link : receivers.values()) {
-            if (link.holdsSession()) {
-                all.add(new Deadline(
-                        "session lock expiry", link.session.until, () -> link.store.free(link.session, true)));
-            }
+        for (Store store : stores()) {
+            store.held.forEach(session ->
+                    all.add(new Deadline("session lock expiry", session.until, () -> store.free(session, true))));
         }
         for (Transaction transaction : transactions.values()) {
             transaction

@@ -30,6 +30,9 @@ final class Store {
     /** The free sessions that have an available message, the longest so first (SES-8). */
     final List<Session> acceptable = new ArrayList<>();
 
+    /** The held sessions, in the order their locks end. */
+    final List<Session> held = new ArrayList<>();
+
     private final Namespace namespace;
     private final Session noSession = new Session(null);
 
@@ -152,10 +155,10 @@ final class Store {
         }
     }
 
-    /** LCK-8 */
+    /** LCK-8. That sessions come free in the order they were locked or renewed is the engine's choice. */
     void loseLocks(Predicate<Link> whose) {
-        for (Session session : List.copyOf(sessions.values())) {
-            if (session.holder != null && whose.test(session.holder)) {
+        for (Session session : List.copyOf(held)) {
+            if (whose.test(session.holder)) {
                 free(session, false);
             }
         }
@@ -170,9 +173,16 @@ final class Store {
     void hold(Session session, Link link) {
         require(session.holder == null, SessionCannotBeLockedException.class);
         session.holder = link;
-        session.until = namespace.now.plus(options().lockDuration());
+        renew(session);
         link.session = session;
         reviewSessions();
+    }
+
+    /** SES-11 */
+    void renew(Session session) {
+        session.until = namespace.now.plus(options().lockDuration());
+        held.remove(session);
+        held.add(session);
     }
 
     /** SES-13 to SES-15. The expired messages go last, and take the others with them. */
@@ -183,6 +193,7 @@ final class Store {
                 .sorted(Comparator.comparing(this::hasExpired))
                 .forEachOrdered(message -> unlock(message, counts));
         session.holder = null;
+        held.remove(session);
         reviewSessions();
     }
 

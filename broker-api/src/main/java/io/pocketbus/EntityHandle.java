@@ -41,7 +41,7 @@ abstract class EntityHandle extends OpenHandles.Handle implements AutoCloseable 
     public abstract void close();
 
     @Override
-    final void closeNow() {
+    void closeNow() {
         close();
     }
 

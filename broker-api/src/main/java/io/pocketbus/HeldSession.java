@@ -56,7 +56,7 @@ final class HeldSession {
                 call(pump.sessionOptions.onSessionClosing);
             }
         } finally {
-            receiver.close();
+            receiver.closeNow();
         }
     }
 

@@ -50,7 +50,7 @@ final class MessagePump extends Pump {
     void close() {
         Source opened = source;
         if (opened != null) {
-            opened.receiver().close();
+            opened.receiver().closeNow();
         }
     }
 }

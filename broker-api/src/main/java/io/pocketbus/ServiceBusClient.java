@@ -193,6 +193,7 @@ public final class ServiceBusClient implements AutoCloseable {
                 Calls.afterwards(processorsEnded, connection.scheduler(), connection::close);
             }
         }
+        awaitClosedLinks();
     }
 
     @Override
@@ -203,6 +204,11 @@ public final class ServiceBusClient implements AutoCloseable {
     /** Returns the connection that this client owns. This is for back ends and test kits; applications have no need of it. */
     public Connection connection() {
         return connection;
+    }
+
+    /** Must not be called under a lock. The wait is bounded, so it need not give way to an interrupt. */
+    void awaitClosedLinks() {
+        connection.closedLinksAtRest().join();
     }
 
     OpenHandles handles() {

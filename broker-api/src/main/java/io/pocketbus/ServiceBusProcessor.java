@@ -82,6 +82,7 @@ public final class ServiceBusProcessor extends OpenHandles.Handle implements Aut
     @Override
     public void close() {
         awaitOutsideHandlers(beginClosing());
+        pump.client.awaitClosedLinks();
     }
 
     /** Tells whether the processor is started and has not been told to stop. */

@@ -161,10 +161,17 @@ public final class ServiceBusReceiver extends MessageSettler implements Iterable
 
     /**
      * Closes the receiver, which wakes its waiting calls and frees its session. Outside a session, unsettled messages
-     * stay locked until their locks expire. Closing twice is harmless.
+     * stay locked until their locks expire. A message that becomes available after this returns goes to other
+     * receivers; over a network that takes a round trip. Closing twice is harmless.
      */
     @Override
     public void close() {
+        closeNow();
+        client.awaitClosedLinks();
+    }
+
+    @Override
+    void closeNow() {
         if (markClosed()) {
             for (LockKeeper keeper : lockKeepers) {
                 keeper.stop();

@@ -47,6 +47,14 @@ public interface Connection {
      */
     void drop();
 
+    /**
+     * Completes when the receiver links closed so far can take no more messages, which over a network is later than
+     * their {@code close} returns. It never fails, and gives up within seconds if the service does not answer.
+     */
+    default CompletableFuture<?> closedLinksAtRest() {
+        return CompletableFuture.allOf();
+    }
+
     /** Closes in an orderly way, after its links: open transactions roll back, and message locks run on (LCK-9). */
     void close();
 }

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The SDK cannot take credit back, so the service goes on sending after a receive has ended. */
+/** An open link cannot take credit back, so the service goes on sending after a receive has ended. */
 class LeftoverCreditTest extends LoopbackFixture {
     @ParameterizedTest
     @EnumSource

@@ -95,6 +95,11 @@ final class AzureConnection implements Connection {
     }
 
     @Override
+    public CompletableFuture<?> closedLinksAtRest() {
+        return sdk.closedLinksAtRest();
+    }
+
+    @Override
     public void close() {
         sessions.close();
         sdk.close();

@@ -21,6 +21,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
@@ -34,6 +35,7 @@ public final class AzureReceiver implements ReceiverLink {
     private final Consumer<CompletableFuture<?>> onClosing;
     private final Settler settler;
     private final Inbox inbox;
+    private final CreditDrain drain;
     private final AtomicBoolean detached = new AtomicBoolean();
 
     /** Makes a receiver without a session, which opens nothing until it is used. */
@@ -56,6 +58,7 @@ public final class AzureReceiver implements ReceiverLink {
         this.onClosing = onClosing;
         deleting = mode == ServiceBusReceiveMode.RECEIVE_AND_DELETE;
         settler = new Settler(sdk, path, session == null ? null : client);
+        drain = new CreditDrain(sdk);
         inbox = new Inbox(new Link(), sdk.scheduler, deleting, session);
         if (session != null) {
             // The end of the link is the only sign that the session's lock is lost.
@@ -139,13 +142,18 @@ public final class AzureReceiver implements ReceiverLink {
     @Override
     public void close() {
         inbox.close();
-        detach();
+        detachAfter(() -> sdk.trackDrain(drain.start(inbox)));
     }
 
-    /** Gives up the link, which frees its session. */
+    /** Gives up the link of a session that is no longer held. */
     void detach() {
+        detachAfter(CompletableFuture::allOf);
+    }
+
+    private void detachAfter(Supplier<CompletableFuture<?>> firstStep) {
         if (detached.compareAndSet(false, true)) {
-            onClosing.accept(sdk.inBackgroundAfter(settler.allFinished(), () -> {
+            CompletableFuture<?> settled = firstStep.get().thenCompose(done -> settler.allFinished());
+            onClosing.accept(sdk.inBackgroundAfter(settled, () -> {
                 // In this order, since a session's client waits for the service only if it is the one to detach.
                 try {
                     sdk.close(client);
@@ -178,9 +186,20 @@ public final class AzureReceiver implements ReceiverLink {
     }
 
     private final class Link implements Inbox.Source {
+        private boolean followed;
+
         @Override
         public Flux<ServiceBusReceivedMessage> messages() {
-            return client.receiveMessages();
+            Flux<ServiceBusReceivedMessage> messages = client.receiveMessages();
+            if (!followed) {
+                if (session == null) {
+                    sdk.internals.onEachLink(client, drain::follow);
+                } else {
+                    drain.follow(sdk.internals.sessionLink(client));
+                }
+                followed = true;
+            }
+            return messages;
         }
 
         @Override

@@ -23,7 +23,7 @@ import reactor.core.publisher.Flux;
 /**
  * Matches the messages of one link with the receives that wait for them.
  *
- * <p>The SDK cannot take back credit, so messages keep coming after a receive has timed out. They are released, which
+ * <p>An open link cannot take back credit, so messages keep coming after a receive has timed out. They are released, which
  * counts no delivery and lets another receiver have them; in a session, where no other can, they wait for the next
  * receive. For the same reason receive-and-delete takes a lock too, and completes a message once a caller is there.
  */
@@ -88,7 +88,7 @@ final class Inbox {
         if (feed == null) {
             Feed started = new Feed();
             feed = started;
-            source.messages().subscribe(started);
+            Flux.defer(source::messages).subscribe(started);
         }
     }
 
@@ -117,6 +117,18 @@ final class Inbox {
         failWaiting(closedFailure());
         releaseArrived();
         reportLost();
+    }
+
+    /** Tells whether no message can still come, and none is on its way back. */
+    synchronized boolean isAtRest() {
+        return (feed == null || feed.credit == 0) && releasing.isEmpty();
+    }
+
+    /** Takes note of credit that the service has given up unused. */
+    synchronized void creditReturned(int count) {
+        if (feed != null) {
+            feed.credit -= count;
+        }
     }
 
     /** Detaches the link, after {@link #close} and once nothing is being settled on it. */

@@ -46,6 +46,7 @@ public final class SdkConnection {
     private final Map<EntityPath, ServiceBusSessionReceiverAsyncClient> sessionSources = new HashMap<>();
     private final Set<ServiceBusReceiverAsyncClient> receivers = ConcurrentHashMap.newKeySet();
     private final Unfinished tidying = new Unfinished();
+    private final Unfinished draining = new Unfinished();
     private boolean closed;
 
     /** Takes a builder that nobody else uses. */
@@ -61,6 +62,15 @@ public final class SdkConnection {
             closed = true;
             var unused = inBackgroundAfter(tidying.all(), this::closeClients);
         }
+    }
+
+    /** As {@link io.pocketbus.spi.Connection#closedLinksAtRest}. */
+    public CompletableFuture<?> closedLinksAtRest() {
+        return draining.all();
+    }
+
+    CompletableFuture<?> trackDrain(CompletableFuture<?> drain) {
+        return draining.add(drain);
     }
 
     synchronized boolean isClosed() {

@@ -23,25 +23,33 @@ final class HeldSession {
 
     final WorkerGroup workers = new WorkerGroup();
     private final SessionPump pump;
+    private final SessionKeepers keepers;
     private final PrefetchingLink link;
     private final ServiceBusReceiver receiver;
     private final ServiceBusSession session;
     private final AtomicInteger messagesInHand = new AtomicInteger();
+    private int lanes;
     private boolean initialized;
     private volatile boolean failed;
 
-    HeldSession(SessionPump pump, ReceiverLink accepted) {
+    HeldSession(SessionPump pump, ReceiverLink accepted, SessionKeepers keepers) {
         this.pump = pump;
+        this.keepers = keepers;
         link = pump.buffered(accepted);
         receiver = pump.receiverOn(link);
         session = requireNonNull(receiver.session());
     }
 
-    /** Runs the initializing handler, and starts on the messages unless it threw. */
-    void open() {
+    /** Runs the initializing handler. */
+    void initialize() {
         initialized = call(pump.sessionOptions.onSessionInitializing);
+    }
+
+    /** Starts on the messages, unless the initializing handler threw. */
+    void start() {
         if (initialized) {
-            workers.resize(pump.sessionOptions.maxConcurrentCallsPerSession(), Lane::new);
+            workers.resize(
+                    pump.sessionOptions.maxConcurrentCallsPerSession(), () -> new Lane(keepers.get(lanes++, receiver)));
         } else {
             failed = true;
             workers.stop();
@@ -69,7 +77,8 @@ final class HeldSession {
         if (handler == SessionProcessorOptions.NO_HANDLER) {
             return true;
         }
-        LockKeeper keeper = pump.lockKeeper(receiver);
+        // No lane is at work before or after the messages, so the first one's keeper is free.
+        LockKeeper keeper = keepers.get(0, receiver);
         pump.keepLock(keeper, session, pump.options.maxAutoLockRenewalDuration());
         try {
             handler.handle(session);
@@ -78,14 +87,14 @@ final class HeldSession {
             pump.report(e, ErrorSource.USER_CALLBACK, null);
             return false;
         } finally {
-            keeper.stop();
+            keeper.unwatch();
         }
     }
 
     /** One of the calls that may run at once within the session. */
     private final class Lane extends MessageWorker {
-        Lane() {
-            super(HeldSession.this.pump, HeldSession.this.receiver, workers);
+        Lane(LockKeeper keeper) {
+            super(HeldSession.this.pump, HeldSession.this.receiver, workers, keeper);
         }
 
         @Override
@@ -116,6 +125,11 @@ final class HeldSession {
         @Override
         void finished() {
             messagesInHand.decrementAndGet();
+        }
+
+        @Override
+        void leaving() {
+            keeper.unwatch();
         }
 
         @Override

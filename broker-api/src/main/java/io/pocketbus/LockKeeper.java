@@ -16,7 +16,7 @@ abstract class LockKeeper {
     private static final Duration SHORT_LOCK = Duration.ofMillis(10_500);
     private static final Duration PAUSE_IF_CLOCKS_DISAGREE = Duration.ofSeconds(1);
 
-    final ServiceBusReceiver receiver;
+    volatile ServiceBusReceiver receiver;
     private final Scheduler scheduler;
     private volatile @Nullable Watch current;
     /** The end of the lock for which the timer was set; null without a timer. */
@@ -87,6 +87,11 @@ abstract class LockKeeper {
     /** Lets go of the lock, but leaves the timer for the next one. */
     final void unwatch() {
         current = null;
+    }
+
+    /** Goes on, timer and all, with the locks of another receiver of the same client. No lock may be watched. */
+    final synchronized void switchTo(ServiceBusReceiver next) {
+        receiver = next;
     }
 
     /** Lets go of the lock and cancels the timer. */

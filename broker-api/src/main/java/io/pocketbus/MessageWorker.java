@@ -26,11 +26,15 @@ class MessageWorker extends Worker {
     private int turnOnArrival;
 
     MessageWorker(Pump pump, ServiceBusReceiver receiver, WorkerGroup group) {
+        this(pump, receiver, group, pump.lockKeeper(receiver));
+    }
+
+    MessageWorker(Pump pump, ServiceBusReceiver receiver, WorkerGroup group, LockKeeper keeper) {
         super(pump.scheduler);
         this.pump = pump;
         this.receiver = receiver;
         this.group = group;
-        keeper = pump.lockKeeper(receiver);
+        this.keeper = keeper;
     }
 
     @Override
@@ -83,6 +87,11 @@ class MessageWorker extends Worker {
     /** Notes that the message in hand is settled, left to its lock or given back. */
     void finished() {
         keeper.unwatch();
+    }
+
+    /** Notes that the worker has done with its keeper. */
+    void leaving() {
+        keeper.stop();
     }
 
     /** Deals with a failed receive, and tells whether to go on at once: false if the worker has parked. */
@@ -184,7 +193,8 @@ class MessageWorker extends Worker {
 
     private void leave() {
         giveBack();
-        keeper.stop();
+        leaving();
+        offerThread();
         group.leave();
     }
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class SessionWorker extends Worker {
     private final SessionPump pump;
     private final WorkerGroup group;
+    private final SessionKeepers keepers;
 
     private @Nullable String listedId;
     private @Nullable CompletableFuture<ReceiverLink> request;
@@ -20,6 +21,7 @@ final class SessionWorker extends Worker {
         super(pump.scheduler);
         this.pump = pump;
         this.group = group;
+        keepers = new SessionKeepers(pump);
     }
 
     @Override
@@ -47,6 +49,7 @@ final class SessionWorker extends Worker {
         }
         returnListedId();
         if (isDismissed()) {
+            keepers.stop();
             group.leave();
         } else {
             requestSession();
@@ -91,9 +94,11 @@ final class SessionWorker extends Worker {
             resumeLater();
             return;
         }
-        HeldSession session = new HeldSession(pump, link);
+        HeldSession session = new HeldSession(pump, link, keepers);
         held = session;
-        session.open();
+        session.initialize();
+        offerThread();
+        session.start();
         park(session.workers.finished(), session.workers::stop);
     }
 

@@ -12,12 +12,15 @@ import org.jspecify.annotations.Nullable;
  * <em>parks</em>: it returns, and is resumed on a scheduler's thread when the future is done. The resumption is
  * announced as an activity by whoever completes the future, so virtual time never sees a worker with work as idle.
  *
+ * <p>Waking another thread costs more than handling several messages. So a scheduler's thread that has nothing left to
+ * do for its worker takes on the first worker that it wakes, which may be the same one.
+ *
  * <p>One thread runs a worker at a time. After it parks, that thread must not touch its fields.
  */
 public abstract class Worker {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
-    private static final ThreadLocal<Boolean> RUNNING_HERE = ThreadLocal.withInitial(() -> false);
+    private static final ThreadLocal<@Nullable Shift> SHIFT = new ThreadLocal<>();
 
     private final Scheduler scheduler;
     private Duration nextPause = FIRST_PAUSE;
@@ -32,7 +35,7 @@ public abstract class Worker {
 
     /** Tells whether this thread is inside a worker, where waiting for workers to end could be waiting for itself. */
     public static boolean isRunningHere() {
-        return RUNNING_HERE.get();
+        return SHIFT.get() != null;
     }
 
     /** Asks for the first piece of work and parks, without running any of the application's code. */
@@ -57,6 +60,7 @@ public abstract class Worker {
     /** Parks until the future is done. Dismissal runs {@code hurry}, which must see to that. */
     protected final void park(CompletableFuture<?> future, Runnable hurry) {
         wakeWith(hurry);
+        offerThread();
         Calls.whenDone(future, this::resumeLater);
     }
 
@@ -94,7 +98,7 @@ public abstract class Worker {
             executor.execute(() -> {
                 if (claimed.compareAndSet(false, true)) {
                     onArrival.run();
-                    activity.run(this::resume);
+                    activity.run(() -> resume(new Shift(null)));
                 }
             });
         } catch (RuntimeException e) {
@@ -107,7 +111,24 @@ public abstract class Worker {
 
     /** Parks, to go on at once on a scheduler's thread. */
     protected final void resumeLater() {
-        scheduler.execute(this::resume);
+        Shift shift = SHIFT.get();
+        if (shift != null && shift.offered && shift.next == null) {
+            shift.next = new Successor(this, scheduler.beginActivity());
+        } else {
+            scheduler.execute(this::runWithSuccessors);
+        }
+    }
+
+    /**
+     * Lets the next worker that this thread wakes have the thread. From here until {@link #work} returns, nothing may
+     * block or run the application's code. Does nothing on a thread that is not this worker's to give.
+     */
+    @SuppressWarnings("ReferenceEquality")
+    protected final void offerThread() {
+        Shift shift = SHIFT.get();
+        if (shift != null && shift.owner == this) {
+            shift.offered = true;
+        }
     }
 
     /** Tells the worker to finish what it is doing and take on no more. */
@@ -126,17 +147,51 @@ public abstract class Worker {
         }
     }
 
-    private void resume() {
+    /** A loop, so that the stack stays flat however many workers follow each other. */
+    private void runWithSuccessors() {
+        Shift first = new Shift(this);
+        resume(first);
+        Successor next = first.next;
+        while (next != null) {
+            // As a pool does between tasks.
+            Thread.interrupted();
+            Worker worker = next.worker();
+            Shift shift = new Shift(worker);
+            next.activity().run(() -> worker.resume(shift));
+            next = shift.next;
+        }
+    }
+
+    private void resume(Shift shift) {
         waker = null;
-        boolean nested = RUNNING_HERE.get();
-        RUNNING_HERE.set(true);
+        Shift outer = SHIFT.get();
+        SHIFT.set(shift);
         try {
             work();
         } catch (RuntimeException | Error e) {
+            shift.offered = false;
             failed(e);
             backOff();
         } finally {
-            RUNNING_HERE.set(nested);
+            SHIFT.set(outer);
         }
     }
+
+    /** One call of {@link #work} on one thread, which alone touches it. */
+    private static final class Shift {
+        /** Who may offer the thread; null if it belongs to the application's executor. */
+        final @Nullable Worker owner;
+
+        boolean offered;
+
+        @Nullable
+        Successor next;
+
+        Shift(@Nullable Worker owner) {
+            this.owner = owner;
+        }
+    }
+
+    /** A worker that has been woken, with the activity that tells virtual time so. */
+    private record Successor(Worker worker, Scheduler.Activity activity) {}
 }

@@ -14,9 +14,13 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
 
 class SessionProcessorTest extends ClientsFixture {
@@ -196,6 +200,91 @@ class SessionProcessorTest extends ClientsFixture {
                 .start();
         letProcessorsWork();
         assertThat(errors).extracting(ErrorContext::errorSource).containsExactly(ErrorSource.ACCEPT_SESSION);
+    }
+
+    @Test
+    void waitingSessionsFollowEachOtherOnOneThreadWithAFlatStack() {
+        Set<Thread> threads = ConcurrentHashMap.newKeySet();
+        Set<Integer> depths = ConcurrentHashMap.newKeySet();
+        for (String session : numbers(500)) {
+            sendInSession(session, "a");
+        }
+        start(options().maxConcurrentSessions(1).onMessage(context -> {
+            threads.add(Thread.currentThread());
+            depths.add(Thread.currentThread().getStackTrace().length);
+            context.releaseSession();
+        }));
+        letProcessorsWork();
+        assertThat(remaining("steps")).isZero();
+        assertThat(threads).hasSize(1).doesNotContain(Thread.currentThread());
+        assertThat(depths).hasSize(1);
+    }
+
+    @Test
+    void aWorkerThatAHandlerStartsDoesNotWaitForThatHandler() {
+        CountDownLatch secondRan = new CountDownLatch(1);
+        sendInSession("first", "a");
+        sendInSession("second", "b");
+        ServiceBusProcessor[] processor = new ServiceBusProcessor[1];
+        processor[0] = client.getQueueSessionProcessor(
+                "steps",
+                options()
+                        .maxConcurrentSessions(1)
+                        .onMessage(context -> {
+                            if (context.session().sessionId().equals("first")) {
+                                processor[0].updateConcurrency(2);
+                                secondRan.await();
+                            }
+                            record(context);
+                            secondRan.countDown();
+                        })
+                        .build());
+        processor[0].start();
+        eventually(() -> remaining("steps") == 0);
+        assertThat(handled).containsExactly("b", "a");
+    }
+
+    @Test
+    void theApplicationsExecutorRunsMessageHandlersOnly() {
+        ExecutorService executor = Executors.newSingleThreadExecutor(work -> new Thread(work, "own"));
+        sendInSession("first", "a");
+        sendInSession("second", "b");
+        start(options()
+                .maxConcurrentSessions(1)
+                .executor(executor)
+                .onMessage(context -> {
+                    handled.add("message " + Thread.currentThread().getName().equals("own"));
+                    context.releaseSession();
+                })
+                .onSessionClosing(session -> handled.add(
+                        "closing " + Thread.currentThread().getName().equals("own"))));
+        letProcessorsWork();
+        executor.shutdown();
+        assertThat(handled).containsExactly("message true", "closing false", "message true", "closing false");
+    }
+
+    @Test
+    void anInterruptInASessionHandlerDoesNotReachTheMessageHandler() {
+        sendInSession("s", "a");
+        start(options()
+                .onSessionInitializing(session -> Thread.currentThread().interrupt())
+                .onMessage(context -> handled.add("interrupted " + Thread.interrupted())));
+        letProcessorsWork();
+        assertThat(handled).containsExactly("interrupted false");
+    }
+
+    @Test
+    void aSlowSessionIsRenewedAfterAQuickOneHasSetTheTimer() {
+        sendInSession("quick", "a");
+        sendInSession("slow", "b");
+        start(options().maxConcurrentSessions(1).onMessage(context -> {
+            time.advance(context.session().sessionId().equals("quick") ? SECOND : Duration.ofMinutes(4));
+            record(context);
+            context.releaseSession();
+        }));
+        eventually(() -> remaining("steps") == 0);
+        assertThat(handled).containsExactly("a", "b");
+        assertThat(errors).isEmpty();
     }
 
     private SessionProcessorOptions.Builder options() {

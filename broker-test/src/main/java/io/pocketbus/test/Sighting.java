@@ -18,22 +18,22 @@ import org.jspecify.annotations.Nullable;
  * @param message the content, with a dead letter's reason among the properties
  * @param deliveryCount null for a message that has not met the broker
  * @param state null unless an entity holds it or it was received
- * @param whereabouts one line for a failure
+ * @param whereabouts its string is one line for a failure, and is made only then
  */
 record Sighting(
         ServiceBusMessage message,
         @Nullable Integer deliveryCount,
         @Nullable ServiceBusMessageState state,
-        String whereabouts) {
+        Object whereabouts) {
     private static final int MOST_SHOWN = 20;
     private static final int LONGEST_TEXT = 200;
 
     static Sighting of(HeldMessage held) {
-        return new Sighting(held.message(), held.deliveryCount(), held.state(), held.toString());
+        return new Sighting(held.message(), held.deliveryCount(), held.state(), held);
     }
 
     static Sighting of(BrokerEvent event) {
-        return new Sighting(event.message(), event.deliveryCount(), null, event.toString());
+        return new Sighting(event.message(), event.deliveryCount(), null, event);
     }
 
     static Sighting of(ServiceBusReceivedMessage received) {

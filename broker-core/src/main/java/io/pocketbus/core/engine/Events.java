@@ -105,6 +105,18 @@ public final class Events {
         }
     }
 
+    /** Passes on what is worked out only for listeners, uncounted. */
+    void report(Report report) {
+        for (Sink sink : sinks) {
+            sink.accept(report);
+        }
+    }
+
+    /** Has the sinks pay for something that the namespace lets go of, and that their reports may still refer to. */
+    void leaveBehind(long weight) {
+        report(new Report.Leftover(weight));
+    }
+
     void close() {
         for (Sink sink : sinks) {
             sink.reset();
@@ -136,15 +148,13 @@ public final class Events {
                 number,
                 deliveries,
                 detail == null ? null : detail.toString());
-        for (Sink sink : sinks) {
-            sink.accept(event);
-        }
+        report(new Report.Single(event));
     }
 
     /** Receives events under the namespace's lock, so it must not block, run user code or call the broker. */
     public interface Sink {
-        /** Takes one event. */
-        void accept(BrokerEvent event);
+        /** Takes the next events. */
+        void accept(Report report);
 
         /** Tells whether deadlines must be applied as they come, rather than by the next operation. */
         boolean isPrompt();

@@ -1,20 +1,16 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusMessage;
-import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.rules.CompiledRule;
 import io.pocketbus.core.rules.Copies;
-import io.pocketbus.core.rules.RuleInput;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One message's way from a topic into the subscriptions that its rules select (SND-2). */
-final class FanOut implements RuleInput, Copies<Subscription> {
+final class FanOut implements Copies<Subscription> {
     private static final String FILTERING_ENGINE = "FilteringEngine";
 
     /** So many filters take about as long as a unit of a {@link Slice}. */
@@ -24,8 +20,8 @@ final class FanOut implements RuleInput, Copies<Subscription> {
     private final Events events;
     private final StoredMessage original;
     private final Storage.SharedBody body;
-    /** Kept only for listeners, who are told of the subscriptions that are not in it. */
-    private final @Nullable Set<Subscription> reached;
+    /** Places in the topic's roster. Kept only for listeners, who are told of the subscriptions that are not in it. */
+    private final @Nullable BitSet reached;
 
     private boolean copied;
 
@@ -34,26 +30,28 @@ final class FanOut implements RuleInput, Copies<Subscription> {
         this.original = original;
         body = new Storage.SharedBody(original.message);
         events = topic.broker.events;
-        reached = events.isListening() ? new HashSet<>() : null;
+        reached = events.isListening() ? new BitSet() : null;
     }
 
     /** Returns the heap that the message's copies would take, without making them. */
     static long weighCopies(Topic topic, ServiceBusMessage message) {
         Duration timeToLive = topic.options().defaultMessageTimeToLive();
         Scale scale = new Scale();
-        topic.rules.route(
-                new FanOut(topic, new StoredMessage(message, 1, topic.broker.now, timeToLive, Journey.DIRECT)), scale);
+        StoredMessage trial = new StoredMessage(message, 1, topic.broker.now, timeToLive, Journey.DIRECT);
+        topic.rules.route(Publication.of(trial, topic.broker.timeline), scale);
         return scale.weight;
     }
 
     void run() {
         topic.broker.slice.spend(topic.sqlFilterCount / SQL_FILTERS_A_UNIT);
-        topic.rules.route(this, this);
-        if (reached != null) {
-            for (Subscription subscription : topic.subscriptions.values()) {
-                if (!reached.contains(subscription)) {
-                    events.remark(Kind.FILTERED_OUT, subscription, original.message, subscription.explainMiss(this));
-                }
+        Publication publication = Publication.of(original, topic.broker.timeline);
+        if (reached == null) {
+            topic.rules.route(publication, this);
+        } else {
+            Roster roster = topic.roster();
+            topic.rules.route(publication, this);
+            if (reached.cardinality() < roster.members().size()) {
+                events.report(new Misses(publication, topic.broker.now, roster, reached));
             }
         }
         if (!copied) {
@@ -94,7 +92,7 @@ final class FanOut implements RuleInput, Copies<Subscription> {
 
     private void note(Subscription subscription) {
         if (reached != null) {
-            reached.add(subscription);
+            reached.set(subscription.placeInRoster);
         }
     }
 
@@ -114,36 +112,6 @@ final class FanOut implements RuleInput, Copies<Subscription> {
                 subscription.timeToLive(copy, wanted),
                 journey,
                 body);
-    }
-
-    @Override
-    public ServiceBusMessage message() {
-        return original.message;
-    }
-
-    @Override
-    public long sequenceNumber() {
-        return original.sequenceNumber;
-    }
-
-    @Override
-    public Instant enqueuedTime() {
-        return topic.broker.timeline.instantAt(original.enqueuedAt);
-    }
-
-    @Override
-    public Duration timeToLive() {
-        return original.timeToLive;
-    }
-
-    @Override
-    public Instant expiresAt() {
-        return Expiry.instant(original.message, ServiceBusMessageState.ACTIVE, enqueuedTime(), original.timeToLive);
-    }
-
-    @Override
-    public @Nullable String deadLetterSource() {
-        return original.journey.deadLetterSource();
     }
 
     private static final class Scale implements Copies<Subscription> {

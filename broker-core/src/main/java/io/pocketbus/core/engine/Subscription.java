@@ -7,26 +7,26 @@ import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.SubscriptionProperties;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.core.rules.CompiledRule;
-import io.pocketbus.core.rules.RuleInput;
 import io.pocketbus.spi.EntityPath;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A mailbox that a topic fills, with the rules that say what goes in. */
 final class Subscription extends Entity {
-    private static final int MOST_RULES_EXPLAINED = 20;
-
     final Topic topic;
     final Mailbox mailbox;
     /** Whether the dialect, not the user, chose what a failing rule does. */
     boolean filterExceptionsByDefault;
+    /** Its index in the latest {@link Topic#roster()}. */
+    int placeInRoster;
 
     private final String path;
     private final TreeMap<String, Rule> rules = new TreeMap<>(Names.ORDER);
     private SubscriptionOptions options;
+    private Roster.@Nullable Member member;
 
     Subscription(Topic topic, String name, SubscriptionOptions options) {
         super(topic.broker, name);
@@ -80,6 +80,7 @@ final class Subscription extends Entity {
     void delete() {
         markDeleted();
         topic.subscriptions.remove(name);
+        retireMember();
         for (Rule rule : List.copyOf(rules.values())) {
             removeRule(rule);
         }
@@ -118,6 +119,7 @@ final class Subscription extends Entity {
         rules.put(ruleName, rule);
         topic.rules.add(this, rule.compiled());
         count(rule, 1);
+        retireMember();
         keepAlive();
     }
 
@@ -125,20 +127,27 @@ final class Subscription extends Entity {
         rules.remove(rule.properties().name());
         topic.rules.remove(this, rule.compiled());
         count(rule, -1);
+        retireMember();
+        if (rule.inARoster) {
+            broker.events.leaveBehind(rule.weight());
+        }
         broker.memoryWaits.reconsider();
     }
 
-    /** Says what each rule saw in a message that none of them matched. */
-    String explainMiss(RuleInput input) {
-        StringJoiner text = new StringJoiner("; ").setEmptyValue("the subscription has no rules");
-        rules.values().stream()
-                .limit(MOST_RULES_EXPLAINED)
-                .forEach(rule -> text.add("rule '" + rule.compiled().name() + "' did not match: "
-                        + rule.compiled().explain(input)));
-        if (rules.size() > MOST_RULES_EXPLAINED) {
-            text.add("and " + (rules.size() - MOST_RULES_EXPLAINED) + " more rules");
+    /** Returns what a roster keeps of it, which stays the same object until a rule changes. */
+    Roster.Member asMember() {
+        if (member == null) {
+            List<CompiledRule> first = new ArrayList<>();
+            for (Rule rule : rules.values()) {
+                if (first.size() == Roster.MOST_RULES_EXPLAINED) {
+                    break;
+                }
+                rule.inARoster = true;
+                first.add(rule.compiled());
+            }
+            member = new Roster.Member(path, List.copyOf(first), rules.size());
         }
-        return text.toString();
+        return member;
     }
 
     SubscriptionProperties properties() {
@@ -159,6 +168,14 @@ final class Subscription extends Entity {
                 accessedAt());
     }
 
+    private void retireMember() {
+        topic.retireRoster();
+        if (member != null) {
+            broker.events.leaveBehind(member.weight());
+            member = null;
+        }
+    }
+
     private void count(Rule rule, int change) {
         broker.memory.add(change * rule.weight());
         topic.mostAddedByActions += change * RuleWeights.mostAddedToACopy(rule.properties());
@@ -170,7 +187,25 @@ final class Subscription extends Entity {
     }
 
     /** A rule as it was given and as it runs. */
-    record Rule(RuleProperties properties, CompiledRule compiled) {
+    static final class Rule {
+        private final RuleProperties properties;
+        private final CompiledRule compiled;
+        /** Whether reports may refer to it even after it has been removed. */
+        private boolean inARoster;
+
+        Rule(RuleProperties properties, CompiledRule compiled) {
+            this.properties = properties;
+            this.compiled = compiled;
+        }
+
+        RuleProperties properties() {
+            return properties;
+        }
+
+        CompiledRule compiled() {
+            return compiled;
+        }
+
         long weight() {
             return RuleWeights.of(properties);
         }

@@ -8,6 +8,7 @@ import io.pocketbus.core.rules.RuleIndex;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A destination that keeps nothing but scheduled messages, and copies the rest to its subscriptions (SND-4). */
 final class Topic extends Destination {
@@ -20,6 +21,7 @@ final class Topic extends Destination {
     long mostAddedByActions;
 
     private TopicOptions options;
+    private @Nullable Roster roster;
 
     Topic(Broker broker, String name, TopicOptions options) {
         super(broker, name, options);
@@ -48,6 +50,27 @@ final class Topic extends Destination {
     @Override
     void enqueue(StoredMessage stored) {
         new FanOut(this, stored).run();
+    }
+
+    /** Returns the subscriptions as they are now, each of which then knows its place among them. */
+    Roster roster() {
+        if (roster == null) {
+            List<Roster.Member> members = new ArrayList<>(subscriptions.size());
+            for (Subscription subscription : subscriptions.values()) {
+                subscription.placeInRoster = members.size();
+                members.add(subscription.asMember());
+            }
+            roster = new Roster(members);
+        }
+        return roster;
+    }
+
+    /** Notes that a subscription or a rule has come or gone. */
+    void retireRoster() {
+        if (roster != null) {
+            broker.events.leaveBehind(roster.weight());
+            roster = null;
+        }
     }
 
     @Override

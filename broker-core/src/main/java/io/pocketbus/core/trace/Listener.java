@@ -3,6 +3,7 @@ package io.pocketbus.core.trace;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.ListenerRegistration;
 import io.pocketbus.core.engine.Events;
+import io.pocketbus.core.engine.Report;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +18,7 @@ public final class Listener implements Events.Sink, ListenerRegistration {
     private final Events events;
     private final Executor executor;
     private final Consumer<? super BrokerEvent> consumer;
-    private EventQueue waiting = new EventQueue();
+    private ReportQueue waiting = new ReportQueue();
     private boolean draining;
 
     private Listener(Events events, Executor executor, Consumer<? super BrokerEvent> consumer) {
@@ -41,9 +42,9 @@ public final class Listener implements Events.Sink, ListenerRegistration {
     }
 
     @Override
-    public synchronized void accept(BrokerEvent event) {
+    public synchronized void accept(Report report) {
         long before = waiting.weight();
-        waiting.add(event);
+        waiting.add(report);
         events.charge(waiting.weight() - before);
         if (!draining) {
             draining = true;
@@ -65,19 +66,21 @@ public final class Listener implements Events.Sink, ListenerRegistration {
     }
 
     private void drain() {
-        for (EventQueue batch = takeWaiting(); batch != null; batch = takeWaiting()) {
-            batch.toList().forEach(this::deliver);
+        for (ReportQueue batch = takeWaiting(); batch != null; batch = takeWaiting()) {
+            for (Report report : batch.toList()) {
+                report.events().forEach(this::deliver);
+            }
             events.refund(batch.weight());
         }
     }
 
-    private synchronized @Nullable EventQueue takeWaiting() {
-        draining = waiting.size() > 0;
+    private synchronized @Nullable ReportQueue takeWaiting() {
+        draining = !waiting.isEmpty();
         if (!draining) {
             return null;
         }
-        EventQueue batch = waiting;
-        waiting = new EventQueue();
+        ReportQueue batch = waiting;
+        waiting = new ReportQueue();
         return batch;
     }
 

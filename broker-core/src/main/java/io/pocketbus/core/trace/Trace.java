@@ -1,9 +1,13 @@
 package io.pocketbus.core.trace;
 
+import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.MessageTrace;
 import io.pocketbus.core.engine.Events;
+import io.pocketbus.core.engine.Report;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +20,7 @@ public final class Trace implements Events.Sink {
     private final Events events;
     private final boolean recording;
     private final long maxWeight;
-    private EventQueue kept = new EventQueue();
+    private ReportQueue kept = new ReportQueue();
     private long forgotten;
 
     /** Starts recording, or with false, creates a trace that says it is off. */
@@ -31,23 +35,21 @@ public final class Trace implements Events.Sink {
 
     /** Returns the events of one message, or with null of all, with the copies that the caller has found. */
     public MessageTrace of(@Nullable String messageId, List<HeldMessage> copies) {
-        MessageTrace all = events.read(() -> new MessageTrace(null, kept.toList(), List.of(), recording, forgotten));
-        if (messageId == null) {
-            return all;
-        }
-        List<BrokerEvent> own = all.events().stream()
-                .filter(event -> event.message().messageId().equals(messageId))
+        Contents contents = events.read(() -> new Contents(kept.toList(), forgotten));
+        List<Report> wanted = contents.reports().stream()
+                .filter(report -> concerns(report, messageId))
                 .toList();
-        return new MessageTrace(messageId, own, copies, recording, all.forgottenEvents());
+        List<BrokerEvent> latest = latestEvents(wanted);
+        long leftOut = wanted.stream().mapToLong(Report::count).sum() - latest.size();
+        return new MessageTrace(messageId, latest, copies, recording, contents.forgotten() + leftOut);
     }
 
     @Override
-    public void accept(BrokerEvent event) {
+    public void accept(Report report) {
         long before = kept.weight();
-        kept.add(event);
+        kept.add(report);
         while (kept.weight() > maxWeight) {
-            kept.removeOldest();
-            forgotten++;
+            forgotten += kept.removeOldest().count();
         }
         events.charge(kept.weight() - before);
     }
@@ -60,7 +62,34 @@ public final class Trace implements Events.Sink {
     @Override
     public void reset() {
         events.charge(-kept.weight());
-        kept = new EventQueue();
+        kept = new ReportQueue();
         forgotten = 0;
     }
+
+    /** Events can take far more heap than their reports, so the bound applies to them again. */
+    private List<BrokerEvent> latestEvents(List<Report> reports) {
+        List<BrokerEvent> latest = new ArrayList<>();
+        long weight = 0;
+        Report later = null;
+        for (int r = reports.size() - 1; r >= 0 && weight <= maxWeight; r--) {
+            List<BrokerEvent> reported = reports.get(r).events();
+            for (int e = reported.size() - 1; e >= 0 && weight <= maxWeight; e--) {
+                Report.Single made = new Report.Single(reported.get(e));
+                weight += ReportQueue.weigh(made, later);
+                later = made;
+                if (weight <= maxWeight) {
+                    latest.add(made.event());
+                }
+            }
+        }
+        Collections.reverse(latest);
+        return latest;
+    }
+
+    private static boolean concerns(Report report, @Nullable String messageId) {
+        ServiceBusMessage message = report.message();
+        return messageId == null || (message != null && message.messageId().equals(messageId));
+    }
+
+    private record Contents(List<Report> reports, long forgotten) {}
 }

@@ -113,21 +113,20 @@ final class ApplicationProperties extends AbstractMap<String, @Nullable Object> 
         }
 
         void put(String name, @Nullable Object value) {
-            int slot = slotOf(name);
+            int slot = used < MOST_SLOTS_TO_SCAN && index == null
+                    ? find(slots, used, name)
+                    : Objects.requireNonNullElse(index().putIfAbsent(new Name(name), used), -1);
             makeWritable(slot < 0 ? used + 2 : used);
             if (slot < 0) {
                 slot = used;
                 used += 2;
                 slots[slot] = name;
-                if (index != null) {
-                    index.put(new Name(name), slot);
-                }
             }
             slots[slot + 1] = value;
         }
 
         void remove(String name) {
-            int slot = slotOf(name);
+            int slot = find(slots, used, name);
             if (slot >= 0) {
                 makeWritable(used);
                 used -= 2;
@@ -152,17 +151,14 @@ final class ApplicationProperties extends AbstractMap<String, @Nullable Object> 
             }
         }
 
-        private int slotOf(String name) {
-            if (used <= MOST_SLOTS_TO_SCAN && index == null) {
-                return find(slots, used, name);
-            }
+        private Map<Name, Integer> index() {
             if (index == null) {
                 index = new HashMap<>(4 * used);
                 for (int slot = 0; slot < used; slot += 2) {
                     index.put(new Name(nameAt(slots, slot)), slot);
                 }
             }
-            return index.getOrDefault(new Name(name), -1);
+            return index;
         }
     }
 
@@ -177,10 +173,14 @@ final class ApplicationProperties extends AbstractMap<String, @Nullable Object> 
             int hash = 0;
             for (int i = 0; i < text.length(); ) {
                 int codePoint = text.codePointAt(i);
-                hash = 31 * hash + Character.toLowerCase(Character.toUpperCase(codePoint));
+                hash = 31 * hash + (fold(codePoint) | 0x20);
                 i += Character.charCount(codePoint);
             }
             return hash;
+        }
+
+        private static int fold(int codePoint) {
+            return codePoint < 0x80 ? codePoint : Character.toLowerCase(Character.toUpperCase(codePoint));
         }
 
         @Override

@@ -47,14 +47,15 @@ abstract class EntityHandle extends OpenHandles.Handle implements AutoCloseable 
 
     /** Marks the handle closed, and tells whether it was open until now. */
     final boolean markClosed() {
-        synchronized (path) {
+        OpenHandles handles = client.handles();
+        synchronized (handles) {
             if (closed) {
                 return false;
             }
             closed = true;
+            handles.remove(this);
+            return true;
         }
-        client.handles().remove(this);
-        return true;
     }
 
     final void checkOpen() {

@@ -2,15 +2,17 @@ package io.pocketbus;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** What a client has to close when it is closed. */
 final class OpenHandles {
-    private final Set<Handle> held = new LinkedHashSet<>();
+    /** The last of the held handles, which link to each other: a set would cost more than accepting a session does. */
+    private @Nullable Handle lastHeld;
+
     /** Handles that hold nothing in the broker, so that one which the application forgets to close is no leak. */
     private final Set<Handle> watched = Collections.newSetFromMap(new WeakHashMap<>());
 
@@ -18,17 +20,30 @@ final class OpenHandles {
 
     /** Keeps the handle until it is removed. If the client has closed, closes the handle and throws. */
     <T extends Handle> T hold(T handle) {
-        return add(held, handle);
+        return add(handle, true);
     }
 
     /** As {@link #hold}, but only for as long as the application can reach the handle. */
     <T extends Handle> T watch(T handle) {
-        return add(watched, handle);
+        return add(handle, false);
     }
 
     synchronized void remove(Handle handle) {
-        held.remove(handle);
-        watched.remove(handle);
+        if (!handle.held) {
+            watched.remove(handle);
+            return;
+        }
+        if (handle.later == null) {
+            lastHeld = handle.earlier;
+        } else {
+            handle.later.earlier = handle.earlier;
+        }
+        if (handle.earlier != null) {
+            handle.earlier.later = handle.later;
+        }
+        handle.held = false;
+        handle.earlier = null;
+        handle.later = null;
     }
 
     void checkOpen() {
@@ -62,20 +77,37 @@ final class OpenHandles {
     }
 
     private synchronized List<Handle> snapshot() {
-        List<Handle> all = new ArrayList<>(held);
+        List<Handle> all = new ArrayList<>();
+        for (Handle handle = lastHeld; handle != null; handle = handle.earlier) {
+            all.add(handle);
+        }
+        Collections.reverse(all);
         all.addAll(watched);
         return all;
     }
 
-    private <T extends Handle> T add(Set<Handle> handles, T handle) {
+    private <T extends Handle> T add(T handle, boolean strongly) {
         synchronized (this) {
             if (!closed) {
-                handles.add(handle);
+                if (strongly) {
+                    link(handle);
+                } else {
+                    watched.add(handle);
+                }
                 return handle;
             }
         }
         handle.closeNow();
         throw closedFailure();
+    }
+
+    private void link(Handle handle) {
+        handle.held = true;
+        handle.earlier = lastHeld;
+        if (lastHeld != null) {
+            lastHeld.later = handle;
+        }
+        lastHeld = handle;
     }
 
     private static IllegalStateException closedFailure() {
@@ -84,6 +116,10 @@ final class OpenHandles {
 
     /** Something that closes with its client. */
     abstract static class Handle {
+        private boolean held;
+        private @Nullable Handle earlier;
+        private @Nullable Handle later;
+
         /** Takes on no more work, and returns what completes when the present work is done. */
         CompletableFuture<?> beginClosing() {
             return CompletableFuture.completedFuture(null);

@@ -173,9 +173,7 @@ public final class ServiceBusReceiver extends MessageSettler implements Iterable
     @Override
     void closeNow() {
         if (markClosed()) {
-            for (LockKeeper keeper : lockKeepers) {
-                keeper.stop();
-            }
+            lockKeepers.forEach(LockKeeper::stop);
             link.close();
         }
     }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Handover<S, T> {
     private final Connection connection;
+    private final BriefSpin spin = new BriefSpin();
 
     /** Creates a hand-over that follows the connection's time. */
     protected Handover(Connection connection) {
@@ -95,6 +96,7 @@ public abstract class Handover<S, T> {
                 ? scheduler.schedule(wait, Scheduler.Phase.TIMEOUT, new Timeout(source))
                 : null;
         try {
+            spin.await(source);
             source.get(wait == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(wait), TimeUnit.NANOSECONDS);
         } catch (TimeoutException | ExecutionException | CancellationException e) {
             // Only a source that is still waiting is changed by this; finish() reports the outcome.

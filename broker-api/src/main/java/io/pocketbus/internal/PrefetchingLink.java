@@ -97,7 +97,9 @@ public final class PrefetchingLink implements ReceiverLink {
         filling = false;
         refill = null;
         buffer.clear();
-        failWaiters(new IllegalStateException("The receiver was closed while it waited for a message."));
+        if (!waiters.isEmpty()) {
+            failWaiters(new IllegalStateException("The receiver was closed while it waited for a message."));
+        }
         link.close();
     }
 

@@ -37,6 +37,7 @@ final class StallRows {
                         row("forward", "Forwarding starts on a backlog", MILLION, BigJob.FORWARDING),
                         row("resubmit", "Dead letters are resubmitted", MILLION, BigJob.RESUBMISSION),
                         row("list-sessions", "Sessions are listed", 100_000, BigJob.SESSION_LISTING),
+                        row("wide-batch", "Copies of one batch for 2,000 subscriptions", 200_000, BigJob.WIDE_BATCH),
                         row("inspect", "A whole queue is inspected", MILLION, BigJob.INSPECTION)));
     }
 

@@ -308,6 +308,35 @@ class LargeJobTest {
     }
 
     @Test
+    @Proves({"SND-2", "SND-5", "SCH-2"})
+    void aLargeBatchReachesEverySubscriptionWholeAndGivesItsMemoryBack() {
+        try (Pocketbus untraced = Pocketbus.builder().time(time).build()) {
+            untraced.admin().createTopic("news");
+            untraced.admin().createSubscription("news", "first");
+            untraced.admin().createSubscription("news", "second");
+            long empty = untraced.memoryUsed();
+            List<String> sent = IDS.subList(0, 2_000);
+            var waiting =
+                    untraced.client().getSubscriptionReceiver("news", "second").receiveMessagesAsync(MANY, HOUR);
+
+            List<Long> numbers = untraced.client()
+                    .getTopicSender("news")
+                    .scheduleMessages(
+                            sent.stream()
+                                    .map(id -> ServiceBusMessage.builder()
+                                            .messageId(id)
+                                            .build())
+                                    .toList(),
+                            START);
+
+            assertThat(numbers).hasSameSizeAs(sent).isSorted();
+            assertThat(ids(waiting.join())).isEqualTo(sent);
+            assertThat(untraced.purge("news")).isEqualTo(2L * sent.size());
+            assertThat(untraced.memoryUsed()).isEqualTo(empty);
+        }
+    }
+
+    @Test
     void inspectingAndResubmittingReachEveryMessage() {
         sendMany("big", builder -> builder);
         ServiceBusReceiver receiver = client.getQueueReceiver("big");

@@ -82,8 +82,8 @@ class LayeringTest {
                 .and()
                 .doNotBelongToAnyOf(SystemScheduler.class, Rules.class)
                 .and()
-                // It times a pause of the thread, which no rule can see.
-                .doNotHaveSimpleName("NamespaceLock")
+                // They time a pause of the thread, which no rule can see.
+                .haveNameNotMatching(".*\\.(NamespaceLock|BriefSpin)")
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()

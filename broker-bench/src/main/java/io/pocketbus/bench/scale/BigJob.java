@@ -8,8 +8,11 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceivedMessage;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.core.BrokerEvent;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 
@@ -150,6 +153,24 @@ public enum BigJob {
         Runnable prepare(Fixture queue, int size) {
             fill(queue, size, i -> message().sessionId(id(i)));
             return () -> expect(size, queue.client.listQueueSessions(QUEUE).size(), "the number of sessions");
+        }
+    },
+    /** One batch to a topic, whose size is the number of copies. */
+    WIDE_BATCH {
+        private static final int SUBSCRIPTIONS = 2_000;
+
+        @Override
+        Runnable prepare(Fixture queue, int size) {
+            queue.bus.admin().createTopic("news");
+            for (int i = 0; i < SUBSCRIPTIONS; i++) {
+                queue.bus.admin().createSubscription("news", id(i));
+            }
+            List<ServiceBusMessage> batch =
+                    Collections.nCopies(size / SUBSCRIPTIONS, message().build());
+            return () -> {
+                queue.client.getTopicSender("news").sendMessages(batch);
+                expect(size, queue.bus.count(BrokerEvent.Kind.COPIED), "the number of copies");
+            };
         }
     },
     /** What the test kit's assertions on an entity call. */

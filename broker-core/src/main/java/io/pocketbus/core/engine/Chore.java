@@ -1,5 +1,6 @@
 package io.pocketbus.core.engine;
 
+import java.util.Iterator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,10 @@ final class Chore<T> extends Alarm {
     /** Applies the action to what {@code next} gives until it gives null, after the chores that were started earlier. */
     static <T> void start(Destination root, Supplier<@Nullable T> next, Consumer<T> action) {
         new Chore<>(root, next, action).ring();
+    }
+
+    static <T> void start(Destination root, Iterator<T> items, Consumer<T> action) {
+        start(root, () -> items.hasNext() ? items.next() : null, action);
     }
 
     @Override

@@ -73,6 +73,17 @@ abstract sealed class Destination extends Entity permits Queue, Topic {
         return number;
     }
 
+    /** Takes in a sender's messages, and adds their numbers to the list if there is one. */
+    void acceptAll(List<ServiceBusMessage> messages, @Nullable List<Long> told) {
+        for (int i = 0; i < messages.size(); i++) {
+            acceptSent(messages.get(i), told);
+        }
+    }
+
+    final void acceptSent(ServiceBusMessage message, @Nullable List<Long> told) {
+        accept(message, Journey.DIRECT, numberInAdvance(message, told));
+    }
+
     /**
      * Takes in a message that {@link Admission} has let through.
      *

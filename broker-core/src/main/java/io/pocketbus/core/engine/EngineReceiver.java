@@ -213,7 +213,11 @@ final class EngineReceiver implements ReceiverLink {
             boolean ready = false;
             try {
                 MessageStore store = readable();
-                ready = store.expiry == null || store.expiry.apply();
+                if (store.expiry != null && store.expiry.apply()) {
+                    // Dead letters can be forwarded back to this very store.
+                    broker.agenda.ringDue(scope);
+                }
+                ready = !broker.slice.isSpent();
                 if (ready) {
                     return store;
                 }

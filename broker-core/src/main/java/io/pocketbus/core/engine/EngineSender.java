@@ -79,10 +79,7 @@ final class EngineSender implements SenderLink, Events.Place {
                 return;
             }
             Admission.checkSend(destination, messages);
-            for (int i = 0; i < messages.size(); i++) {
-                ServiceBusMessage message = messages.get(i);
-                destination.accept(message, Journey.DIRECT, destination.numberInAdvance(message, numbers));
-            }
+            destination.acceptAll(messages, numbers);
         } catch (ServiceBusException refusal) {
             for (ServiceBusMessage message : messages) {
                 broker.events.emit(Kind.REFUSED, this, message, refusal.getMessage());

@@ -49,16 +49,16 @@ final class Expiry extends Alarm {
         }
     }
 
-    /** Expires what is due, as a {@link Chore}, and returns true if that is already done. */
+    /** Expires what is due, as a {@link Chore}, and tells whether anything was. */
     boolean apply() {
         if (mortal.firstDeadline() > broker.now) {
-            return true;
+            return false;
         }
         Chore.start(root(), () -> mortal.firstDueBy(broker.now), due -> {
             store.withdraw(due);
             Lifecycle.expire(store, due);
         });
-        return !broker.slice.isSpent();
+        return true;
     }
 
     @Override

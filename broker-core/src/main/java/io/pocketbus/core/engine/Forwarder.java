@@ -118,7 +118,10 @@ final class Forwarder extends Alarm implements MemoryWaits.Waiter {
         if (target == null || source.mailbox.entity.is(EntityStatus.RECEIVE_DISABLED)) {
             return;
         }
-        boolean moving = source.expiry == null || source.expiry.apply();
+        if (source.expiry != null) {
+            source.expiry.apply();
+        }
+        boolean moving = true;
         while (moving && source.lane.hasOffer() && !broker.slice.isSpent()) {
             moving = forward(source, source.lane.next(), target);
         }

@@ -3,9 +3,7 @@ package io.pocketbus.core.engine;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +17,7 @@ final class MessageSet {
     private Chunk head = new Chunk(Long.MIN_VALUE, 2);
     private Chunk tail = head;
     /** Every chunk but the head, by the least number that belongs in it. */
-    private @Nullable TreeMap<Long, Chunk> index;
+    private @Nullable FloorIndex<Chunk> index;
 
     private int size;
 
@@ -96,7 +94,7 @@ final class MessageSet {
     /** Removes a message that is in the set. */
     void remove(StoredMessage message) {
         Chunk chunk = chunkFor(message.sequenceNumber);
-        chunk.delete(chunk.positionOf(message.sequenceNumber));
+        chunk.delete(message);
         size--;
         if (chunk.from == chunk.to) {
             unlink(chunk);
@@ -110,8 +108,7 @@ final class MessageSet {
         if (index == null || head.next == null || number < head.next.floor) {
             return head;
         }
-        Map.Entry<Long, Chunk> entry = index.floorEntry(number);
-        return Objects.requireNonNull(entry).getValue();
+        return index.floor(number);
     }
 
     /** Makes room for the number with a new chunk after a full one: an empty one if the number comes last. */
@@ -123,6 +120,7 @@ final class MessageSet {
         System.arraycopy(full.items, full.to, upper.items, 0, moved);
         Arrays.fill(full.items, full.to, full.to + moved, null);
         upper.to = moved;
+        upper.ceiling = full.ceiling;
         upper.previous = full;
         upper.next = full.next;
         if (full.next == null) {
@@ -132,7 +130,7 @@ final class MessageSet {
         }
         full.next = upper;
         if (index == null) {
-            index = new TreeMap<>();
+            index = new FloorIndex<>();
         }
         index.put(upper.floor, upper);
         return upper;
@@ -162,6 +160,9 @@ final class MessageSet {
 
     private static final class Chunk {
         long floor;
+
+        /** No message here has a greater number, so appending need not read any. */
+        long ceiling = Long.MIN_VALUE;
 
         @Nullable
         StoredMessage[] items;
@@ -211,7 +212,8 @@ final class MessageSet {
                 to -= from;
                 from = 0;
             }
-            int position = positionOf(message.sequenceNumber);
+            int position = message.sequenceNumber > ceiling ? to : positionOf(message.sequenceNumber);
+            ceiling = Math.max(ceiling, message.sequenceNumber);
             if (position < to) {
                 System.arraycopy(items, position, items, position + 1, to - position);
             }
@@ -219,7 +221,13 @@ final class MessageSet {
             to++;
         }
 
-        void delete(int position) {
+        /** Looks for the object and not its number, since reading the numbers would miss the cache at every step. */
+        @SuppressWarnings("ReferenceEquality")
+        void delete(StoredMessage message) {
+            int position = from;
+            while (items[position] != message) {
+                position++;
+            }
             if (position > from) {
                 System.arraycopy(items, from, items, from + 1, position - from);
             }

@@ -93,7 +93,9 @@ final class ScheduledMessages extends Alarm implements MemoryWaits.Waiter {
     /** Activates what fell due while a topic was disabled, or memory was short. */
     @Override
     public void resume() {
-        ringBy(byTime.firstDeadline());
+        if (deadline > broker.now) {
+            broker.agenda.set(this, broker.now, Agenda.Turn.UNFINISHED);
+        }
     }
 
     @Override

@@ -3,13 +3,10 @@ package io.pocketbus.core.engine;
 import io.pocketbus.SessionCannotBeLockedException;
 import io.pocketbus.spi.ReceiverLink;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The sessions of a queue or subscription, and the receivers that wait for the next available one. */
@@ -79,7 +76,7 @@ final class Sessions extends WaitingLine<ReceiverLink> {
 
     /** Adds the ids of the sessions with messages or state, or of those whose state changed after a time. */
     void list(@Nullable Long stateUpdatedAfter, List<String> ids) {
-        visit(byId.values(), session -> {
+        Chore.start(store.root(), byId.values().iterator(), session -> {
             if (stateUpdatedAfter == null
                     ? session.state != null || !session.messages.isEmpty()
                     : session.state != null && session.stateUpdatedAt > stateUpdatedAfter) {
@@ -92,7 +89,7 @@ final class Sessions extends WaitingLine<ReceiverLink> {
     void clear(String why) {
         locks.lose(null, why);
         locks.silence();
-        visit(List.copyOf(byId.values()), session -> {
+        Chore.start(store.root(), List.copyOf(byId.values()).iterator(), session -> {
             session.setState(null);
             session.review();
         });
@@ -105,11 +102,6 @@ final class Sessions extends WaitingLine<ReceiverLink> {
             lines.add(hold.session.lane);
         }
         return lines;
-    }
-
-    private void visit(Collection<Session> sessions, Consumer<Session> action) {
-        Iterator<Session> rest = sessions.iterator();
-        Chore.start(store.root(), () -> rest.hasNext() ? rest.next() : null, action);
     }
 
     private ReceiverLink hold(Session session, EngineReceiver receiver) {

@@ -6,6 +6,7 @@ import io.pocketbus.admin.TopicProperties;
 import io.pocketbus.admin.TopicRuntimeProperties;
 import io.pocketbus.core.rules.RuleIndex;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,25 @@ final class Topic extends Destination {
         new FanOut(this, stored).run();
     }
 
+    /** The copies of a batch can be many, so they are made as a {@link Chore} if memory can be set aside for them. */
+    @Override
+    void acceptAll(List<ServiceBusMessage> messages, @Nullable List<Long> told) {
+        long setAside = messages.size() == 1 ? 0 : mostMemoryFor(messages.size(), Admission.weight(this, messages));
+        // The estimate is far too high, so it must leave other entities plenty.
+        if (setAside == 0 || !broker.memory.hasRoomFor(2 * setAside)) {
+            super.acceptAll(messages, told);
+            return;
+        }
+        broker.memory.add(setAside);
+        Iterator<ServiceBusMessage> rest = messages.iterator();
+        Chore.start(this, rest, message -> {
+            acceptSent(message, told);
+            if (!rest.hasNext()) {
+                broker.memory.add(-setAside);
+            }
+        });
+    }
+
     /** Returns the subscriptions as they are now, each of which then knows its place among them. */
     Roster roster() {
         if (roster == null) {
@@ -87,9 +107,12 @@ final class Topic extends Destination {
 
     /** No rule makes more than one copy, so the rules need running twice only when the budget is nearly spent. */
     boolean surelyHasMemoryFor(int count, long weight) {
+        return broker.memory.hasRoomFor(mostMemoryFor(count, weight));
+    }
+
+    private long mostMemoryFor(int count, long weight) {
         long mostCopies = (long) sqlFilterCount + correlationFilterCount;
-        return broker.memory.hasRoomFor(
-                weight * (1 + mostCopies) + count * (mostCopies * Storage.SESSION_WEIGHT + mostAddedByActions));
+        return weight * (1 + mostCopies) + count * (mostCopies * Storage.SESSION_WEIGHT + mostAddedByActions);
     }
 
     @Override

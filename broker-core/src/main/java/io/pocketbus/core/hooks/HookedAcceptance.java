@@ -21,6 +21,9 @@ final class HookedAcceptance extends CompletableFuture<ReceiverLink>
 
     static CompletableFuture<ReceiverLink> of(
             HookedConnection connection, EntityPath path, CompletableFuture<ReceiverLink> engine) {
+        if (engine.isDone() && !engine.isCompletedExceptionally()) {
+            return completedFuture(new HookedReceiver(connection, path, engine.join()));
+        }
         HookedAcceptance acceptance = new HookedAcceptance(connection, path, engine);
         acceptance.follow();
         return acceptance;

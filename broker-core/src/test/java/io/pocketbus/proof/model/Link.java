@@ -62,6 +62,7 @@ final class Link {
     void beginReceiving(boolean withSession) {
         beginReading();
         store.expireAvailable();
+        namespace.forwarding.run();
         require(store.hasSessions() == withSession, NOT_ALLOWED);
     }
 

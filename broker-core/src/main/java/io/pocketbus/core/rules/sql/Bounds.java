@@ -29,6 +29,7 @@ record Bounds(UserProperty property, double min, double max) {
 
     private static @Nullable Bounds ofComparison(Predicate term) {
         if (term instanceof Predicate.Compare compare
+                && !compare.negated()
                 && compare.left() instanceof UserProperty property
                 && compare.right() instanceof Constant constant
                 && constant.value() instanceof Number number) {

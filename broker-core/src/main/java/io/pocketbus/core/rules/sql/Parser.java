@@ -141,7 +141,7 @@ final class Parser {
         Comparison operator = Comparison.of(tokens.peek().kind());
         if (operator != null) {
             tokens.take();
-            return awaitValue(SUM, right -> new Predicate.Compare(left, operator, right));
+            return awaitValue(SUM, right -> new Predicate.Compare(left, operator, right, false));
         }
         boolean negated = tokens.skip(Kind.NOT);
         if (tokens.skip(Kind.LIKE)) {
@@ -170,7 +170,7 @@ final class Parser {
         Token token = tokens.take();
         return switch (token.kind()) {
             case OPEN -> await(OR, this::closed);
-            case NOT -> await(COMPARISON, operand -> new Predicate.Not(asPredicate(operand)));
+            case NOT -> await(COMPARISON, operand -> Predicate.not(asPredicate(operand)));
             case PLUS, MINUS -> awaitValue(SIGN, operand -> Expression.signed(Arithmetic.of(token.kind()), operand));
             case EXISTS -> exists();
             case NAME -> tokens.skip(Kind.OPEN) ? function(token) : propertyOrNullTest(token);
@@ -254,7 +254,7 @@ final class Parser {
     }
 
     private static Predicate negateIf(boolean negated, Predicate predicate) {
-        return negated ? new Predicate.Not(predicate) : predicate;
+        return negated ? Predicate.not(predicate) : predicate;
     }
 
     private Expression asValue(Node node, Token start) {

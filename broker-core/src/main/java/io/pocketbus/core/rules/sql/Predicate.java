@@ -1,6 +1,7 @@
 package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.core.rules.sql.Expression.Constant;
+import io.pocketbus.core.rules.sql.Expression.UserProperty;
 import java.util.Arrays;
 import java.util.List;
 
@@ -12,6 +13,19 @@ sealed interface Predicate extends Node {
         return pattern instanceof Constant text && escape instanceof Constant mark
                 ? new Like(operand, LikePattern.compile(text.value(), mark.value()))
                 : new ComputedLike(operand, pattern, escape);
+    }
+
+    /** Negation sinks into the terms, which keeps their order and their short cuts, and leaves a flatter tree. */
+    static Predicate not(Predicate operand) {
+        if (operand instanceof Junction junction) {
+            Predicate[] negated =
+                    Arrays.stream(junction.terms).map(Predicate::not).toArray(Predicate[]::new);
+            return new Junction(negated, junction.decisive.not());
+        }
+        if (operand instanceof Compare compare) {
+            return new Compare(compare.left, compare.operator, compare.right, !compare.negated);
+        }
+        return operand instanceof Not not ? not.operand : new Not(operand);
     }
 
     /** {@code AND} or {@code OR}: left to right, until a term decides (SQL-13, SQL-23). */
@@ -60,10 +74,15 @@ sealed interface Predicate extends Node {
         }
     }
 
-    record Compare(Expression left, Comparison operator, Expression right) implements Predicate {
+    /** Negation is no other operator, since of two values neither may be the smaller, the greater or equal. */
+    record Compare(Expression left, Comparison operator, Expression right, boolean negated) implements Predicate {
         @Override
         public Truth test(Scope scope) {
-            return operator.apply(left.evaluate(scope), right.evaluate(scope));
+            // Most compare a property with a constant, and naming the classes lets the JIT inline them.
+            Truth truth = operator.apply(
+                    left instanceof UserProperty property ? property.evaluate(scope) : left.evaluate(scope),
+                    right instanceof Constant constant ? constant.value() : right.evaluate(scope));
+            return negated ? truth.not() : truth;
         }
     }
 

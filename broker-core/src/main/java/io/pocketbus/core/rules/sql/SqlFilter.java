@@ -28,6 +28,7 @@ public final class SqlFilter {
     /** Whether this is the true filter, {@code 1=1} or the like, which need not be evaluated. */
     public boolean isAlwaysTrue() {
         return predicate instanceof Predicate.Compare compare
+                && !compare.negated()
                 && compare.left() instanceof Constant left
                 && compare.right() instanceof Constant right
                 && left.value() instanceof Long

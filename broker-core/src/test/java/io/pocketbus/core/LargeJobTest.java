@@ -3,6 +3,7 @@ package io.pocketbus.core;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pocketbus.ClientOptions;
 import io.pocketbus.MessageLockLostException;
 import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.ReceiverOptions;
@@ -284,6 +285,43 @@ class LargeJobTest {
 
         assertThatThrownBy(() -> send("idle", "late")).isInstanceOf(MessagingEntityNotFoundException.class);
         assertThat(bus.count(Kind.PURGED)).isEqualTo(MANY);
+    }
+
+    @Test
+    @Proves("TXN-4")
+    void aTransactionOnADeletedQueueStillTimesOut() {
+        scheduleMany("big");
+        var transaction = client.beginTransaction();
+        client.getQueueSender("other").sendMessage(ServiceBusMessage.of("a"), transaction);
+        bus.admin().deleteQueue("other");
+        time.advance(HOUR);
+
+        assertThatThrownBy(transaction::commit).hasMessageContaining("timed out");
+    }
+
+    @Test
+    @Proves("TXN-7")
+    void aQueueThatIdledAwayMeanwhileIsNotTheOneToSendThrough() {
+        bus.admin()
+                .createQueue(
+                        "idle", QueueOptions.builder().autoDeleteOnIdle(HOUR).build());
+        bus.admin().createQueue("third");
+        ServiceBusClient via =
+                bus.client(ClientOptions.builder().crossEntityTransactions(true).build());
+        via.getQueueSender("idle").sendMessage(ServiceBusMessage.of("a"));
+        scheduleMany("big");
+        time.advance(HOUR);
+
+        via.getQueueSender("other").sendMessage(ServiceBusMessage.of("first use that counts"));
+        send("third", "held");
+        ServiceBusReceiver receiver = client.getQueueReceiver("third");
+        ServiceBusReceivedMessage held =
+                receiver.receiveMessages(1, Duration.ZERO).get(0);
+
+        try (var transaction = via.beginTransaction()) {
+            assertThatThrownBy(() -> via.getQueueReceiver("third").completeMessage(held, transaction))
+                    .hasMessageContaining("'other'");
+        }
     }
 
     @Test

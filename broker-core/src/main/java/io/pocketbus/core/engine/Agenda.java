@@ -5,6 +5,7 @@ import io.pocketbus.core.time.Nanos;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ final class Agenda {
     private final Broker broker;
     private final DeadlineHeap<Alarm> upcoming = new DeadlineHeap<>();
 
-    /** By the queue or topic, or by the forwarder for all that it links. The one that has waited longest is first. */
+    /** By a queue's or topic's name, or by the forwarder for all that it links. The one whose turn it is comes first. */
     private final Map<Object, Arrears> arrears = new LinkedHashMap<>();
 
     private long alarmsSet;
@@ -138,8 +139,7 @@ final class Agenda {
         if (scope.equals(Broker.EVERY_ENTITY)) {
             return arrears.values().iterator().next();
         }
-        Destination root = broker.entities.find(scope);
-        return root == null ? null : arrearsOf(root);
+        return arrears.get(ownerOf(scope));
     }
 
     private @Nullable Arrears arrearsOf(@Nullable Destination root) {
@@ -147,7 +147,11 @@ final class Agenda {
     }
 
     private Object ownerOf(@Nullable Destination root) {
-        return root == null || broker.forwarder.links(root) ? broker.forwarder : root;
+        return root == null ? broker.forwarder : ownerOf(root.name);
+    }
+
+    private Object ownerOf(String name) {
+        return broker.forwarder.links(name) ? broker.forwarder : name.toLowerCase(Locale.ROOT);
     }
 
     private void noteFirstDeadline() {

@@ -148,9 +148,14 @@ public final class Broker implements MemoryBudget.Holder {
 
     /** Frees all that time has made free. Memory has run out, so this does not wait for a later slice. */
     void freeExpired() {
-        slice.lift();
-        agenda.ringDue(EVERY_ENTITY);
+        finishNow(EVERY_ENTITY);
         entities.expireEverywhere();
+    }
+
+    /** Works off the scope's arrears in the middle of an operation, which cannot give the lock up. */
+    void finishNow(String scope) {
+        slice.lift();
+        agenda.ringDue(scope);
     }
 
     /** Runs one operation. The paths that every message takes spell this out instead, to allocate nothing. */

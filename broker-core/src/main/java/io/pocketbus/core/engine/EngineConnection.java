@@ -35,6 +35,11 @@ final class EngineConnection implements Connection {
 
     /** Notes that a link has reached the entity, and returns the first that any link did and that still exists. */
     Entity noteUse(Entity entity) {
+        if (firstUsed != null
+                && (firstUsed.isPastIdleLimit() || firstUsed.root().isPastIdleLimit())) {
+            // Its deletion may be waiting in arrears that this operation has passed.
+            broker.finishNow(firstUsed.root().name);
+        }
         if (firstUsed == null || firstUsed.deleted) {
             firstUsed = entity;
         }

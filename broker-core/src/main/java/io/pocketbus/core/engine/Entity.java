@@ -74,12 +74,15 @@ abstract sealed class Entity extends Alarm implements Events.Place permits Desti
         if (idleLimit == null || isBusy()) {
             return;
         }
-        long deadline = Nanos.after(activeAt, idleLimit);
-        if (deadline <= broker.now) {
+        if (isPastIdleLimit()) {
             delete();
         } else {
-            ringBy(deadline);
+            ringBy(Nanos.after(activeAt, idleLimit));
         }
+    }
+
+    final boolean isPastIdleLimit() {
+        return !deleted && idleLimit != null && Nanos.after(activeAt, idleLimit) <= broker.now;
     }
 
     final void markDeleted() {

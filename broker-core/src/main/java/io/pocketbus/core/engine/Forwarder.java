@@ -22,6 +22,9 @@ final class Forwarder extends Alarm implements MemoryWaits.Waiter {
     /** Dead-letter queues whose destination cannot take them now (FWD-11). */
     private final Set<MessageStore> stalled = new LinkedHashSet<>();
 
+    /** The store that the last slice ended in. */
+    private @Nullable MessageStore draining;
+
     /** The names of the queues and topics that forward or are forwarded to. Worked out when first asked for. */
     private @Nullable Set<String> linked;
 
@@ -54,8 +57,8 @@ final class Forwarder extends Alarm implements MemoryWaits.Waiter {
         retryStalled();
     }
 
-    /** Tells whether messages can pass between this entity and others. It may go on saying so after a deletion. */
-    boolean links(Destination root) {
+    /** Tells whether messages can pass between the named entity and others. It may go on saying so after a deletion. */
+    boolean links(String name) {
         if (linked == null) {
             linked = new TreeSet<>(Names.ORDER);
             for (Mailbox mailbox : broker.entities.mailboxes()) {
@@ -68,7 +71,7 @@ final class Forwarder extends Alarm implements MemoryWaits.Waiter {
                 }
             }
         }
-        return linked.contains(root.name);
+        return linked.contains(name);
     }
 
     /** To be called when an entity is created or updated, which happens only while nothing is in arrears. */
@@ -89,14 +92,17 @@ final class Forwarder extends Alarm implements MemoryWaits.Waiter {
 
     @Override
     void ring() {
-        while (!pending.isEmpty()) {
-            MessageStore store = pending.iterator().next();
-            drain(store);
+        while (draining != null || !pending.isEmpty()) {
+            if (draining == null) {
+                draining = pending.iterator().next();
+                pending.remove(draining);
+            }
+            drain(draining);
             if (broker.slice.isSpent()) {
                 ringBy(broker.now);
                 return;
             }
-            pending.remove(store);
+            draining = null;
         }
         silence();
     }

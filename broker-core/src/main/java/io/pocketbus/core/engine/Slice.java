@@ -5,7 +5,8 @@ package io.pocketbus.core.engine;
  * give the same events in the same order. A unit is one event, or about as much work as one.
  */
 final class Slice {
-    private static final int SIZE = 1024;
+    /** The property is for the tests that make every job a large one. */
+    private static final int SIZE = Math.max(1, Integer.getInteger("io.pocketbus.sliceSize", 1024));
 
     private long left;
 

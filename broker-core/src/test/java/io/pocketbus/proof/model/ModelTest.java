@@ -13,6 +13,9 @@ import org.junit.jupiter.api.Timeout;
 
 /** {@code -Dmodel.operations} sets the length of the run, and {@code -Dmodel.seed} its first seed. */
 class ModelTest {
+    static final long OPERATIONS = Long.getLong("model.operations", 20_000);
+    static final long FIRST_SEED = Long.getLong("model.seed", 0);
+
     private static final int TRIAL_LENGTH = 400;
 
     private static final List<String> FALLIBLE = List.of(
@@ -74,19 +77,8 @@ class ModelTest {
     @Test
     @Timeout(value = 14, unit = TimeUnit.MINUTES)
     void theEngineAgreesWithTheModelOnEveryKindOfOperation() {
-        long wanted = Long.getLong("model.operations", 20_000);
-        Map<String, Integer> tally = new TreeMap<>();
+        Map<String, Integer> tally = runTrials();
 
-        long agreed = 0;
-        for (long seed = Long.getLong("model.seed", 0); agreed < wanted; seed++) {
-            agreed += Trial.run(seed, TRIAL_LENGTH, note -> tally.merge(note, 1, Integer::sum));
-            tally.merge("trials", 1, Integer::sum);
-        }
-
-        if (System.getProperty("model.operations") != null) {
-            tally.forEach((note, count) -> System.out.println(count + "\t" + note));
-            System.out.println(agreed + "\toperations agreed");
-        }
         List<String> fallible = new ArrayList<>(FALLIBLE);
         TRANSACTIONAL.forEach(kind -> fallible.addAll(List.of(kind, kind + " in a transaction")));
         assertThat(tally.keySet())
@@ -95,5 +87,20 @@ class ModelTest {
                         .toList())
                 .containsAll(fallible.stream().map(kind -> kind + " fails").toList())
                 .containsAll(CONSEQUENCES);
+    }
+
+    /** Returns how often each kind of thing happened. */
+    static Map<String, Integer> runTrials() {
+        Map<String, Integer> tally = new TreeMap<>();
+        long agreed = 0;
+        for (long seed = FIRST_SEED; agreed < OPERATIONS; seed++) {
+            agreed += Trial.run(seed, TRIAL_LENGTH, note -> tally.merge(note, 1, Integer::sum));
+            tally.merge("trials", 1, Integer::sum);
+        }
+        if (System.getProperty("model.operations") != null) {
+            tally.forEach((note, count) -> System.out.println(count + "\t" + note));
+            System.out.println(agreed + "\toperations agreed");
+        }
+        return tally;
     }
 }

@@ -15,10 +15,13 @@ final class Trial implements AutoCloseable {
     /** A fan-out that feeds itself multiplies messages, which makes the model slow and shows nothing new. */
     private static final int MOST_MESSAGES = 400;
 
+    private static final int INSPECT_EVERY = Integer.getInteger("model.inspectEvery", 1);
+
     private final RealBus engine;
     private final ModelBus model;
     private final Consumer<String> notes;
     private final Map<Integer, String> callKinds = new HashMap<>();
+    private int steps;
 
     private Trial(Dialect dialect, Consumer<String> notes) {
         engine = new RealBus(dialect);
@@ -102,6 +105,12 @@ final class Trial implements AutoCloseable {
         Map<Integer, Object> ended = model.endedCalls();
         compare("the calls that ended", ended, engine.endedCalls());
         ended.forEach((number, outcome) -> note(callKinds.remove(number), outcome));
+        if (++steps % INSPECT_EVERY == 0) {
+            compareContents();
+        }
+    }
+
+    private void compareContents() {
         Map<String, List<?>> contents = model.contents();
         Map<String, List<?>> actual = engine.contents();
         compare("the entities", contents.keySet(), actual.keySet());
@@ -109,6 +118,7 @@ final class Trial implements AutoCloseable {
     }
 
     private void finish() {
+        compareContents();
         compare("the memory in use once everything is deleted", 0L, engine.memoryLeftWhenEmpty());
     }
 

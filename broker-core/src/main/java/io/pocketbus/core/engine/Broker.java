@@ -3,11 +3,9 @@ package io.pocketbus.core.engine;
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.time.NamespaceScheduler;
-import io.pocketbus.core.time.Nanos;
 import io.pocketbus.core.time.Timeline;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Connection;
-import io.pocketbus.spi.Scheduler;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -54,9 +52,7 @@ public final class Broker implements MemoryBudget.Holder {
     int watchers;
 
     private final NamespaceLock lock = new NamespaceLock();
-
-    private Scheduler.@Nullable Cancellable wakeUp;
-    private long wakeUpAt = Nanos.NEVER;
+    private final WakeUp wakeUp = new WakeUp(this);
     private boolean closed;
 
     /** Creates an empty namespace. */
@@ -124,7 +120,7 @@ public final class Broker implements MemoryBudget.Holder {
             agenda.clear();
             lines.clear();
             memory.close();
-            cancelWakeUp();
+            wakeUp.cancel();
         } finally {
             lock.unlock();
         }
@@ -246,6 +242,15 @@ public final class Broker implements MemoryBudget.Holder {
         }
     }
 
+    /** Does one slice, so that other timers get their turn; arrears that are left arm the next wake-up at once. */
+    void wake() {
+        runIfOpen(NO_ENTITY, () -> {
+            wakeUp.cancel();
+            catchUp(EVERY_ENTITY);
+        });
+        lock.giveWay();
+    }
+
     private void requireOpen() {
         enter(NO_ENTITY);
         exit(NO_ENTITY);
@@ -286,35 +291,12 @@ public final class Broker implements MemoryBudget.Holder {
 
     private void unlock() {
         try {
-            if (watchers > 0 && agenda.firstDeadline() < wakeUpAt) {
-                armWakeUp();
+            if (watchers > 0) {
+                wakeUp.armBy(agenda.firstDeadline());
             }
         } finally {
             lock.unlock();
         }
-    }
-
-    private void armWakeUp() {
-        cancelWakeUp();
-        wakeUpAt = agenda.firstDeadline();
-        wakeUp = scheduler.scheduleAt(wakeUpAt, Scheduler.Phase.BROKER, this::wake);
-    }
-
-    private void cancelWakeUp() {
-        if (wakeUp != null) {
-            wakeUp.cancel();
-        }
-        wakeUp = null;
-        wakeUpAt = Nanos.NEVER;
-    }
-
-    /** Does one slice, so that other timers get their turn; arrears that are left arm the next wake-up at once. */
-    private void wake() {
-        runIfOpen(NO_ENTITY, () -> {
-            cancelWakeUp();
-            catchUp(EVERY_ENTITY);
-        });
-        lock.giveWay();
     }
 
     private IllegalStateException closedException() {

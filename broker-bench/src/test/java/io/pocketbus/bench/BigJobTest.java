@@ -14,6 +14,6 @@ class BigJobTest {
     @ParameterizedTest
     @EnumSource
     void aJobPassesItsOwnCheckWhileAnotherQueueIsInUse(BigJob job) {
-        assertThatNoException().isThrownBy(() -> new Stall(job, 3_000).round(Duration.ZERO));
+        assertThatNoException().isThrownBy(() -> new Stall(job, 4_000).round(Duration.ZERO));
     }
 }

@@ -176,6 +176,7 @@ class SqlSyntaxTest {
             trial.assertTrue("(".repeat(120) + "a=1" + ")".repeat(120), "NOT ".repeat(120) + "a=1")
                     .assertTrue("-".repeat(120) + "a=1", "a" + "+a".repeat(500) + "=501", "a=0 OR ".repeat(140) + "a=1")
                     .assertTrue("(".repeat(120) + "a" + "*a+a)".repeat(120) + "=121")
+                    .assertFalse("NOT " + "(".repeat(110) + "a=1" + " OR a=1)AND a=1)".repeat(55))
                     .assertUnknown("p(".repeat(120) + "b" + ")".repeat(120) + "=1");
             for (String opening : List.of("(", "-", "NOT ", "p(", "1+(", "a=1 OR (")) {
                 assertFilterRefused(opening.repeat(1000 / opening.length())).withMessageContaining("levels of nesting");

@@ -18,8 +18,11 @@ sealed interface Predicate extends Node {
     /** Negation sinks into the terms, which keeps their order and their short cuts, and leaves a flatter tree. */
     static Predicate not(Predicate operand) {
         if (operand instanceof Junction junction) {
-            Predicate[] negated =
-                    Arrays.stream(junction.terms).map(Predicate::not).toArray(Predicate[]::new);
+            // A stream would take a dozen stack frames for each level of nesting.
+            Predicate[] negated = new Predicate[junction.terms.length];
+            for (int i = 0; i < negated.length; i++) {
+                negated[i] = not(junction.terms[i]);
+            }
             return new Junction(negated, junction.decisive.not());
         }
         if (operand instanceof Compare compare) {

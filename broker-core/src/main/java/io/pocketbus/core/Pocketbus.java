@@ -197,8 +197,8 @@ public final class Pocketbus implements AutoCloseable {
     }
 
     /**
-     * Passes every later event to the listener: in order, on a background thread. What it throws is logged. Events that
-     * wait for a slow listener count against the memory budget.
+     * Passes every later event to the listener: in order for each entity, on a background thread. What it throws is
+     * logged. Events that wait for a slow listener count against the memory budget.
      */
     public ListenerRegistration addListener(Consumer<? super BrokerEvent> listener) {
         return Listener.register(broker.events(), broker.scheduler(), Objects.requireNonNull(listener, "listener"));

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,8 @@ public final class Broker implements MemoryBudget.Holder {
 
     /** The scope of an operation that depends on no entity's state. */
     static final String NO_ENTITY = "";
+
+    private static final int SLICES_A_TURN = 16;
 
     final String name;
     final TierLimits limits;
@@ -52,6 +55,9 @@ public final class Broker implements MemoryBudget.Holder {
     int watchers;
 
     private final NamespaceLock lock = new NamespaceLock();
+    /** Taken before the lock, and never while holding it. */
+    private final ReentrantLock turn = new ReentrantLock(true);
+
     private final WakeUp wakeUp = new WakeUp(this);
     private boolean closed;
 
@@ -207,24 +213,7 @@ public final class Broker implements MemoryBudget.Holder {
     }
 
     boolean enterIfOpen(String scope) {
-        while (true) {
-            // Read outside the lock to keep that short, and again if we had to wait.
-            long time = timeline.nanos();
-            if (!lock.tryLock()) {
-                lock.lock();
-                time = timeline.nanos();
-            }
-            if (closed) {
-                lock.unlock();
-                return false;
-            }
-            now = Math.max(now, time);
-            if (agenda.firstDeadline() > now || catchUpOrUnlock(scope)) {
-                slice.begin();
-                return true;
-            }
-            lock.giveWay();
-        }
+        return lockIfOpen() && (beginOrUnlock(scope) || enterAfterArrears(scope));
     }
 
     void exit(String scope) {
@@ -236,9 +225,8 @@ public final class Broker implements MemoryBudget.Holder {
         } finally {
             unlock();
         }
-        if (unfinished != null) {
-            lock.giveWay();
-            runIfOpen(unfinished, () -> {});
+        if (unfinished != null && enterAfterArrears(unfinished)) {
+            exit(unfinished);
         }
     }
 
@@ -251,17 +239,60 @@ public final class Broker implements MemoryBudget.Holder {
         lock.giveWay();
     }
 
-    private void requireOpen() {
+    void requireOpen() {
         enter(NO_ENTITY);
         exit(NO_ENTITY);
     }
 
-    private boolean catchUpOrUnlock(String scope) {
+    /**
+     * Threads with arrears take turns of several slices, since changing threads costs more than a slice does. One that
+     * waits for every entity keeps its turn: it would never get in if the others could go on to start new jobs.
+     */
+    private boolean enterAfterArrears(String scope) {
+        while (true) {
+            turn.lock();
+            try {
+                for (int slices = 0; slices < SLICES_A_TURN || scope.equals(EVERY_ENTITY); slices++) {
+                    lock.giveWay();
+                    if (!lockIfOpen()) {
+                        return false;
+                    }
+                    if (beginOrUnlock(scope)) {
+                        return true;
+                    }
+                }
+            } finally {
+                turn.unlock();
+            }
+        }
+    }
+
+    private boolean lockIfOpen() {
+        // Read outside the lock to keep that short, and again if we had to wait.
+        long time = timeline.nanos();
+        if (!lock.tryLock()) {
+            lock.lock();
+            time = timeline.nanos();
+        }
+        if (closed) {
+            lock.unlock();
+            return false;
+        }
+        now = Math.max(now, time);
+        return true;
+    }
+
+    /** Lets the operation begin if a slice at most stood in its way. */
+    private boolean beginOrUnlock(String scope) {
+        slice.begin();
+        if (agenda.firstDeadline() > now) {
+            return true;
+        }
         boolean ready = false;
         try {
-            slice.begin();
             catchUp(scope);
             ready = !agenda.isBehind(scope);
+            slice.begin();
             return ready;
         } finally {
             if (!ready) {

@@ -46,6 +46,10 @@ final class EngineSender implements SenderLink, Events.Place {
         Admission.checkSchedulable(messages);
         List<Long> numbers = new ArrayList<>(messages.size());
         submit(messages, transaction, numbers);
+        if (numbers.size() < messages.size()) {
+            // Closing the namespace cuts a topic's batch short.
+            broker.requireOpen();
+        }
         return CompletableFuture.completedFuture(List.copyOf(numbers));
     }
 

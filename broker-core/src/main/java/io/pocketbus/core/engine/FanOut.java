@@ -119,8 +119,7 @@ final class FanOut implements Copies<Subscription> {
 
         @Override
         public void deliver(Subscription subscription, ServiceBusMessage copy, CompiledRule rule) {
-            weight +=
-                    Storage.copyWeight(copy) + (subscription.options().requiresSession() ? Storage.SESSION_WEIGHT : 0);
+            weight += Storage.copyWeight(copy) + subscription.sessionWeight();
         }
 
         @Override

@@ -135,7 +135,7 @@ final class ScheduledMessages extends Alarm implements MemoryWaits.Waiter {
 
     /** Rules that were added after the send can make more copies than there is memory set aside for. */
     private boolean hasRoomOrWait(Topic topic, StoredMessage due) {
-        if (topic.surelyHasMemoryFor(1, Storage.weight(due.message))) {
+        if (topic.surelyHasMemoryFor(List.of(due.message), Storage.weight(due.message))) {
             return true;
         }
         long extra = FanOut.weighCopies(topic, due.message) - reservedForCopies.getOrDefault(due, 0L);

@@ -81,10 +81,13 @@ final class Subscription extends Entity {
         markDeleted();
         topic.subscriptions.remove(name);
         retireMember();
-        for (Rule rule : List.copyOf(rules.values())) {
-            removeRule(rule);
-        }
+        Chore.start(topic, List.copyOf(rules.values()).iterator(), this::removeRule);
         mailbox.delete();
+    }
+
+    /** Returns the heap that a copy may take here by being the first of its session. */
+    long sessionWeight() {
+        return options.requiresSession() ? Storage.SESSION_WEIGHT : 0;
     }
 
     Rule rule(String ruleName) {
@@ -178,7 +181,7 @@ final class Subscription extends Entity {
 
     private void count(Rule rule, int change) {
         broker.memory.add(change * rule.weight());
-        topic.mostAddedByActions += change * RuleWeights.mostAddedToACopy(rule.properties());
+        topic.mostAddedToCopies += change * (RuleWeights.mostAddedToACopy(rule.properties()) + sessionWeight());
         if (rule.compiled().isCorrelation()) {
             topic.correlationFilterCount += change;
         } else {

@@ -18,8 +18,8 @@ final class Topic extends Destination {
     int sqlFilterCount;
     int correlationFilterCount;
 
-    /** The most heap that all the rules' actions together can add to the copies of one message. */
-    long mostAddedByActions;
+    /** The most heap that actions and new sessions together can add to the copies of one message. */
+    long mostAddedToCopies;
 
     private TopicOptions options;
     private @Nullable Roster roster;
@@ -56,8 +56,8 @@ final class Topic extends Destination {
     /** The copies of a batch can be many, so they are made as a {@link Chore} if memory can be set aside for them. */
     @Override
     void acceptAll(List<ServiceBusMessage> messages, @Nullable List<Long> told) {
-        long setAside = messages.size() == 1 ? 0 : mostMemoryFor(messages.size(), Admission.weight(this, messages));
-        // The estimate is far too high, so it must leave other entities plenty.
+        long setAside = messages.size() == 1 ? 0 : mostMemoryFor(messages, Admission.weight(this, messages));
+        // The estimate can be far too high, so it must leave other entities plenty.
         if (setAside == 0 || !broker.memory.hasRoomFor(2 * setAside)) {
             super.acceptAll(messages, told);
             return;
@@ -95,7 +95,7 @@ final class Topic extends Destination {
 
     @Override
     boolean hasMemoryFor(List<ServiceBusMessage> messages, long weight) {
-        if (surelyHasMemoryFor(messages.size(), weight)) {
+        if (surelyHasMemoryFor(messages, weight)) {
             return true;
         }
         long withCopies = weight;
@@ -106,13 +106,17 @@ final class Topic extends Destination {
     }
 
     /** No rule makes more than one copy, so the rules need running twice only when the budget is nearly spent. */
-    boolean surelyHasMemoryFor(int count, long weight) {
-        return broker.memory.hasRoomFor(mostMemoryFor(count, weight));
+    boolean surelyHasMemoryFor(List<ServiceBusMessage> messages, long weight) {
+        return broker.memory.hasRoomFor(mostMemoryFor(messages, weight));
     }
 
-    private long mostMemoryFor(int count, long weight) {
+    private long mostMemoryFor(List<ServiceBusMessage> messages, long weight) {
         long mostCopies = (long) sqlFilterCount + correlationFilterCount;
-        return weight * (1 + mostCopies) + count * (mostCopies * Storage.SESSION_WEIGHT + mostAddedByActions);
+        long most = weight;
+        for (int i = 0; i < messages.size(); i++) {
+            most += mostCopies * Storage.copyWeight(messages.get(i)) + mostAddedToCopies;
+        }
+        return most;
     }
 
     @Override

@@ -120,6 +120,9 @@ public final class Bench implements Callable<Integer> {
                         spec.commandLine(), "There is no row or group '" + name + "'; --list names them.");
             }
         }
+        if (!contenders.contains(Contender.POCKETBUS) && selection.stream().anyMatch(Matrix::has)) {
+            throw new ParameterException(spec.commandLine(), "Features are Pocketbus's alone: add it to --only.");
+        }
         if (rounds < 1 || (roundMillis != null && roundMillis < 1)) {
             throw new ParameterException(spec.commandLine(), "--rounds and --round-ms must be at least 1.");
         }

@@ -2,7 +2,6 @@ package io.pocketbus.bench;
 
 import io.pocketbus.bench.Row.Group;
 import io.pocketbus.bench.Row.Side;
-import io.pocketbus.bench.features.Feature;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -21,13 +20,9 @@ final class Catalogue {
     }
 
     static boolean has(String groupOrRow) {
-        return Stream.of(
-                        groups().stream().map(Group::id),
-                        rows().map(Row::id),
-                        Stream.of(Matrix.ID),
-                        Stream.of(Feature.values()).map(Feature::id))
-                .flatMap(ids -> ids)
-                .anyMatch(groupOrRow::equals);
+        return Matrix.has(groupOrRow)
+                || Stream.concat(groups().stream().map(Group::id), rows().map(Row::id))
+                        .anyMatch(groupOrRow::equals);
     }
 
     static Side side(String rowId, String name) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The table of features by interface. A cell has the larger size's cost, and that divided by the smaller size's. */
 final class Matrix {
@@ -23,6 +24,11 @@ final class Matrix {
     Matrix(List<Feature> features, List<Interface> interfaces) {
         this.features = features;
         this.interfaces = interfaces;
+    }
+
+    static boolean has(String groupOrRow) {
+        return groupOrRow.equals(ID)
+                || Stream.of(Feature.values()).map(Feature::id).anyMatch(groupOrRow::equals);
     }
 
     /** Takes a column's answers, in the order in which it gave them. */

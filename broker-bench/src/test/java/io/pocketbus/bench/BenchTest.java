@@ -53,6 +53,12 @@ class BenchTest {
     }
 
     @Test
+    void aFeatureOfAPeerIsRefused() {
+        assertThat(run("feature-plain", "--only=artemis")).isEqualTo(2);
+        assertThat(output.toString()).contains("Pocketbus's alone");
+    }
+
+    @Test
     void anUnknownRowIsRefused() {
         assertThat(run("round-trap")).isEqualTo(2);
         assertThat(output.toString()).contains("'round-trap'", "--list");

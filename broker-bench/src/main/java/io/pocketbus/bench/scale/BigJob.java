@@ -56,8 +56,8 @@ public enum BigJob {
         Runnable prepare(Fixture queue, int size) {
             ServiceBusReceiver receiver = receiveAll(queue, size, (from, message) -> {});
             return later(queue, () -> {
-                expect(size, queue.counts().activeMessageCount(), "the active count");
                 expect(1, Fixture.next(receiver).sequenceNumber(), "the first message to come back");
+                expect(size, queue.bus.count(BrokerEvent.Kind.LOCK_EXPIRED), "the number of locks that expired");
             });
         }
     },
@@ -108,6 +108,7 @@ public enum BigJob {
             return () -> {
                 queue.bus.admin().deleteQueue(QUEUE);
                 expect(queues - 1L, queue.bus.admin().listQueues().size(), "the number of queues left");
+                expect(size, queue.bus.count(BrokerEvent.Kind.PURGED), "the number of messages that went with it");
             };
         }
     },

@@ -239,6 +239,11 @@ public final class Broker implements MemoryBudget.Holder {
         lock.giveWay();
     }
 
+    /** For a long run of operations, which would otherwise win the lock back each time. */
+    void giveWay() {
+        lock.giveWay();
+    }
+
     void requireOpen() {
         enter(NO_ENTITY);
         exit(NO_ENTITY);

@@ -10,6 +10,8 @@ import java.util.function.Predicate;
 
 /** Operations on a namespace that Azure does not offer. */
 public final class Maintenance {
+    private static final int MOVES_BETWEEN_PAUSES = 256;
+
     private final Broker broker;
 
     Maintenance(Broker broker) {
@@ -75,10 +77,14 @@ public final class Maintenance {
         });
         // The predicate is the user's code, so it runs outside the lock, and before anything has moved.
         long moved = 0;
+        long tried = 0;
         for (Snapshot deadLetter :
                 deadLetters.stream().filter(dead -> chosen.test(dead.message())).toList()) {
             String scope = deadLetter.stored.journey.undeliveredTo() == null ? path.name() : Broker.EVERY_ENTITY;
             moved += broker.call(scope, () -> resubmit(deadLetter.store, deadLetter.stored)) ? 1 : 0;
+            if (++tried % MOVES_BETWEEN_PAUSES == 0) {
+                broker.giveWay();
+            }
         }
         return moved;
     }

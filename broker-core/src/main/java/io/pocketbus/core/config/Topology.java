@@ -8,6 +8,8 @@ import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.admin.TrueRuleFilter;
 import io.pocketbus.spi.Administration;
+import io.pocketbus.spi.Listings;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,18 +25,19 @@ record Topology(@Nullable String namespaceName, List<QueueProperties> queues, Li
     }
 
     static Topology of(Administration namespace) {
-        return new Topology(
-                namespace.getNamespaceProperties().name(),
-                namespace.listQueues(),
-                namespace.listTopics().stream()
-                        .map(topic -> new Topic(topic.name(), topic.options(), subscriptions(namespace, topic.name())))
-                        .toList());
+        List<Topic> topics = new ArrayList<>();
+        Listings.readEach(
+                namespace.listTopics(),
+                topic -> topics.add(new Topic(topic.name(), topic.options(), subscriptions(namespace, topic.name()))));
+        return new Topology(namespace.getNamespaceProperties().name(), namespace.listQueues(), topics);
     }
 
     private static List<Subscription> subscriptions(Administration namespace, String topic) {
-        return namespace.listSubscriptions(topic).stream()
-                .map(each -> new Subscription(each.name(), each.options(), rules(namespace, topic, each.name())))
-                .toList();
+        List<Subscription> found = new ArrayList<>();
+        Listings.readEach(
+                namespace.listSubscriptions(topic),
+                each -> found.add(new Subscription(each.name(), each.options(), rules(namespace, topic, each.name()))));
+        return found;
     }
 
     private static List<Rule> rules(Administration namespace, String topic, String subscription) {

@@ -9,6 +9,7 @@ import io.pocketbus.admin.SubscriptionProperties;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.admin.TopicProperties;
 import io.pocketbus.spi.Administration;
+import io.pocketbus.spi.Listings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +34,8 @@ public final class TopologyDiagram {
     /** Returns the diagram's source. */
     public static String draw(Administration admin) {
         TopologyDiagram diagram = new TopologyDiagram(admin);
-        admin.listQueues().forEach(diagram::queue);
-        admin.listTopics().forEach(diagram::topic);
+        Listings.readEach(admin.listQueues(), diagram::queue);
+        Listings.readEach(admin.listTopics(), diagram::topic);
         diagram.forwards.forEach(diagram::forward);
         return diagram.text.toString();
     }
@@ -55,18 +56,18 @@ public final class TopologyDiagram {
         addCount(label, admin.getTopicRuntimeProperties(topic.name()).scheduledMessageCount(), "scheduled");
         String node = node("{{", label, "}}");
         nodeByName.put(topic.name(), node);
-        for (SubscriptionProperties subscription : admin.listSubscriptions(topic.name())) {
-            SubscriptionRuntimeProperties counts =
-                    admin.getSubscriptionRuntimeProperties(topic.name(), subscription.name());
-            String child = receivable(
-                    label(
-                            subscription.name(),
-                            counts.activeMessageCount(),
-                            counts.deadLetterMessageCount(),
-                            counts.transferDeadLetterMessageCount()),
-                    subscription.options());
-            edge(node, "-->", rules(admin.listRules(topic.name(), subscription.name())), child);
-        }
+        Listings.readEach(admin.listSubscriptions(topic.name()), each -> subscription(topic.name(), node, each));
+    }
+
+    private void subscription(String topic, String topicNode, SubscriptionProperties subscription) {
+        SubscriptionRuntimeProperties counts = admin.getSubscriptionRuntimeProperties(topic, subscription.name());
+        List<String> rules = rules(admin.listRules(topic, subscription.name()));
+        List<String> label = label(
+                subscription.name(),
+                counts.activeMessageCount(),
+                counts.deadLetterMessageCount(),
+                counts.transferDeadLetterMessageCount());
+        edge(topicNode, "-->", rules, receivable(label, subscription.options()));
     }
 
     private String receivable(List<String> label, ReceivableOptions options) {

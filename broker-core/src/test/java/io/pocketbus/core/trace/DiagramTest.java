@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.admin.SubscriptionOptions;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class DiagramTest extends TracedNamespace {
@@ -28,6 +29,26 @@ class DiagramTest extends TracedNamespace {
                     n1 -.->|"dead letters"| n4
                     n3 ==>|"forwards"| n1
                 """);
+    }
+
+    @Test
+    void neitherItNorTheConfigurationMindsDeletionsOnAnotherThread() {
+        bus.admin().createQueue("stays");
+        CompletableFuture<Void> churn = CompletableFuture.runAsync(() -> {
+            for (int i = 0; i < 5_000; i++) {
+                bus.admin().createQueue("q");
+                bus.admin().createTopic("t");
+                bus.admin().createSubscription("t", "s");
+                bus.admin().deleteQueue("q");
+                bus.admin().deleteTopic("t");
+            }
+        });
+
+        do {
+            assertThat(bus.diagram()).contains("stays");
+            assertThat(bus.configJson()).contains("stays");
+        } while (!churn.isDone());
+        churn.join();
     }
 
     @Test

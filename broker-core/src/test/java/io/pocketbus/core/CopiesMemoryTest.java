@@ -26,6 +26,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A topic's copies stay within the memory budget when they are made long after the send was let in. */
 class CopiesMemoryTest {
@@ -103,8 +105,15 @@ class CopiesMemoryTest {
         assertThat(drain("s0")).isEmpty();
     }
 
-    @Test
-    void whatActionsBuildCounts() {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SET a = s + s + s + s; SET b = a + a + a + a",
+                "SET a = s + s; SET b = a + a; SET c = b + b",
+                "SET a = (s + s) + (s + (s + s + s + s) + s)",
+                "SET a = s; SET b = s; SET c = s; SET d = s; SET e = s; SET f = s; SET g = s; SET h = p('s')"
+            })
+    void whatActionsBuildOrRepeatCounts(String action) {
         for (int i = 0; i < 30; i++) {
             admin.createSubscription(
                     "events",
@@ -112,7 +121,7 @@ class CopiesMemoryTest {
                     SubscriptionOptions.defaults(),
                     "grow",
                     new TrueRuleFilter(),
-                    new SqlRuleAction("SET a = s + s + s + s; SET b = a + a + a + a"));
+                    new SqlRuleAction(action));
         }
         ServiceBusMessage message = ServiceBusMessage.builder()
                 .applicationProperty("s", "x".repeat(8000))

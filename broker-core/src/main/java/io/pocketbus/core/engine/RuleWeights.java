@@ -8,16 +8,13 @@ import io.pocketbus.spi.Sizes;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Estimates of the heap that a rule takes, and that its action adds to a copy. */
+/** Estimates of the heap that a rule takes. */
 final class RuleWeights {
     /** The syntax tree, for each character of its text. */
     private static final int CHARACTER_WEIGHT = 40;
 
     /** A named value with its place in the index. */
     private static final int VALUE_WEIGHT = 384;
-
-    /** Each of 32 statements can build a string of 131,072 characters. */
-    private static final long MOST_BUILT_BY_AN_ACTION = 8L * TierLimits.MB;
 
     private RuleWeights() {}
 
@@ -42,13 +39,7 @@ final class RuleWeights {
         return weight + ofValues(filter.applicationProperties());
     }
 
-    /** Only {@code +} makes values that neither the rule nor the message holds already. */
-    static long mostAddedToACopy(RuleProperties rule) {
-        SqlRuleAction action = rule.action();
-        return action != null && action.sqlExpression().contains("+") ? MOST_BUILT_BY_AN_ACTION : of(action);
-    }
-
-    private static long of(@Nullable SqlRuleAction action) {
+    static long of(@Nullable SqlRuleAction action) {
         return action == null ? 0 : ofSql(action.sqlExpression(), action.parameters());
     }
 

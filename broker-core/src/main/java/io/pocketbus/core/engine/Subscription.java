@@ -181,7 +181,11 @@ final class Subscription extends Entity {
 
     private void count(Rule rule, int change) {
         broker.memory.add(change * rule.weight());
-        topic.mostAddedToCopies += change * (RuleWeights.mostAddedToACopy(rule.properties()) + sessionWeight());
+        // A value that an action sets weighs no more than the message's properties and the action together.
+        long values = rule.compiled().mostValuesAdded();
+        topic.mostCopiesOfProperties += change * (1 + values);
+        topic.mostAddedToCopies +=
+                change * (values * RuleWeights.of(rule.properties().action()) + sessionWeight());
         if (rule.compiled().isCorrelation()) {
             topic.correlationFilterCount += change;
         } else {

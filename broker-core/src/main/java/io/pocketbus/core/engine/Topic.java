@@ -13,12 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A destination that keeps nothing but scheduled messages, and copies the rest to its subscriptions (SND-4). */
 final class Topic extends Destination {
+    private static final long BEYOND_ANY_HEAP = 1L << 60;
+
     final TreeMap<String, Subscription> subscriptions = new TreeMap<>(Names.ORDER);
     final RuleIndex<Subscription> rules = new RuleIndex<>();
     int sqlFilterCount;
     int correlationFilterCount;
 
-    /** The most heap that actions and new sessions together can add to the copies of one message. */
+    /** How often, at most, the rules and their actions repeat the properties of one message. */
+    long mostCopiesOfProperties;
+
+    /** The most heap that actions' own values and new sessions add to the copies of one message. */
     long mostAddedToCopies;
 
     private TopicOptions options;
@@ -111,12 +116,11 @@ final class Topic extends Destination {
     }
 
     private long mostMemoryFor(List<ServiceBusMessage> messages, long weight) {
-        long mostCopies = (long) sqlFilterCount + correlationFilterCount;
-        long most = weight;
+        double most = (double) weight;
         for (int i = 0; i < messages.size(); i++) {
-            most += mostCopies * Storage.copyWeight(messages.get(i)) + mostAddedToCopies;
+            most += (double) mostCopiesOfProperties * Storage.copyWeight(messages.get(i)) + mostAddedToCopies;
         }
-        return most;
+        return Math.min((long) most, BEYOND_ANY_HEAP);
     }
 
     @Override

@@ -44,6 +44,11 @@ public final class CompiledRule {
         return sql == null;
     }
 
+    /** See {@link SqlAction#mostValuesAdded()}. */
+    public int mostValuesAdded() {
+        return action == null ? 0 : action.mostValuesAdded();
+    }
+
     /** One line on why the filter does or does not select the message: the filter, and the values that it saw. */
     public String explain(RuleInput input) {
         return sql == null ? Condition.explain(conditions, input.message()) : sql.explain(input);

@@ -9,6 +9,11 @@ import java.util.concurrent.ThreadLocalRandom;
 non-sealed interface Expression extends Node {
     Object evaluate(Scope scope);
 
+    /** Returns how many values the result can be made of, if they are strings. */
+    default int parts() {
+        return 1;
+    }
+
     /** A sign before a literal number is applied here, once, so that {@code x > -1} compares with a constant. */
     static Expression signed(Arithmetic sign, Expression operand) {
         if (operand instanceof Constant constant) {
@@ -71,6 +76,15 @@ non-sealed interface Expression extends Node {
             List<Step> steps = new ArrayList<>(before.steps);
             steps.add(new Step(operator, right));
             return new Calculation(before.first, steps);
+        }
+
+        @Override
+        public int parts() {
+            int parts = first.parts();
+            for (Step step : steps) {
+                parts += step.operator() == Arithmetic.ADD ? step.operand().parts() : 0;
+            }
+            return parts;
         }
 
         @Override

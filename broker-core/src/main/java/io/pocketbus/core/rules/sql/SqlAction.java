@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public final class SqlAction {
     private static final int MAX_STATEMENTS = 32; // SQL-29
 
+    /** A string stops growing at a size that so many of the lightest values exceed. */
+    private static final int MOST_PARTS = 4096;
+
     /**
      * The copy that an action made.
      *
@@ -53,6 +56,21 @@ public final class SqlAction {
         }
     }
 
+    /**
+     * Returns the most that the action adds to a copy, counted in values as large as the largest that the message or
+     * the action holds. The rule's name is one, and a statement can build on what an earlier one set.
+     */
+    public int mostValuesAdded() {
+        int added = 1;
+        int longest = 1;
+        for (Statement statement : statements) {
+            int parts = Math.min(statement.parts() * longest, MOST_PARTS);
+            longest = Math.max(longest, parts);
+            added += parts;
+        }
+        return added;
+    }
+
     private static Statement remove(Lexer tokens) {
         PropertyPath target = PropertyPath.read(tokens.take(), tokens);
         return target.system() ? new RemoveSystem(target.name()) : new Remove(target.name());
@@ -73,6 +91,10 @@ public final class SqlAction {
 
     private interface Statement {
         void run(Draft draft);
+
+        default int parts() {
+            return 0;
+        }
     }
 
     private record SetUser(String name, Expression value) implements Statement {
@@ -80,12 +102,22 @@ public final class SqlAction {
         public void run(Draft draft) {
             draft.set(name, value.evaluate(draft));
         }
+
+        @Override
+        public int parts() {
+            return value.parts();
+        }
     }
 
     private record SetSystem(SystemProperty property, Expression value) implements Statement {
         @Override
         public void run(Draft draft) {
             draft.set(property, value.evaluate(draft));
+        }
+
+        @Override
+        public int parts() {
+            return value.parts();
         }
     }
 

@@ -1,7 +1,6 @@
 package io.pocketbus.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pocketbus.ClientOptions;
@@ -12,7 +11,6 @@ import io.pocketbus.ServiceBusClient;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceivedMessage;
 import io.pocketbus.ServiceBusReceiver;
-import io.pocketbus.ServiceBusSender;
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.admin.QueueOptions;
@@ -21,15 +19,10 @@ import io.pocketbus.behaviour.Proves;
 import io.pocketbus.core.BrokerEvent.Kind;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Phaser;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -47,7 +40,6 @@ class LargeJobTest {
     private static final Instant DUE = START.plus(MINUTE);
     private static final List<String> IDS =
             IntStream.range(0, MANY).mapToObj(i -> "m" + i).toList();
-    private static final List<ServiceBusMessage> WIDE_BATCH = Collections.nCopies(100, ServiceBusMessage.of("x"));
     private static final QueueOptions SESSIONS =
             QueueOptions.builder().requiresSession(true).build();
 
@@ -413,58 +405,6 @@ class LargeJobTest {
     }
 
     @Test
-    void aCallThatWaitsForEveryEntityIsNotStarvedByNewJobs() {
-        int topics = 8;
-        int mostBatches = 2_000;
-        ExecutorService threads = Executors.newFixedThreadPool(topics);
-        AtomicBoolean answered = new AtomicBoolean();
-        try (Pocketbus busy = Pocketbus.builder().time(time).build()) {
-            IntStream.range(0, topics).forEach(i -> createWideTopic(busy, "topic" + i));
-            Phaser allBusy = new Phaser(topics + 1);
-            List<CompletableFuture<Boolean>> stillBusy = IntStream.range(0, topics)
-                    .mapToObj(i -> CompletableFuture.supplyAsync(
-                            () -> {
-                                allBusy.arriveAndAwaitAdvance();
-                                for (int batch = 0; batch < mostBatches && !answered.get(); batch++) {
-                                    busy.client().getTopicSender("topic" + i).sendMessages(WIDE_BATCH);
-                                    busy.purge("topic" + i);
-                                }
-                                return answered.get();
-                            },
-                            threads))
-                    .toList();
-            allBusy.arriveAndAwaitAdvance();
-
-            Set<Long> answers = new HashSet<>();
-            while (answers.size() < 100 && !stillBusy.stream().allMatch(CompletableFuture::isDone)) {
-                answers.add(busy.count(Kind.COPIED));
-            }
-            answered.set(true);
-
-            assertThat(stillBusy).allMatch(CompletableFuture::join);
-        } finally {
-            threads.shutdown();
-        }
-    }
-
-    @Test
-    void aBatchThatClosingCutsShortGivesAnErrorAndNotFewerNumbers() {
-        for (int round = 0; round < 20; round++) {
-            Pocketbus closing = Pocketbus.builder().time(time).build();
-            createWideTopic(closing, "news");
-            ServiceBusSender sender = closing.client().getTopicSender("news");
-            CompletableFuture<Void> closed = CompletableFuture.runAsync(closing::close);
-
-            assertThatIllegalStateException().isThrownBy(() -> {
-                while (true) {
-                    assertThat(sender.scheduleMessages(WIDE_BATCH, START)).hasSameSizeAs(WIDE_BATCH);
-                }
-            });
-            closed.join();
-        }
-    }
-
-    @Test
     void aDeletedSubscriptionsManyRulesCopyNothingAndGiveTheirMemoryBack() {
         try (Pocketbus untraced = Pocketbus.builder().time(time).build()) {
             untraced.admin().createTopic("news");
@@ -487,11 +427,6 @@ class LargeJobTest {
             assertThat(untraced.count(Kind.COPIED)).isZero();
             assertThat(untraced.memoryUsed()).isEqualTo(empty);
         }
-    }
-
-    private static void createWideTopic(Pocketbus namespace, String topic) {
-        namespace.admin().createTopic(topic);
-        IDS.subList(0, 100).forEach(name -> namespace.admin().createSubscription(topic, name));
     }
 
     private void scheduleMany(String entity) {

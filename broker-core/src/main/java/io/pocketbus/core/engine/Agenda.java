@@ -17,11 +17,14 @@ import org.jspecify.annotations.Nullable;
  * changes an entity before its arrears are worked off. The entities that forwarding links fall behind together.
  */
 final class Agenda {
+    /** The scope of all that forwarding links. No entity can have this name. */
+    private static final String FORWARDING = "*forwarding";
+
     private final Broker broker;
     private final DeadlineHeap<Alarm> upcoming = new DeadlineHeap<>();
 
-    /** By a queue's or topic's name, or by the forwarder for all that it links. The one whose turn it is comes first. */
-    private final Map<Object, Arrears> arrears = new LinkedHashMap<>();
+    /** By scope: a queue's or topic's name, or {@link #FORWARDING}. The one whose turn it is comes first. */
+    private final Map<String, Arrears> arrears = new LinkedHashMap<>();
 
     private long alarmsSet;
 
@@ -73,6 +76,16 @@ final class Agenda {
         return arrearsFor(scope) != null;
     }
 
+    /** Returns the narrowest scope that covers this one's arrears, or null if it has none. */
+    @Nullable
+    String scopeOfArrears(String scope) {
+        Arrears late = arrearsFor(scope);
+        if (late == null) {
+            return null;
+        }
+        return scope.equals(Broker.EVERY_ENTITY) && arrears.size() == 1 ? late.owner : scope;
+    }
+
     /** If the line's entity is in arrears, keeps the line until they are worked off and returns true. */
     boolean holdsBack(WaitingLine<?> line) {
         Arrears late = arrearsOf(line.store.root());
@@ -122,7 +135,7 @@ final class Agenda {
     }
 
     private void postpone(Alarm alarm) {
-        Object owner = ownerOf(alarm.root());
+        String owner = ownerOf(alarm.root());
         Arrears earlier = arrears.remove(owner);
         Arrears late = earlier == null ? new Arrears(owner) : earlier;
         arrears.put(owner, late);
@@ -146,12 +159,12 @@ final class Agenda {
         return arrears.isEmpty() ? null : arrears.get(ownerOf(root));
     }
 
-    private Object ownerOf(@Nullable Destination root) {
-        return root == null ? broker.forwarder : ownerOf(root.name);
+    private String ownerOf(@Nullable Destination root) {
+        return root == null ? FORWARDING : ownerOf(root.name);
     }
 
-    private Object ownerOf(String name) {
-        return broker.forwarder.links(name) ? broker.forwarder : name.toLowerCase(Locale.ROOT);
+    private String ownerOf(String name) {
+        return broker.forwarder.links(name) ? FORWARDING : name.toLowerCase(Locale.ROOT);
     }
 
     private void noteFirstDeadline() {
@@ -174,11 +187,11 @@ final class Agenda {
 
     /** The overdue alarms of one entity, or of all that forwarding links, and the receivers that wait behind them. */
     static final class Arrears {
-        private final Object owner;
+        private final String owner;
         private final DeadlineHeap<Alarm> alarms = new DeadlineHeap<>();
         private final List<WaitingLine<?>> lines = new ArrayList<>();
 
-        private Arrears(Object owner) {
+        private Arrears(String owner) {
             this.owner = owner;
         }
     }

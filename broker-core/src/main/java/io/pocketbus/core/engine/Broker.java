@@ -318,7 +318,7 @@ public final class Broker implements MemoryBudget.Holder {
                 }
             }
             if (!memoryWaits.resume()) {
-                return agenda.isBehind(reached) ? reached : null;
+                return agenda.scopeOfArrears(reached);
             }
             // The memory that this operation freed has set another entity going.
             reached = EVERY_ENTITY;

@@ -28,6 +28,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "broker-bench/run",
         sortOptions = false,
+        footer = "A first argument of --no-build reuses the last build.",
         description = "Measures Pocketbus beside its peers and prints the ratios as Markdown.")
 public final class Bench implements Callable<Integer> {
     private static final String LISTED = "  %-27s %s%n";
@@ -35,7 +36,7 @@ public final class Bench implements Callable<Integer> {
     @Parameters(paramLabel = "ROW", description = "Rows or groups to run (default: all).")
     List<String> selection = new ArrayList<>();
 
-    @Option(names = "--list", description = "Name the groups and rows, and run nothing.")
+    @Option(names = "--list", description = "Name all groups and rows, and run nothing.")
     boolean list;
 
     @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Some of ${COMPLETION-CANDIDATES}.")
@@ -115,17 +116,32 @@ public final class Bench implements Callable<Integer> {
 
     private void checkArguments() {
         for (String name : selection) {
-            if (!Catalogue.has(name)) {
-                throw new ParameterException(
-                        spec.commandLine(), "There is no row or group '" + name + "'; --list names them.");
-            }
+            check(
+                    !Catalogue.rowsOf(name).isEmpty()
+                            || !Matrix.featuresOf(name).isEmpty(),
+                    "There is no row or group '" + name + "'; --list names them.");
+            check(measuresSomething(name), "--only or --through leaves nothing of '" + name + "' to measure.");
         }
-        if (!contenders.contains(Contender.POCKETBUS) && selection.stream().anyMatch(Matrix::has)) {
-            throw new ParameterException(spec.commandLine(), "Features are Pocketbus's alone: add it to --only.");
+        check(rounds >= 1 && (roundMillis == null || roundMillis >= 1), "--rounds and --round-ms must be at least 1.");
+        check(warmUpMillis == null || warmUpMillis >= 0, "--warm-up-ms must not be negative.");
+        check(
+                jvmOptions.stream().allMatch(option -> option.startsWith("-")),
+                "--jvm needs an option, as in --jvm=-Xmx4g.");
+    }
+
+    private void check(boolean holds, String complaint) {
+        if (!holds) {
+            throw new ParameterException(spec.commandLine(), complaint);
         }
-        if (rounds < 1 || (roundMillis != null && roundMillis < 1)) {
-            throw new ParameterException(spec.commandLine(), "--rounds and --round-ms must be at least 1.");
-        }
+    }
+
+    private boolean measuresSomething(String name) {
+        return Catalogue.rowsOf(name).stream()
+                        .flatMap(row -> row.sides().stream())
+                        .anyMatch(side -> contenders.contains(side.contender()))
+                || (contenders.contains(Contender.POCKETBUS)
+                        && Matrix.featuresOf(name).stream()
+                                .anyMatch(feature -> interfaces.stream().anyMatch(feature::appliesTo)));
     }
 
     private void run(Group group, PrintWriter out) throws InterruptedException {

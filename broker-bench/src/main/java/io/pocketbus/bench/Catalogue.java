@@ -19,10 +19,11 @@ final class Catalogue {
                 StallRows.stalls());
     }
 
-    static boolean has(String groupOrRow) {
-        return Matrix.has(groupOrRow)
-                || Stream.concat(groups().stream().map(Group::id), rows().map(Row::id))
-                        .anyMatch(groupOrRow::equals);
+    static List<Row> rowsOf(String groupOrRow) {
+        return groups().stream()
+                .flatMap(group -> group.rows().stream()
+                        .filter(row -> group.id().equals(groupOrRow) || row.id().equals(groupOrRow)))
+                .toList();
     }
 
     static Side side(String rowId, String name) {

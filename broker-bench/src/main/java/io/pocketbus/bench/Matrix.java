@@ -26,9 +26,10 @@ final class Matrix {
         this.interfaces = interfaces;
     }
 
-    static boolean has(String groupOrRow) {
-        return groupOrRow.equals(ID)
-                || Stream.of(Feature.values()).map(Feature::id).anyMatch(groupOrRow::equals);
+    static List<Feature> featuresOf(String groupOrRow) {
+        return Stream.of(Feature.values())
+                .filter(feature -> groupOrRow.equals(ID) || groupOrRow.equals(feature.id()))
+                .toList();
     }
 
     /** Takes a column's answers, in the order in which it gave them. */

@@ -13,6 +13,7 @@ import io.pocketbus.bench.scale.Draining;
 import io.pocketbus.bench.scale.Holdings;
 import io.pocketbus.bench.scale.MassExpiry;
 import io.pocketbus.bench.scale.Shapes;
+import io.pocketbus.bench.scale.WideTopics;
 import io.pocketbus.bench.workload.ExtensionCost;
 import io.pocketbus.bench.workload.OneThread;
 import io.pocketbus.bench.workload.Pipelines;
@@ -71,7 +72,19 @@ final class OwnRows {
                                 "Four busy queues against one",
                                 1.0,
                                 () -> Pipelines.onQueues(broker(), 1, 1),
-                                () -> Pipelines.onQueues(broker(), 4, 1))));
+                                () -> Pipelines.onQueues(broker(), 4, 1)),
+                        variant(
+                                "busy-topics",
+                                "Large jobs on eight topics against one",
+                                1.0,
+                                () -> Trial.rateOf(new WideTopics(1, 1)),
+                                () -> Trial.rateOf(new WideTopics(8, 1))),
+                        variant(
+                                "job-threads",
+                                "Those eight topics on eight threads against one",
+                                null,
+                                () -> Trial.rateOf(new WideTopics(1, 8)),
+                                () -> Trial.rateOf(new WideTopics(8, 1)))));
     }
 
     static Group testKit() {

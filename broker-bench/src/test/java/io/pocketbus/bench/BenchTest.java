@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Shows that the harness runs. It asserts no speed. */
 @Timeout(value = 5, unit = TimeUnit.MINUTES) // A dozen JVMs start, perhaps on a busy machine.
@@ -52,10 +54,16 @@ class BenchTest {
         assertThat(output.toString()).contains("round-trip, Bare queue failed");
     }
 
-    @Test
-    void aFeatureOfAPeerIsRefused() {
-        assertThat(run("feature-plain", "--only=artemis")).isEqualTo(2);
-        assertThat(output.toString()).contains("Pocketbus's alone");
+    @ParameterizedTest
+    @CsvSource({
+        "feature-plain,--only=artemis",
+        "sql,--only=bare",
+        "stalls,--only=classic",
+        "feature-peek,--through=iterator"
+    })
+    void aSelectionThatMeasuresNothingIsRefused(String row, String option) {
+        assertThat(run(row, option)).isEqualTo(2);
+        assertThat(output.toString()).contains("leaves nothing of '" + row + "'");
     }
 
     @Test

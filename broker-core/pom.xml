@@ -149,6 +149,7 @@
                     <class>io.pocketbus.core.config.*</class>
                     <class>io.pocketbus.core.JsonBodyTest</class>
                     <class>io.pocketbus.core.CompetingReceiversTest</class>
+                    <class>io.pocketbus.core.ConcurrentJobsTest</class>
                     <class>io.pocketbus.core.FreshJvmTest</class>
                     <class>io.pocketbus.core.LayeringTest</class>
                     <class>io.pocketbus.core.RealTimeTest</class>

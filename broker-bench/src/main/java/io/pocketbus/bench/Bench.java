@@ -116,11 +116,17 @@ public final class Bench implements Callable<Integer> {
 
     private void checkArguments() {
         for (String name : selection) {
+            List<String> alone = List.of(name);
+            List<Row> rows = Catalogue.groups().stream()
+                    .flatMap(group -> rowsOf(group, alone).stream())
+                    .toList();
+            List<Feature> features = featuresOf(alone);
             check(
-                    !Catalogue.rowsOf(name).isEmpty()
-                            || !Matrix.featuresOf(name).isEmpty(),
+                    !rows.isEmpty() || !features.isEmpty(),
                     "There is no row or group '" + name + "'; --list names them.");
-            check(measuresSomething(name), "--only or --through leaves nothing of '" + name + "' to measure.");
+            check(
+                    measuresSomething(rows, features),
+                    "--only or --through leaves nothing of '" + name + "' to measure.");
         }
         check(rounds >= 1 && (roundMillis == null || roundMillis >= 1), "--rounds and --round-ms must be at least 1.");
         check(warmUpMillis == null || warmUpMillis >= 0, "--warm-up-ms must not be negative.");
@@ -135,19 +141,17 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private boolean measuresSomething(String name) {
-        return Catalogue.rowsOf(name).stream()
+    private boolean measuresSomething(List<Row> rows, List<Feature> features) {
+        return rows.stream()
                         .flatMap(row -> row.sides().stream())
                         .anyMatch(side -> contenders.contains(side.contender()))
                 || (contenders.contains(Contender.POCKETBUS)
-                        && Matrix.featuresOf(name).stream()
+                        && features.stream()
                                 .anyMatch(feature -> interfaces.stream().anyMatch(feature::appliesTo)));
     }
 
     private void run(Group group, PrintWriter out) throws InterruptedException {
-        List<Row> rows = group.rows().stream()
-                .filter(row -> isSelected(group.id(), row.id()))
-                .toList();
+        List<Row> rows = rowsOf(group, selection);
         if (rows.isEmpty()) {
             return;
         }
@@ -179,9 +183,7 @@ public final class Bench implements Callable<Integer> {
     }
 
     private void runFeatures(PrintWriter out) throws InterruptedException {
-        List<Feature> features = Stream.of(Feature.values())
-                .filter(feature -> isSelected(Matrix.ID, feature.id()))
-                .toList();
+        List<Feature> features = featuresOf(selection);
         if (features.isEmpty() || !contenders.contains(Contender.POCKETBUS)) {
             return;
         }
@@ -211,8 +213,20 @@ public final class Bench implements Callable<Integer> {
         matrix.lines().forEach(out::println);
     }
 
-    private boolean isSelected(String group, String row) {
-        return selection.isEmpty() || selection.contains(group) || selection.contains(row);
+    private static List<Row> rowsOf(Group group, List<String> names) {
+        return group.rows().stream()
+                .filter(row -> isSelected(names, group.id(), row.id()))
+                .toList();
+    }
+
+    private static List<Feature> featuresOf(List<String> names) {
+        return Stream.of(Feature.values())
+                .filter(feature -> isSelected(names, Matrix.ID, feature.id()))
+                .toList();
+    }
+
+    private static boolean isSelected(List<String> names, String group, String row) {
+        return names.isEmpty() || names.contains(group) || names.contains(row);
     }
 
     private void fail(String row, String column, IOException cause) {

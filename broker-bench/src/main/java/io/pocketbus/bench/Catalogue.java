@@ -19,13 +19,6 @@ final class Catalogue {
                 StallRows.stalls());
     }
 
-    static List<Row> rowsOf(String groupOrRow) {
-        return groups().stream()
-                .flatMap(group -> group.rows().stream()
-                        .filter(row -> group.id().equals(groupOrRow) || row.id().equals(groupOrRow)))
-                .toList();
-    }
-
     static Side side(String rowId, String name) {
         return rows().filter(row -> row.id().equals(rowId))
                 .flatMap(row -> row.sides().stream())

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The table of features by interface. A cell has the larger size's cost, and that divided by the smaller size's. */
 final class Matrix {
@@ -24,12 +23,6 @@ final class Matrix {
     Matrix(List<Feature> features, List<Interface> interfaces) {
         this.features = features;
         this.interfaces = interfaces;
-    }
-
-    static List<Feature> featuresOf(String groupOrRow) {
-        return Stream.of(Feature.values())
-                .filter(feature -> groupOrRow.equals(ID) || groupOrRow.equals(feature.id()))
-                .toList();
     }
 
     /** Takes a column's answers, in the order in which it gave them. */

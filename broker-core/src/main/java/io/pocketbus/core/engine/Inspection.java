@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -50,19 +51,20 @@ public final class Inspection {
     }
 
     private void addScheduled(Destination at, Predicate<StoredMessage> wanted, List<HeldMessage> held) {
-        at.scheduled.visit(stored -> {
-            if (wanted.test(stored)) {
-                held.add(view(at, stored, false));
-            }
-        });
+        at.scheduled.visit(adding(at, false, wanted, held));
     }
 
     private void addStored(MessageStore at, Predicate<StoredMessage> wanted, List<HeldMessage> held) {
-        at.visit(stored -> {
+        at.visit(adding(at, at.expiry != null, wanted, held));
+    }
+
+    private Consumer<StoredMessage> adding(
+            Events.Place place, boolean mortal, Predicate<StoredMessage> wanted, List<HeldMessage> held) {
+        return stored -> {
             if (wanted.test(stored)) {
-                held.add(view(at, stored, at.expiry != null));
+                held.add(view(place, stored, mortal));
             }
-        });
+        };
     }
 
     private HeldMessage view(Events.Place place, StoredMessage stored, boolean mortal) {

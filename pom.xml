@@ -5,7 +5,7 @@
 
   <groupId>io.pocketbus</groupId>
   <artifactId>pocketbus-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
 
   <name>Pocketbus</name>
@@ -31,9 +31,21 @@
     <url>https://github.com/pocketbus/pocketbus</url>
   </scm>
 
+  <modules>
+    <module>broker-bom</module>
+    <module>broker-api</module>
+    <module>broker-core</module>
+    <module>broker-test</module>
+    <module>broker-amqp</module>
+    <module>broker-azure</module>
+    <module>broker-bench</module>
+    <module>examples</module>
+  </modules>
+
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <junit.version>5.14.5</junit.version>
+    <azure.servicebus.version>7.17.20</azure.servicebus.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
   </properties>
@@ -68,13 +80,29 @@
       </dependency>
       <dependency>
         <groupId>io.pocketbus</groupId>
+        <artifactId>broker-spring</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pocketbus</groupId>
+        <artifactId>broker-explorer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pocketbus</groupId>
         <artifactId>broker-azure</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>com.azure</groupId>
+        <artifactId>azure-messaging-servicebus</artifactId>
+        <version>${azure.servicebus.version}</version>
+      </dependency>
+      <dependency>
+        <!-- The line that Microsoft's SDK is on, so that we call nothing that its Jackson lacks. -->
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
-        <version>2.23.0</version>
+        <version>2.18.9</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -221,50 +249,22 @@
     </pluginManagement>
   </build>
 
-  <!--
-    mvn verify           modules + checks
-    mvn verify -Dquick   modules
-    mvn -q -Pdemo        demo
-
-    Activating a profile of this file switches off those that are active by default, which is how the last two
-    lose the checks. So any further profile belongs in the POM of the module it is for.
-  -->
   <profiles>
     <profile>
-      <id>modules</id>
-      <activation>
-        <activeByDefault>true</activeByDefault>
-        <property>
-          <name>quick</name>
-        </property>
-      </activation>
-      <modules>
-        <module>broker-api</module>
-        <module>broker-core</module>
-        <module>broker-test</module>
-        <module>broker-amqp</module>
-        <module>broker-azure</module>
-        <module>broker-bench</module>
-        <module>examples</module>
-      </modules>
-    </profile>
-
-    <profile>
+      <!-- The demo module has a profile of the same name, which runs it once it is compiled. -->
       <id>demo</id>
-      <modules>
-        <module>broker-api</module>
-        <module>broker-core</module>
-        <module>examples/demo</module>
-      </modules>
       <build>
         <defaultGoal>process-classes</defaultGoal>
       </build>
     </profile>
 
     <profile>
+      <!-- The formatter, the linters and Javadoc, unless -Dquick is given. -->
       <id>checks</id>
       <activation>
-        <activeByDefault>true</activeByDefault>
+        <property>
+          <name>!quick</name>
+        </property>
       </activation>
       <properties>
         <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>

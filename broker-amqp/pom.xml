@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.pocketbus</groupId>
     <artifactId>pocketbus-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>broker-amqp</artifactId>
@@ -43,7 +43,6 @@
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-messaging-servicebus</artifactId>
-      <version>7.17.20</version>
       <scope>test</scope>
     </dependency>
     <dependency>

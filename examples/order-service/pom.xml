@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.pocketbus</groupId>
     <artifactId>examples</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>example-order-service</artifactId>

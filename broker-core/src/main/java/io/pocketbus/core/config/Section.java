@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One object of the file, with its keys recognised. Reading a wrong value records a problem and carries on. */
@@ -163,7 +164,8 @@ final class Section {
     }
 
     private static boolean listsNamedObjects(JsonNode value) {
-        return value.isArray() && value.valueStream().anyMatch(item -> nameOf(item) != null);
+        return value.isArray()
+                && StreamSupport.stream(value.spliterator(), false).anyMatch(item -> nameOf(item) != null);
     }
 
     /** Searches the known keys at every depth. */

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 public final class ServiceBusQuotaExceededException extends ServiceBusException {
     private static final long serialVersionUID = 1L;
 
+    /** Whether it was an in-process namespace's memory budget that ran out. */
+    private final boolean memoryBudget;
+
     /** Creates the exception. */
     public ServiceBusQuotaExceededException(String message) {
         this(message, null);
@@ -13,6 +16,21 @@ public final class ServiceBusQuotaExceededException extends ServiceBusException 
 
     /** Creates the exception with its cause. */
     public ServiceBusQuotaExceededException(String message, @Nullable Throwable cause) {
+        this(message, cause, false);
+    }
+
+    private ServiceBusQuotaExceededException(String message, @Nullable Throwable cause, boolean memoryBudget) {
         super(message, cause, "amqp:resource-limit-exceeded", false);
+        this.memoryBudget = memoryBudget;
+    }
+
+    /** Returns the exception for a memory budget that is spent. */
+    public static ServiceBusQuotaExceededException ofMemoryBudget(String message) {
+        return new ServiceBusQuotaExceededException(message, null, true);
+    }
+
+    /** Tells whether it was an in-process namespace's memory budget that ran out, and not a quota that Azure has. */
+    public boolean isMemoryBudget() {
+        return memoryBudget;
     }
 }

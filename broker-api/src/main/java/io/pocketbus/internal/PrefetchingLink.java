@@ -119,6 +119,11 @@ public final class PrefetchingLink implements ReceiverLink {
     }
 
     @Override
+    public CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore) {
+        return link.deleteMessages(maxCount, enqueuedBefore);
+    }
+
+    @Override
     public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
         return link.settle(delivery, settlement, transaction);
     }

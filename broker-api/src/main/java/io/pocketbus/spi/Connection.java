@@ -48,6 +48,20 @@ public interface Connection {
     void drop();
 
     /**
+     * Reports that the client vanished, as when its socket is lost. Its sessions are freed, its transactions roll back
+     * and its waiting calls fail. Whether its message locks are freed or run out is the back end's rule.
+     */
+    default void lose() {
+        drop();
+    }
+
+    /**
+     * Declares, before the first link is used, that this connection's transactions are cross-entity. Its first sender
+     * or receiver then fixes the one entity that it may receive from (TXN-7).
+     */
+    default void useCrossEntityTransactions() {}
+
+    /**
      * Completes when the receiver links closed so far can take no more messages, which over a network is later than
      * their {@code close} returns. It never fails, and gives up within seconds if the service does not answer.
      */

@@ -38,6 +38,15 @@ public interface ReceiverLink {
     /** Gives all of the deferred messages, in the link's receive mode, or none. */
     CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers);
 
+    /**
+     * Deletes up to {@code maxCount} messages that were enqueued before the given time and that nobody has locked, and
+     * gives how many it deleted.
+     */
+    default CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore) {
+        throw new UnsupportedOperationException(
+                "This back end cannot delete messages in batches. Receive them in RECEIVE_AND_DELETE mode instead.");
+    }
+
     /** Settles a message that any link to this entity received under a lock. */
     CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction);
 

@@ -1,29 +1,49 @@
 package io.pocketbus.core;
 
+import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.trace.Story;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that happened to a message.
+ * Something that happened to a message. The components after {@code deliveryCount} are null unless the kind has them.
  *
+ * @param number its place in the namespace's stream of events, from 1; see {@link Pocketbus#eventsAfter}
  * @param kind what happened
  * @param time when, on the namespace's clock
  * @param entityPath where: a queue, topic, subscription or sub-queue
  * @param message the message as it then was
  * @param sequenceNumber its number there, or 0 if it got none
  * @param deliveryCount its delivery count
- * @param detail more about it, for people to read; the wording may change
+ * @param reason the dead-letter reason, for {@link Kind#DEAD_LETTERED} and {@link Kind#RULE_FAILED}
+ * @param description the dead-letter description; for other kinds, the cause in words that may change
+ * @param rule the rule's name, for {@link Kind#COPIED} and {@link Kind#RULE_FAILED}
+ * @param destination where it went, for {@link Kind#FORWARDED} and a {@link Kind#RESUBMITTED} send-via transfer
+ * @param exception what the sender got, for {@link Kind#REFUSED}
+ * @param limit the window, for {@link Kind#DUPLICATE_DROPPED}; the ceiling, for {@link Kind#TIME_TO_LIVE_CUT}
+ * @param dialectCase in what the dialects differ, for {@link Kind#DIALECTS_DIFFER}
  */
 public record BrokerEvent(
+        long number,
         Kind kind,
         Instant time,
         String entityPath,
         ServiceBusMessage message,
         long sequenceNumber,
         int deliveryCount,
-        @Nullable String detail) {
+        @Nullable String reason,
+        @Nullable String description,
+        @Nullable String rule,
+        @Nullable String destination,
+        @Nullable ServiceBusException exception,
+        @Nullable Duration limit,
+        Dialect.@Nullable Case dialectCase) {
+    /** Returns what the kind adds to the message and the entity, for people to read; the wording may change. */
+    public @Nullable String detail() {
+        return Story.detail(this);
+    }
 
     /** Says what happened in one line, without showing the body. */
     @Override

@@ -32,6 +32,7 @@ public final class Pocketbus implements AutoCloseable {
     private final String name;
     private final Tier tier;
     private final Dialect dialect;
+    private final boolean dialectNamed;
     private final @Nullable VirtualTime virtualTime;
     private final String host;
     private final Broker broker;
@@ -41,7 +42,8 @@ public final class Pocketbus implements AutoCloseable {
     private Pocketbus(Builder builder, String name) {
         this.name = name;
         tier = builder.tier;
-        dialect = builder.dialect;
+        dialect = Objects.requireNonNullElse(builder.dialect, Dialect.DOCUMENTED);
+        dialectNamed = builder.dialect != null;
         virtualTime = builder.time;
         host = InProcessNamespaces.uniqueHost(name);
         broker = new Broker(
@@ -168,6 +170,14 @@ public final class Pocketbus implements AutoCloseable {
     }
 
     /**
+     * Returns up to {@code maxCount} of the trace's events that follow the one with this {@link BrokerEvent#number}, or
+     * with 0, the oldest. A gap in the numbers means that the trace has forgotten events. It needs {@link Builder#trace}.
+     */
+    public List<BrokerEvent> eventsAfter(long number, int maxCount) {
+        return trace.after(number, maxCount);
+    }
+
+    /**
      * Returns what a queue, topic, subscription or sub-queue holds, in sequence order. Unlike a receive or a peek, this
      * works on any entity and changes nothing.
      *
@@ -227,6 +237,14 @@ public final class Pocketbus implements AutoCloseable {
         return "Pocketbus[" + name + ", " + tier + ", " + dialect + "]";
     }
 
+    Broker broker() {
+        return broker;
+    }
+
+    boolean isDialectNamed() {
+        return dialectNamed;
+    }
+
     /** Builds a {@link Pocketbus}. A setter throws {@link IllegalArgumentException} for a bad value. */
     public static final class Builder {
         private static final String DEFAULT_NAME = "pocketbus";
@@ -234,7 +252,7 @@ public final class Pocketbus implements AutoCloseable {
         private @Nullable String name;
         private @Nullable Supplier<ConfigFile> config;
         private Tier tier = Tier.STANDARD;
-        private Dialect dialect = Dialect.DOCUMENTED;
+        private @Nullable Dialect dialect;
         private @Nullable VirtualTime time;
         private boolean trace;
         private boolean logEvents;

@@ -1,7 +1,6 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusMessage;
-import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.Dialect;
 import java.util.List;
 
@@ -69,6 +68,7 @@ record DialectRules(
 
     void noteMissingSessionId(Entity at, ServiceBusMessage message) {
         note(
+                Dialect.Case.MISSING_SESSION_ID,
                 at,
                 message,
                 other().refusesMissingSessionId
@@ -78,6 +78,7 @@ record DialectRules(
 
     void noteFailedForward(Entity at, ServiceBusMessage message) {
         note(
+                Dialect.Case.FAILED_FORWARD,
                 at,
                 message,
                 other().failedForwardsAreTransferDeadLetters
@@ -87,6 +88,7 @@ record DialectRules(
 
     void noteFilterException(Entity at, ServiceBusMessage message) {
         note(
+                Dialect.Case.FILTER_EXCEPTION,
                 at,
                 message,
                 other().deadLettersFilterExceptionsByDefault
@@ -100,6 +102,7 @@ record DialectRules(
             int index = reasons(limit).indexOf(reason);
             if (index >= 0) {
                 note(
+                        Dialect.Case.REASON_WORDING,
                         at.mailbox.entity,
                         message,
                         "words the reason as: " + other().reasons(limit).get(index));
@@ -121,7 +124,7 @@ record DialectRules(
         return dialect == Dialect.OBSERVED ? DOCUMENTED : OBSERVED;
     }
 
-    private void note(Entity at, ServiceBusMessage message, String otherwise) {
-        at.broker.events.remark(Kind.DIALECTS_DIFFER, at, message, "Dialect." + other().dialect + " " + otherwise);
+    private void note(Dialect.Case met, Entity at, ServiceBusMessage message, String otherwise) {
+        at.broker.events.remark(met, at, message, "Dialect." + other().dialect + " " + otherwise);
     }
 }

@@ -86,7 +86,7 @@ final class EngineSender implements SenderLink, Events.Place {
             destination.acceptAll(messages, numbers);
         } catch (ServiceBusException refusal) {
             for (ServiceBusMessage message : messages) {
-                broker.events.emit(Kind.REFUSED, this, message, refusal.getMessage());
+                broker.events.emit(Kind.REFUSED, this, message, refusal);
             }
             throw refusal;
         } finally {

@@ -1,11 +1,16 @@
 package io.pocketbus.core.engine;
 
+import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.core.Dialect;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +19,8 @@ public final class Events {
     private final Broker broker;
     private final long[] counts = new long[Kind.values().length];
     private final List<Sink> sinks = new ArrayList<>();
+    private final Map<Dialect.Case, BrokerEvent> casesMet = new ConcurrentSkipListMap<>();
+    private long lastNumber;
     private boolean listening;
 
     Events(Broker broker) {
@@ -99,10 +106,12 @@ public final class Events {
     }
 
     /** Tells listeners of something that is worked out only for them, and so cannot be counted. */
-    void remark(Kind kind, Place place, ServiceBusMessage message, String detail) {
-        if (listening) {
-            publish(kind, place, message, 0, 0, detail);
+    void remark(Dialect.Case met, Place place, ServiceBusMessage message, String words) {
+        BrokerEvent event = event(Kind.DIALECTS_DIFFER, place, message, 0, 0, new Detail(null, words, null, met));
+        if (met != Dialect.Case.REASON_WORDING) {
+            casesMet.putIfAbsent(met, event);
         }
+        report(new Report.Single(event));
     }
 
     /** Passes on what is worked out only for listeners, uncounted. */
@@ -127,6 +136,7 @@ public final class Events {
 
     void reset() {
         Arrays.fill(counts, 0);
+        casesMet.clear();
         for (Sink sink : sinks) {
             sink.reset();
         }
@@ -140,16 +150,51 @@ public final class Events {
 
     private void publish(
             Kind kind, Place place, ServiceBusMessage message, long number, int deliveries, @Nullable Object detail) {
-        BrokerEvent event = new BrokerEvent(
+        report(new Report.Single(event(kind, place, message, number, deliveries, detail)));
+    }
+
+    private BrokerEvent event(
+            Kind kind, Place place, ServiceBusMessage message, long number, int deliveries, @Nullable Object detail) {
+        String text = detail instanceof String words ? words : null;
+        Detail more = detail instanceof Detail given ? given : new Detail(null, text, null, null);
+        if (detail instanceof DeadLetterReason dead) {
+            more = new Detail(dead.reason(), dead.description(), null, null);
+        }
+        boolean moved = kind == Kind.FORWARDED || kind == Kind.RESUBMITTED;
+        return new BrokerEvent(
+                listening ? number(1) : 0,
                 kind,
                 broker.timeline.instantAt(broker.now),
                 place.path(),
                 message,
                 number,
                 deliveries,
-                detail == null ? null : detail.toString());
-        report(new Report.Single(event));
+                more.reason(),
+                moved || kind == Kind.COPIED ? null : more.description(),
+                kind == Kind.COPIED ? text : more.rule(),
+                moved ? text : null,
+                detail instanceof ServiceBusException refusal ? refusal : null,
+                detail instanceof Duration limit ? limit : null,
+                more.dialectCase());
     }
+
+    /** Gives out the numbers of so many events, and returns the first. */
+    long number(int count) {
+        lastNumber += count;
+        return lastNumber - count + 1;
+    }
+
+    /** Returns the first event of each case in which the dialect decided a message's fate. */
+    public List<BrokerEvent> dialectCasesMet() {
+        broker.runIfOpen(Broker.EVERY_ENTITY, () -> {});
+        return List.copyOf(casesMet.values());
+    }
+
+    record Detail(
+            @Nullable String reason,
+            @Nullable String description,
+            @Nullable String rule,
+            Dialect.@Nullable Case dialectCase) {}
 
     /** Receives events under the namespace's lock, so it must not block, run user code or call the broker. */
     public interface Sink {

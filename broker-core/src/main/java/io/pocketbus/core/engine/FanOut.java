@@ -51,7 +51,12 @@ final class FanOut implements Copies<Subscription> {
             Roster roster = topic.roster();
             topic.rules.route(publication, this);
             if (reached.cardinality() < roster.members().size()) {
-                events.report(new Misses(publication, topic.broker.now, roster, reached));
+                events.report(new Misses(
+                        events.number(roster.members().size() - reached.cardinality()),
+                        publication,
+                        topic.broker.now,
+                        roster,
+                        reached));
             }
         }
         if (!copied) {
@@ -79,7 +84,8 @@ final class FanOut implements Copies<Subscription> {
         note(subscription);
         boolean kept = Objects.equals(subscription.options().deadLetteringOnFilterEvaluationExceptions(), true);
         String fate = kept ? "" : " (the copy is dropped, since deadLetteringOnFilterEvaluationExceptions is off)";
-        events.emit(Kind.RULE_FAILED, subscription, copy, "'" + rule.name() + "': " + description + fate);
+        events.emit(
+                Kind.RULE_FAILED, subscription, copy, new Events.Detail(reason, description + fate, rule.name(), null));
         if (subscription.filterExceptionsByDefault) {
             topic.broker.dialect.noteFilterException(subscription, copy);
         }

@@ -14,7 +14,7 @@ import java.util.List;
  *
  * @param reached the places in the roster of the other subscriptions
  */
-record Misses(Publication publication, long at, Roster roster, BitSet reached) implements Report {
+record Misses(long firstNumber, Publication publication, long at, Roster roster, BitSet reached) implements Report {
     private static final long WEIGHT = 176;
 
     @Override
@@ -40,7 +40,20 @@ record Misses(Publication publication, long at, Roster roster, BitSet reached) i
             public BrokerEvent get(int index) {
                 Roster.Member missed = roster.members().get(places[index]);
                 return new BrokerEvent(
-                        Kind.FILTERED_OUT, time, missed.path(), message(), 0, 0, missed.explainMiss(publication));
+                        firstNumber + index,
+                        Kind.FILTERED_OUT,
+                        time,
+                        missed.path(),
+                        message(),
+                        0,
+                        0,
+                        null,
+                        missed.explainMiss(publication),
+                        null,
+                        null,
+                        null,
+                        null,
+                        null);
             }
 
             @Override

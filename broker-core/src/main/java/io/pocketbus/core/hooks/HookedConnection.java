@@ -91,6 +91,16 @@ final class HookedConnection implements Connection {
     }
 
     @Override
+    public void lose() {
+        engine.lose();
+    }
+
+    @Override
+    public void useCrossEntityTransactions() {
+        engine.useCrossEntityTransactions();
+    }
+
+    @Override
     public void close() {
         hooks.forget(engine);
         engine.close();

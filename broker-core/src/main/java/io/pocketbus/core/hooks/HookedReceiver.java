@@ -71,6 +71,11 @@ final class HookedReceiver implements ReceiverLink {
     }
 
     @Override
+    public CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore) {
+        return engine.deleteMessages(maxCount, enqueuedBefore);
+    }
+
+    @Override
     public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
         Interceptor interceptor = connection.hooks.interceptor;
         return interceptor == null

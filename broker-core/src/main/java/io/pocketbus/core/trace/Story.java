@@ -5,6 +5,8 @@ import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.MessageTrace;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Puts events and held messages into words. It never shows a body, and keeps users' text on its own line. */
 public final class Story {
@@ -49,6 +51,23 @@ public final class Story {
     public static String describe(HeldMessage held) {
         return plain("'" + held.message().messageId() + "' is number " + held.sequenceNumber() + " in '"
                 + held.entityPath() + "', " + condition(held) + ", delivery count " + held.deliveryCount());
+    }
+
+    /** Returns the event's own fields in words, or null if it has none. */
+    public static @Nullable String detail(BrokerEvent event) {
+        String description = event.description();
+        return switch (event.kind()) {
+            case REFUSED -> Objects.requireNonNull(event.exception()).getMessage();
+            case DUPLICATE_DROPPED, TIME_TO_LIVE_CUT -> String.valueOf(event.limit());
+            case SCHEDULED -> String.valueOf(event.message().scheduledEnqueueTime());
+            case COPIED -> event.rule();
+            case RULE_FAILED -> "'" + event.rule() + "': " + description;
+            case FORWARDED, RESUBMITTED -> event.destination();
+            case DEAD_LETTERED ->
+                Objects.requireNonNullElse(event.reason(), "no reason given")
+                        + (description == null ? "" : ": " + description);
+            default -> description;
+        };
     }
 
     private static String condition(HeldMessage held) {

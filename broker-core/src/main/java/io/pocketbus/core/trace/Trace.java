@@ -44,6 +44,15 @@ public final class Trace implements Events.Sink {
         return new MessageTrace(messageId, latest, copies, recording, contents.forgotten() + leftOut);
     }
 
+    /** Returns the oldest events whose number is above the given one. */
+    public List<BrokerEvent> after(long number, int maxCount) {
+        return events.read(() -> kept.toList()).stream()
+                .flatMap(report -> report.events().stream())
+                .filter(event -> event.number() > number)
+                .limit(maxCount)
+                .toList();
+    }
+
     @Override
     public void accept(Report report) {
         long before = kept.weight();

@@ -1,0 +1,27 @@
+package io.pocketbus.core;
+
+import io.pocketbus.spi.Connection;
+import java.util.List;
+
+/** What endpoints and test frameworks need of a namespace. Applications have no need of it. */
+public final class Adapters {
+    private Adapters() {}
+
+    /** Opens a connection to the namespace's engine, for an adapter that translates another protocol to it. */
+    public static Connection connect(Pocketbus bus) {
+        return bus.connect();
+    }
+
+    /** Tells whether the namespace's builder was given a dialect, rather than left to the default. */
+    public static boolean isDialectNamed(Pocketbus bus) {
+        return bus.isDialectNamed();
+    }
+
+    /**
+     * Returns the first {@link BrokerEvent.Kind#DIALECTS_DIFFER} event of each case that has decided a message's fate
+     * since the namespace was created or reset. It needs no trace, and still answers after the namespace has closed.
+     */
+    public static List<BrokerEvent> dialectCasesMet(Pocketbus bus) {
+        return bus.broker().events().dialectCasesMet();
+    }
+}

@@ -37,6 +37,7 @@
     <module>broker-core</module>
     <module>broker-test</module>
     <module>broker-amqp</module>
+    <module>broker-server</module>
     <module>broker-azure</module>
     <module>broker-bench</module>
     <module>examples</module>
@@ -75,7 +76,17 @@
       </dependency>
       <dependency>
         <groupId>io.pocketbus</groupId>
+        <artifactId>broker-shaded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pocketbus</groupId>
         <artifactId>broker-amqp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.pocketbus</groupId>
+        <artifactId>broker-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

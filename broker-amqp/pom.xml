@@ -11,7 +11,7 @@
 
   <artifactId>broker-amqp</artifactId>
   <name>Pocketbus AMQP</name>
-  <description>Serves a Pocketbus namespace to the official Azure SDKs, in a test or as a standalone server.</description>
+  <description>Serves a Pocketbus namespace to the official Azure SDKs over the network.</description>
 
   <dependencies>
     <dependency>
@@ -29,16 +29,9 @@
       <version>5.4.4</version>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <!-- The standalone server's logger. Users of the library keep their own. -->
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
-      <scope>runtime</scope>
-      <optional>true</optional>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.azure</groupId>
@@ -57,55 +50,6 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-shade-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>standalone-server</id>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <!-- A file of its own: the published artifact stays an ordinary library. -->
-              <outputFile>${project.build.directory}/pocketbus.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>META-INF/DEPENDENCIES</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.pocketbus.amqp.server.Main</mainClass>
-                  <manifestEntries>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                  </manifestEntries>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/LICENSE.txt</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
-                  <resource>META-INF/NOTICE</resource>
-                </transformer>
-              </transformers>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 
   <profiles>
     <profile>

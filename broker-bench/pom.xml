@@ -41,7 +41,7 @@
     </dependency>
     <dependency>
       <groupId>io.pocketbus</groupId>
-      <artifactId>broker-amqp</artifactId>
+      <artifactId>broker-server</artifactId>
     </dependency>
     <dependency>
       <groupId>io.pocketbus</groupId>

@@ -31,7 +31,7 @@
     </dependency>
     <dependency>
       <groupId>io.pocketbus</groupId>
-      <artifactId>broker-amqp</artifactId>
+      <artifactId>broker-server</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,7 +1,6 @@
 /** Serves a Pocketbus namespace to the official Azure SDKs. */
 module io.pocketbus.amqp {
     requires transitive io.pocketbus.core;
-    requires info.picocli;
     requires java.xml;
     requires org.apache.httpcomponents.core5.httpcore5;
     requires org.apache.qpid.protonj2;
@@ -9,7 +8,5 @@ module io.pocketbus.amqp {
     requires static org.jspecify;
 
     exports io.pocketbus.amqp;
-
-    opens io.pocketbus.amqp.server to
-            info.picocli;
+    exports io.pocketbus.amqp.web;
 }

@@ -34,7 +34,7 @@ class BenchTest {
 
     @Test
     void everyContenderStartsWithOnlyItsOwnLibraries() {
-        assumeTrue(Files.exists(Path.of("../broker-amqp/target/pocketbus.jar")), "The server has not been packaged.");
+        assumeTrue(Files.exists(Path.of("../broker-server/target/pocketbus.jar")), "The server has not been packaged.");
         assertThat(run("cold-start", "wire-ready", "--rounds=1", "--warm-up-ms=0"))
                 .isZero();
     }

@@ -1,9 +1,9 @@
 package io.pocketbus.bench.wire;
 
-import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.bench.contender.Contender;
 import io.pocketbus.bench.measure.Jvm;
 import io.pocketbus.core.Pocketbus;
+import io.pocketbus.server.Main;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -49,7 +49,7 @@ record Server(int port, List<String> javaArguments, String readyText) {
 
     /** The jar that users run, which packaging leaves beside the module's own. */
     private static Path standaloneJar() {
-        URL module = AmqpEndpoint.class.getProtectionDomain().getCodeSource().getLocation();
+        URL module = Main.class.getProtectionDomain().getCodeSource().getLocation();
         return Path.of(URI.create(module.toString())).resolveSibling("pocketbus.jar");
     }
 

@@ -35,7 +35,7 @@ class SharedWorkTest {
 
     @Test
     void jobsPostedToOneServiceAreSharedWithAnotherAndEachIsDoneOnce() throws Exception {
-        String connectionString = firstLine(java("io.pocketbus.amqp.server.Main", "--port=0", "--config=Config.json"));
+        String connectionString = firstLine(java("io.pocketbus.server.Main", "--port=0", "--config=Config.json"));
         Process firstProcess = java("-Dport=0", Main.class.getName(), connectionString);
         Process secondProcess = java("-Dport=0", Main.class.getName(), connectionString);
         URI first = addressOf(firstProcess);

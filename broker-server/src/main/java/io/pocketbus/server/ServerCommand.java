@@ -1,4 +1,4 @@
-package io.pocketbus.amqp.server;
+package io.pocketbus.server;
 
 import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.core.Dialect;

@@ -1,4 +1,4 @@
-package io.pocketbus.amqp.server;
+package io.pocketbus.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

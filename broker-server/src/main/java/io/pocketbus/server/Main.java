@@ -1,4 +1,4 @@
-package io.pocketbus.amqp.server;
+package io.pocketbus.server;
 
 import picocli.CommandLine;
 
@@ -12,7 +12,6 @@ public final class Main {
         // Spares picocli from loading classes for converters that no option uses.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
 
-        new Rehearsal().start();
         ServerCommand command = new ServerCommand(System.getenv());
         CommandLine commandLine = command.commandLine();
         int status = commandLine.execute(args);

@@ -1,5 +1,5 @@
 /** The standalone server, for programs in other languages. */
 @NullMarked
-package io.pocketbus.amqp.server;
+package io.pocketbus.server;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,11 @@
+package io.pocketbus.amqp.web;
+
+/** Answers HTTP requests. It decides for itself whom to admit: nothing has checked their origin, host or token. */
+@FunctionalInterface
+public interface WebHandler {
+    /**
+     * Answers one request, now or later. It is called on one of a few worker threads, so it may call the broker, but
+     * should not wait for messages. If it throws, the peer gets status 500 and the failure is logged.
+     */
+    void handle(WebExchange exchange);
+}

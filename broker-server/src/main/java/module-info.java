@@ -1,0 +1,9 @@
+/** The standalone server: a command line around an endpoint. It is not a library. */
+module io.pocketbus.server {
+    requires io.pocketbus.amqp;
+    requires info.picocli;
+    requires static org.jspecify;
+
+    opens io.pocketbus.server to
+            info.picocli;
+}

@@ -60,7 +60,7 @@ abstract class EntityHandle extends OpenHandles.Handle implements AutoCloseable 
 
     final void checkOpen() {
         if (closed) {
-            throw new IllegalStateException(this
+            throw new ClosedException(this
                     + " is closed, by its own close() or its client's. Keep it open while in use, or open another.");
         }
     }

@@ -165,7 +165,7 @@ abstract class LockKeeper {
             watch.since = allowanceStart(watch.target, watch.since, Duration.between(now, lockEnd));
         } catch (RuntimeException e) {
             // A renewal that lost a race with settling or closing is no failure.
-            if (watch == current && watch.target.lockedUntil() != null && !(e instanceof IllegalStateException)) {
+            if (watch == current && watch.target.lockedUntil() != null && !(e instanceof ClosedException)) {
                 AutoLockRenewFailedException failure =
                         new AutoLockRenewFailedException("The lock could not be renewed. " + e.getMessage(), e);
                 watch.target.autoRenewError(failure);

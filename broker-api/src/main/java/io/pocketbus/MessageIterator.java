@@ -21,7 +21,7 @@ final class MessageIterator implements Iterator<ServiceBusReceivedMessage> {
             try {
                 next = receiver.receiveMessages(1);
                 ended = next.isEmpty();
-            } catch (IllegalStateException closed) {
+            } catch (ClosedException closed) {
                 // Closing the receiver, its client or its namespace is how another thread ends the loop.
                 ended = true;
             }

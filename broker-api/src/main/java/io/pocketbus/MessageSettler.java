@@ -2,6 +2,7 @@ package io.pocketbus;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pocketbus.internal.Arguments;
 import io.pocketbus.internal.Calls;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
@@ -294,7 +295,11 @@ abstract class MessageSettler extends EntityHandle {
 
     private static Settlement deadLetter(
             @Nullable String reason, @Nullable String description, Map<String, ? extends @Nullable Object> properties) {
-        return new Settlement(Outcome.DEAD_LETTER, checked(properties), reason, description);
+        return new Settlement(
+                Outcome.DEAD_LETTER,
+                checked(properties),
+                Arguments.deadLetterText("reason", reason),
+                Arguments.deadLetterText("description", description));
     }
 
     /** Copies the properties through a message, so that they meet the same checks as a sender's. */

@@ -116,7 +116,7 @@ class MessageWorker extends Worker {
         }
         try {
             next = new ServiceBusReceivedMessage(Calls.await(pending).get(0), receiver.receiveMode());
-        } catch (IllegalStateException closed) {
+        } catch (ClosedException closed) {
             group.stop();
             return true;
         } catch (RuntimeException e) {

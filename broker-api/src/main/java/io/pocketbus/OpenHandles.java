@@ -111,7 +111,7 @@ final class OpenHandles {
     }
 
     private static IllegalStateException closedFailure() {
-        return new IllegalStateException("The client is closed. Create a new one.");
+        return new ClosedException("The client is closed. Create a new one.");
     }
 
     /** Something that closes with its client. */

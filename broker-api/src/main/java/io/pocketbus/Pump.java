@@ -79,6 +79,9 @@ abstract class Pump {
 
     final void report(Throwable failure, ErrorSource source, @Nullable ServiceBusReceivedMessage message) {
         try {
+            if (source == ErrorSource.USER_CALLBACK) {
+                client.connection().handlerFailed(path, message == null ? null : message.delivery(), failure);
+            }
             options.onError.handle(new ErrorContext(failure, source, path.toString(), message));
         } catch (Throwable e) {
             LoggerFactory.getLogger(ServiceBusProcessor.class)

@@ -27,12 +27,7 @@ public final class ServiceBusClient implements AutoCloseable {
     private final @Nullable String onlyEntity;
     private final OpenHandles handles = new OpenHandles();
 
-    /** Creates a client that owns the connection. This is for back ends; applications have no need of it. */
-    public ServiceBusClient(Connection connection, ClientOptions options) {
-        this(connection, options, null);
-    }
-
-    private ServiceBusClient(Connection connection, ClientOptions options, @Nullable String onlyEntity) {
+    ServiceBusClient(Connection connection, ClientOptions options, @Nullable String onlyEntity) {
         this.connection = requireNonNull(connection, "connection");
         this.options = requireNonNull(options, "options");
         this.onlyEntity = onlyEntity;
@@ -66,7 +61,7 @@ public final class ServiceBusClient implements AutoCloseable {
     /** As {@link #fromCredential(String, Object)}, with options. */
     public static ServiceBusClient fromCredential(
             String fullyQualifiedNamespace, Object credential, ClientOptions options) {
-        return new ServiceBusClient(Backends.connect(fullyQualifiedNamespace, credential, options), options);
+        return new ServiceBusClient(Backends.connect(fullyQualifiedNamespace, credential, options), options, null);
     }
 
     /** Returns the namespace's host name. */
@@ -201,8 +196,7 @@ public final class ServiceBusClient implements AutoCloseable {
         return "ServiceBusClient[" + fullyQualifiedNamespace() + "]";
     }
 
-    /** Returns the connection that this client owns. This is for back ends and test kits; applications have no need of it. */
-    public Connection connection() {
+    Connection connection() {
         return connection;
     }
 

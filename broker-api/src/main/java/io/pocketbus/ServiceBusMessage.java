@@ -231,7 +231,7 @@ public final class ServiceBusMessage {
     }
 
     /** Returns the part of {@link #sizeInBytes()} that is not the body. */
-    public int propertiesSizeInBytes() {
+    int propertiesSize() {
         return propertiesSize;
     }
 
@@ -414,16 +414,9 @@ public final class ServiceBusMessage {
             return this;
         }
 
-        /**
-         * For back ends: sets what the message took on the wire, which then counts against the limits in place of an
-         * estimate. {@link ServiceBusMessage#toBuilder()} does not carry it over.
-         */
-        public Builder encodedSize(int bytes) {
-            if (bytes < 0) {
-                throw new IllegalArgumentException("encodedSize must not be negative, but was " + bytes + ".");
-            }
+        /** Sets the size on the wire, which replaces the estimate. */
+        void encodedSize(int bytes) {
             encodedSize = bytes;
-            return this;
         }
 
         /** Returns the message. */

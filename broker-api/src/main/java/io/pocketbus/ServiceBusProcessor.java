@@ -37,8 +37,7 @@ public final class ServiceBusProcessor extends OpenHandles.Handle implements Aut
     public void start() {
         synchronized (lifecycle) {
             if (closed) {
-                throw new IllegalStateException(
-                        this + " is closed. Use stop() for a processor that is to start again.");
+                throw new ClosedException(this + " is closed. Use stop() for a processor that is to start again.");
             }
             if (isRunning()) {
                 throw new IllegalStateException(this + " is already running.");

@@ -84,7 +84,7 @@ final class SessionWorker extends Worker {
         ReceiverLink link;
         try {
             link = Calls.await(answer);
-        } catch (IllegalStateException closed) {
+        } catch (ClosedException closed) {
             group.stop();
             resumeLater();
             return;

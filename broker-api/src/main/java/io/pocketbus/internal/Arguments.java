@@ -3,11 +3,14 @@ package io.pocketbus.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /** The checks that several client methods and options share. */
 public final class Arguments {
     private static final int MAX_PREFETCH_COUNT = 50_000;
     private static final int MAX_SESSION_ID_LENGTH = 128;
+    /** The most that our clients send as the reason or the description of a dead letter. */
+    public static final int MAX_DEAD_LETTER_TEXT = 4096;
 
     private Arguments() {}
 
@@ -51,5 +54,14 @@ public final class Arguments {
                     + " characters, but has " + value.length() + ".");
         }
         return value;
+    }
+
+    /** Returns the text if it is short enough (SET-3). The limit is that of .NET's client; the broker has none. */
+    public static @Nullable String deadLetterText(String name, @Nullable String text) {
+        if (text != null && text.length() > MAX_DEAD_LETTER_TEXT) {
+            throw new IllegalArgumentException("A dead-letter " + name + " must be at most " + MAX_DEAD_LETTER_TEXT
+                    + " characters, but has " + text.length() + ". Shorten it, and log the whole text instead.");
+        }
+        return text;
     }
 }

@@ -1,5 +1,6 @@
 package io.pocketbus.internal;
 
+import io.pocketbus.ClosedException;
 import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.ReceiverLink;
@@ -98,7 +99,7 @@ public final class PrefetchingLink implements ReceiverLink {
         refill = null;
         buffer.clear();
         if (!waiters.isEmpty()) {
-            failWaiters(new IllegalStateException("The receiver was closed while it waited for a message."));
+            failWaiters(new ClosedException("The receiver was closed while it waited for a message."));
         }
         link.close();
     }

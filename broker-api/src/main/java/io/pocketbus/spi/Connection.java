@@ -69,6 +69,12 @@ public interface Connection {
         return CompletableFuture.allOf();
     }
 
+    /**
+     * Hears that a processor's handler threw, on the handler's thread and before the message is settled. The delivery is
+     * null if the handler had none, as when a session is initialized.
+     */
+    default void handlerFailed(EntityPath path, @Nullable Delivery delivery, Throwable failure) {}
+
     /** Closes in an orderly way, after its links: open transactions roll back, and message locks run on (LCK-9). */
     void close();
 }

@@ -65,7 +65,7 @@ public interface ReceiverLink {
     SessionLock session();
 
     /**
-     * Fails the waiting receives with {@link IllegalStateException} and frees the session. Message locks outside a
+     * Fails the waiting receives with {@link io.pocketbus.ClosedException} and frees the session. Message locks outside a
      * session run on (LCK-9).
      */
     void close();

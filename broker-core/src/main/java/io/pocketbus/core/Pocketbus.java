@@ -16,6 +16,7 @@ import io.pocketbus.core.trace.TopologyDiagram;
 import io.pocketbus.core.trace.Trace;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.Plumbing;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -96,7 +97,7 @@ public final class Pocketbus implements AutoCloseable {
 
     /** Returns a new client with the given options. */
     public ServiceBusClient client(ClientOptions options) {
-        return new ServiceBusClient(connect(), options);
+        return Plumbing.newClient(connect(), options);
     }
 
     /** Returns a client that creates, reads, updates and deletes entities and rules. */

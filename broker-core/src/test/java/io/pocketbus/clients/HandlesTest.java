@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pocketbus.AutoLockRenewer;
 import io.pocketbus.ClientOptions;
+import io.pocketbus.ClosedException;
 import io.pocketbus.ProcessorOptions;
 import io.pocketbus.ReceiverOptions;
 import io.pocketbus.ServiceBusMessage;
@@ -41,7 +42,7 @@ class HandlesTest extends ClientsFixture {
         receiver.completeMessage(next(receiver), transaction);
         var pending = receiver().receiveMessagesAsync(1);
         bus.close();
-        assertThatThrownBy(pending::join).cause().isExactlyInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(pending::join).cause().isExactlyInstanceOf(ClosedException.class);
         transaction.close();
         client.close();
         assertThat(receiver.isClosed()).isTrue();

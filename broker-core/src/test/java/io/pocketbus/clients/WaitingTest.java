@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.pocketbus.ClosedException;
 import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.OperationTimeoutException;
 import io.pocketbus.ReceiverOptions;
@@ -111,7 +112,7 @@ class WaitingTest extends ClientsFixture {
                 client.getQueueReceiverAsync("steps", anySession));
         client.close();
         for (var wait : waits) {
-            assertThatThrownBy(wait::join).cause().isExactlyInstanceOf(IllegalStateException.class);
+            assertThatThrownBy(wait::join).cause().isExactlyInstanceOf(ClosedException.class);
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pocketbus.MessageSizeExceededException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.behaviour.Proves;
+import io.pocketbus.spi.Plumbing;
 import java.util.Collections;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -47,8 +48,11 @@ class ExactLimitsTest extends OrdersFixture {
     void allPropertiesTogetherTake64Kilobytes() {
         String third = "x".repeat(21 * KB);
         ServiceBusMessage.Builder nearlyFull = message().subject(third).to(third);
-        String rest =
-                third + "x".repeat(64 * KB - nearlyFull.replyTo(third).build().propertiesSizeInBytes());
+        String rest = third
+                + "x"
+                        .repeat(64 * KB
+                                - Plumbing.propertiesSize(
+                                        nearlyFull.replyTo(third).build()));
 
         sender.sendMessage(nearlyFull.replyTo(rest).build());
 

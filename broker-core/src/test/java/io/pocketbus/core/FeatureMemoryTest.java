@@ -9,6 +9,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.TopicOptions;
+import io.pocketbus.spi.Plumbing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -98,10 +99,9 @@ class FeatureMemoryTest {
         bus.admin().createSubscription("events", "changed");
         long empty = bus.memoryUsed();
         client.getTopicSender("events")
-                .sendMessage(ServiceBusMessage.builder()
-                        .body(new byte[1000])
-                        .encodedSize(1200)
-                        .build());
+                .sendMessage(
+                        Plumbing.withEncodedSize(ServiceBusMessage.builder().body(new byte[1000]), 1200)
+                                .build());
         var changed = client.getSubscriptionReceiver("events", "changed");
         changed.deadLetterMessage(changed.receiveMessages(1, Duration.ZERO).get(0));
 

@@ -16,6 +16,7 @@ import io.pocketbus.ServiceBusReceivedMessage;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.ServiceBusSender;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
+import io.pocketbus.spi.Plumbing;
 import io.pocketbus.spi.SystemScheduler;
 import java.time.Instant;
 import java.util.stream.Stream;
@@ -61,6 +62,8 @@ class LayeringTest {
     void whatLiesBehindTheSpiSharesValuesWithItsCallersButNeverCallsThem() {
         noClasses()
                 .that(resideInAnyPackage(CORE_INTERNALS, "io.pocketbus.spi.."))
+                .and()
+                .doNotBelongToAnyOf(Plumbing.class)
                 .should()
                 .dependOnClassesThat(belongToAnyOf(
                         Pocketbus.class,

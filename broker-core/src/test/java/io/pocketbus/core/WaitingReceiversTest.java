@@ -10,6 +10,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.behaviour.Proves;
+import io.pocketbus.spi.Plumbing;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -106,7 +107,7 @@ class WaitingReceiversTest extends OrdersFixture {
         var otherReceiver = bus.client().getQueueReceiver("orders");
         var theirs = next(otherReceiver);
 
-        client.connection().drop();
+        Plumbing.connectionOf(client).drop();
 
         otherReceiver.completeMessage(theirs);
         assertThatThrownBy(() -> receiver.completeMessage(ours)).isInstanceOf(MessageLockLostException.class);

@@ -4,6 +4,7 @@ import io.pocketbus.ServiceBusClient;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.Plumbing;
 import io.pocketbus.test.faults.Injector;
 import java.util.List;
 
@@ -59,11 +60,11 @@ public final class Faults extends CallFaults {
      * @throws IllegalArgumentException if the client belongs to another namespace
      */
     public void dropConnection(ServiceBusClient client) {
-        if (!hooks.serves(client.connection())) {
+        if (!hooks.serves(Plumbing.connectionOf(client))) {
             throw new IllegalArgumentException(
                     "The client is not an in-process client of " + bus + ". For SDK clients, call dropConnections().");
         }
-        injector().drop(client.connection(), "a client's connection was dropped");
+        injector().drop(Plumbing.connectionOf(client), "a client's connection was dropped");
     }
 
     /** As {@link #dropConnection}, for every client. An SDK client keeps its socket, and loses what it held. */

@@ -3,6 +3,7 @@ package io.pocketbus.amqp.messages;
 import io.pocketbus.AmqpDetails;
 import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.spi.Plumbing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
@@ -40,8 +41,8 @@ public final class IncomingMessages {
                 .scheduledEnqueueTime(Fields.cast(scheduled, annotations.get(scheduled), Instant.class))
                 .partitionKey(Fields.text(partition, annotations.get(partition)))
                 .applicationProperties(sections.applicationProperties())
-                .amqp(details(sections, annotations))
-                .encodedSize(sections.size());
+                .amqp(details(sections, annotations));
+        Plumbing.withEncodedSize(message, sections.size());
         if (sections.hasValue) {
             message.valueBody(sections.value());
         } else if (!sections.sequences.isEmpty()) {

@@ -4,6 +4,7 @@ import io.pocketbus.AmqpDetails;
 import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.Plumbing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -26,7 +27,7 @@ public final class OutgoingMessages {
     public static ProtonBuffer delivery(Delivery delivery, @Nullable Instant lockedUntil, boolean withBody) {
         ServiceBusMessage message = delivery.message();
         ValueWriter out =
-                new ValueWriter(BROKER_BYTES + (withBody ? message.sizeInBytes() : message.propertiesSizeInBytes()));
+                new ValueWriter(BROKER_BYTES + (withBody ? message.sizeInBytes() : Plumbing.propertiesSize(message)));
         out.writeDescribed(Sections.HEADER, header(delivery));
         Map<Symbol, @Nullable Object> deliveryAnnotations =
                 withSymbolKeys(message.amqp().deliveryAnnotations());

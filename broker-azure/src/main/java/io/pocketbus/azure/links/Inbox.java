@@ -1,6 +1,7 @@
 package io.pocketbus.azure.links;
 
 import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
+import io.pocketbus.ClosedException;
 import io.pocketbus.azure.errors.Failures;
 import io.pocketbus.azure.messages.AzureDelivery;
 import io.pocketbus.spi.Delivery;
@@ -262,7 +263,7 @@ final class Inbox {
     }
 
     private static IllegalStateException closedFailure() {
-        return new IllegalStateException("The receiver is closed. Get a new one from the client.");
+        return new ClosedException("The receiver is closed. Get a new one from the client.");
     }
 
     private final class Receive extends CompletableFuture<List<Delivery>> {

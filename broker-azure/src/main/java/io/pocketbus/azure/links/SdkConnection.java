@@ -5,6 +5,7 @@ import com.azure.messaging.servicebus.ServiceBusReceiverAsyncClient;
 import com.azure.messaging.servicebus.ServiceBusSenderAsyncClient;
 import com.azure.messaging.servicebus.ServiceBusSessionReceiverAsyncClient;
 import io.pocketbus.ClientOptions;
+import io.pocketbus.ClosedException;
 import io.pocketbus.OperationTimeoutException;
 import io.pocketbus.RetryMode;
 import io.pocketbus.ServiceBusCommunicationException;
@@ -175,7 +176,7 @@ public final class SdkConnection {
 
     private void checkOpen() {
         if (closed) {
-            throw new IllegalStateException("The client is closed. Create a new one.");
+            throw new ClosedException("The client is closed. Create a new one.");
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.azure.messaging.servicebus.ServiceBusReceiverAsyncClient;
 import com.azure.messaging.servicebus.ServiceBusSessionReceiverAsyncClient;
+import io.pocketbus.ClosedException;
 import io.pocketbus.ServiceBusReceiveMode;
 import io.pocketbus.SessionCannotBeLockedException;
 import io.pocketbus.SessionLockLostException;
@@ -64,7 +65,7 @@ public final class SessionAcceptor {
 
     /** Fails the callers that still wait. */
     public void close() {
-        var unused = closed.tryEmitError(new IllegalStateException("The client is closed. Create a new one."));
+        var unused = closed.tryEmitError(new ClosedException("The client is closed. Create a new one."));
     }
 
     /** The SDK names such a link after its session, and would give the holder's link to a second caller. */

@@ -17,6 +17,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.azure.AzureServiceBus;
 import io.pocketbus.azure.LoopbackFixture;
+import io.pocketbus.spi.Plumbing;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URLEncoder;
@@ -58,7 +59,7 @@ class SigningInTest extends LoopbackFixture {
         var address = ServiceBusConnectionStringProperties.parse(withWrongKey());
         var connection = new AzureConnection(new SdkBuilders(address, giving(signature()), ClientOptions.defaults()));
 
-        try (ServiceBusClient client = new ServiceBusClient(connection, ClientOptions.defaults())) {
+        try (ServiceBusClient client = Plumbing.newClient(connection, ClientOptions.defaults())) {
             client.getQueueSender("orders").sendMessage(ServiceBusMessage.of("a"));
             assertThat(connection
                             .administration()

@@ -5,6 +5,7 @@ import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.EntityStatus;
+import io.pocketbus.spi.Plumbing;
 import io.pocketbus.spi.SenderLink;
 import io.pocketbus.spi.Sizes;
 import java.util.List;
@@ -68,7 +69,7 @@ final class Admission {
 
     /** Says how the properties break their limits, if they do (MSG-7). */
     static @Nullable String oversizedProperties(ServiceBusMessage message) {
-        int size = message.propertiesSizeInBytes();
+        int size = Plumbing.propertiesSize(message);
         if (size <= TierLimits.MAX_PROPERTY_BYTES) {
             return null;
         }

@@ -1,5 +1,6 @@
 package io.pocketbus.core.engine;
 
+import io.pocketbus.ClosedException;
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.time.NamespaceScheduler;
@@ -336,7 +337,7 @@ public final class Broker implements MemoryBudget.Holder {
     }
 
     private IllegalStateException closedException() {
-        return new IllegalStateException(
+        return new ClosedException(
                 "The namespace '" + name + "' is closed. Create a new Pocketbus, or close this one later.");
     }
 }

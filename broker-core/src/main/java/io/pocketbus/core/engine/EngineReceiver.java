@@ -1,5 +1,6 @@
 package io.pocketbus.core.engine;
 
+import io.pocketbus.ClosedException;
 import io.pocketbus.MessageLockLostException;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
@@ -256,6 +257,6 @@ final class EngineReceiver implements ReceiverLink {
     }
 
     private IllegalStateException closedException() {
-        return new IllegalStateException("The receiver of '" + path + "' is closed. Get a new one from the client.");
+        return new ClosedException("The receiver of '" + path + "' is closed. Get a new one from the client.");
     }
 }

@@ -2,6 +2,7 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.AmqpMessageBodyType;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.spi.Plumbing;
 
 /**
  * What a queue, or a topic with its subscriptions, takes up: in message bytes, which count against its size quota
@@ -37,7 +38,7 @@ final class Storage {
     /** Returns the heap that one more copy takes. Text is reckoned at two bytes a character. */
     static long copyWeight(ServiceBusMessage message) {
         return MESSAGE_WEIGHT
-                + 2L * message.propertiesSizeInBytes()
+                + 2L * Plumbing.propertiesSize(message)
                 + (long) PROPERTY_WEIGHT * message.applicationProperties().size();
     }
 
@@ -89,12 +90,12 @@ final class Storage {
             body = stored.sharedBody == null ? bodyBytes(message) : stored.sharedBody.bytes;
         }
         change(
-                sign * (message.propertiesSizeInBytes() + body),
+                sign * (Plumbing.propertiesSize(message) + body),
                 sign * (copyWeight(message) + bodyWeight(message, body)));
     }
 
     private static int bodyBytes(ServiceBusMessage message) {
-        return message.sizeInBytes() - message.propertiesSizeInBytes();
+        return message.sizeInBytes() - Plumbing.propertiesSize(message);
     }
 
     private static long bodyWeight(ServiceBusMessage message, long size) {

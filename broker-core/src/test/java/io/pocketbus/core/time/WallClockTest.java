@@ -14,6 +14,7 @@ import io.pocketbus.core.Tier;
 import io.pocketbus.core.engine.Broker;
 import io.pocketbus.core.engine.TierLimits;
 import io.pocketbus.core.memory.MemoryBudget;
+import io.pocketbus.spi.Plumbing;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -34,7 +35,7 @@ class WallClockTest {
             Dialect.DOCUMENTED,
             new RealTimeline(clocks),
             MemoryBudget.shared());
-    private final ServiceBusClient client = new ServiceBusClient(broker.connect("clock"), ClientOptions.defaults());
+    private final ServiceBusClient client = Plumbing.newClient(broker.connect("clock"), ClientOptions.defaults());
     private final ServiceBusSender sender = client.getQueueSender("orders");
     private final ServiceBusReceiver receiver = client.getQueueReceiver("orders");
 

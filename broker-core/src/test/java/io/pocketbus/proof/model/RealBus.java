@@ -26,6 +26,7 @@ import io.pocketbus.core.Dialect;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.VirtualTime;
 import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.Plumbing;
 import io.pocketbus.spi.Settlement.Outcome;
 import java.time.Duration;
 import java.time.Instant;
@@ -264,7 +265,7 @@ final class RealBus implements Bus, AutoCloseable {
 
     @Override
     public void dropConnection(int client) {
-        clients.get(client).connection().drop();
+        Plumbing.connectionOf(clients.get(client)).drop();
     }
 
     @Override

@@ -1,0 +1,40 @@
+package io.pocketbus.spi;
+
+import io.pocketbus.ClientOptions;
+import io.pocketbus.ServiceBusClient;
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.internal.Access;
+
+/** What back ends and test kits need of clients and messages. It stands here so that applications do not see it. */
+public final class Plumbing {
+    private static final Access ACCESS = Access.get();
+
+    private Plumbing() {}
+
+    /** Returns a client that owns the connection, and closes it when it is closed itself. */
+    public static ServiceBusClient newClient(Connection connection, ClientOptions options) {
+        return ACCESS.newClient(connection, options);
+    }
+
+    /** Returns the connection that a client owns. */
+    public static Connection connectionOf(ServiceBusClient client) {
+        return ACCESS.connectionOf(client);
+    }
+
+    /** Returns the part of a message's size that is not its body. */
+    public static int propertiesSize(ServiceBusMessage message) {
+        return ACCESS.propertiesSize(message);
+    }
+
+    /**
+     * Sets the bytes that a message took on the wire, which then count against the limits in place of an estimate.
+     * {@link ServiceBusMessage#toBuilder()} does not carry the size over.
+     */
+    public static ServiceBusMessage.Builder withEncodedSize(ServiceBusMessage.Builder message, int bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException("encodedSize must not be negative, but was " + bytes + ".");
+        }
+        ACCESS.setEncodedSize(message, bytes);
+        return message;
+    }
+}

@@ -2,12 +2,14 @@
 module io.pocketbus {
     requires com.fasterxml.jackson.databind;
     requires com.fasterxml.jackson.datatype.jsr310;
+    requires java.xml;
     requires org.slf4j;
     requires static org.jspecify;
 
     exports io.pocketbus;
     exports io.pocketbus.admin;
     exports io.pocketbus.spi;
+    exports io.pocketbus.spi.atom;
 
     uses io.pocketbus.spi.BackendProvider;
 }

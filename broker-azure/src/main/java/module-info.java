@@ -3,7 +3,6 @@ module io.pocketbus.azure {
     requires transitive io.pocketbus;
     requires transitive com.azure.core;
     requires com.azure.messaging.servicebus;
-    requires java.xml;
     requires org.slf4j;
     requires static org.jspecify;
 

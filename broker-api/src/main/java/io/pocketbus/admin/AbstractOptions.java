@@ -1,6 +1,5 @@
 package io.pocketbus.admin;
 
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gives options their value semantics. */
@@ -11,21 +10,17 @@ abstract class AbstractOptions extends SettingsHolder {
 
     @Override
     public final boolean equals(@Nullable Object other) {
-        return other instanceof AbstractOptions that
-                && getClass() == that.getClass()
-                && settings.byName().equals(that.settings.byName());
+        return other instanceof AbstractOptions that && settings.equals(that.settings);
     }
 
     @Override
     public final int hashCode() {
-        return settings.byName().hashCode();
+        return settings.hashCode();
     }
 
     /** Lists the settings that differ from Azure's defaults. */
     @Override
     public final String toString() {
-        Map<String, @Nullable Object> changed = settings.byName();
-        changed.entrySet().removeAll(new Settings().byName().entrySet());
-        return getClass().getSimpleName() + changed;
+        return getClass().getSimpleName() + settings;
     }
 }

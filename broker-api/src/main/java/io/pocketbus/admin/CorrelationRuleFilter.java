@@ -1,18 +1,19 @@
 package io.pocketbus.admin;
 
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Selects the messages that equal every value it names. Text is compared with case. */
 public final class CorrelationRuleFilter implements RuleFilter {
-    private final Map<String, String> fields;
+    private final Map<CorrelationField, String> fields;
     private final Map<String, Object> applicationProperties;
 
     private CorrelationRuleFilter(Builder builder) {
-        fields = new TreeMap<>(builder.fields);
+        fields = Collections.unmodifiableMap(new EnumMap<>(builder.fields));
         applicationProperties = RuleValues.copyOf(builder.applicationProperties);
     }
 
@@ -23,42 +24,52 @@ public final class CorrelationRuleFilter implements RuleFilter {
 
     /** Returns the correlation id to match, or null for any. */
     public @Nullable String correlationId() {
-        return fields.get("correlationId");
+        return field(CorrelationField.CORRELATION_ID);
     }
 
     /** Returns the message id to match, or null for any. */
     public @Nullable String messageId() {
-        return fields.get("messageId");
+        return field(CorrelationField.MESSAGE_ID);
     }
 
     /** Returns the {@code to} address to match, or null for any. */
     public @Nullable String to() {
-        return fields.get("to");
+        return field(CorrelationField.TO);
     }
 
     /** Returns the reply address to match, or null for any. */
     public @Nullable String replyTo() {
-        return fields.get("replyTo");
+        return field(CorrelationField.REPLY_TO);
     }
 
     /** Returns the subject (the label of older clients) to match, or null for any. */
     public @Nullable String subject() {
-        return fields.get("subject");
+        return field(CorrelationField.SUBJECT);
     }
 
     /** Returns the session id to match, or null for any. */
     public @Nullable String sessionId() {
-        return fields.get("sessionId");
+        return field(CorrelationField.SESSION_ID);
     }
 
     /** Returns the reply session id to match, or null for any. */
     public @Nullable String replyToSessionId() {
-        return fields.get("replyToSessionId");
+        return field(CorrelationField.REPLY_TO_SESSION_ID);
     }
 
     /** Returns the content type to match, or null for any. */
     public @Nullable String contentType() {
-        return fields.get("contentType");
+        return field(CorrelationField.CONTENT_TYPE);
+    }
+
+    /** Returns the value that a field must have, or null for any. */
+    public @Nullable String field(CorrelationField field) {
+        return fields.get(field);
+    }
+
+    /** Returns the fields that it names, with their values. */
+    public Map<CorrelationField, String> fields() {
+        return fields;
     }
 
     /** Returns the application properties to match. */
@@ -80,7 +91,8 @@ public final class CorrelationRuleFilter implements RuleFilter {
 
     @Override
     public String toString() {
-        Map<String, Object> named = new LinkedHashMap<>(fields);
+        Map<String, Object> named = new LinkedHashMap<>();
+        fields.forEach((field, value) -> named.put(field.label(), value));
         if (!applicationProperties.isEmpty()) {
             named.put("applicationProperties", applicationProperties);
         }
@@ -89,55 +101,55 @@ public final class CorrelationRuleFilter implements RuleFilter {
 
     /** Builds a {@link CorrelationRuleFilter}. A field that is left out, or set to null, matches anything. */
     public static final class Builder {
-        private final Map<String, String> fields = new TreeMap<>();
+        private final Map<CorrelationField, String> fields = new EnumMap<>(CorrelationField.class);
         private final Map<String, Object> applicationProperties = new LinkedHashMap<>();
 
         private Builder() {}
 
         /** Sets the correlation id to match. */
         public Builder correlationId(@Nullable String value) {
-            return field("correlationId", value);
+            return field(CorrelationField.CORRELATION_ID, value);
         }
 
         /** Sets the message id to match. */
         public Builder messageId(@Nullable String value) {
-            return field("messageId", value);
+            return field(CorrelationField.MESSAGE_ID, value);
         }
 
         /** Sets the {@code to} address to match. */
         public Builder to(@Nullable String value) {
-            return field("to", value);
+            return field(CorrelationField.TO, value);
         }
 
         /** Sets the reply address to match. */
         public Builder replyTo(@Nullable String value) {
-            return field("replyTo", value);
+            return field(CorrelationField.REPLY_TO, value);
         }
 
         /** Sets the subject (the label of older clients) to match. */
         public Builder subject(@Nullable String value) {
-            return field("subject", value);
+            return field(CorrelationField.SUBJECT, value);
         }
 
         /** Sets the session id to match. */
         public Builder sessionId(@Nullable String value) {
-            return field("sessionId", value);
+            return field(CorrelationField.SESSION_ID, value);
         }
 
         /** Sets the reply session id to match. */
         public Builder replyToSessionId(@Nullable String value) {
-            return field("replyToSessionId", value);
+            return field(CorrelationField.REPLY_TO_SESSION_ID, value);
         }
 
         /** Sets the content type to match. */
         public Builder contentType(@Nullable String value) {
-            return field("contentType", value);
+            return field(CorrelationField.CONTENT_TYPE, value);
         }
 
         /**
          * Adds an application property to match.
          *
-         * @throws IllegalArgumentException if a value is not a String, Boolean, Integer, Long, Double, Instant or Duration
+         * @throws IllegalArgumentException if a value is not a String, Boolean, Integer, Long, Double, Instant, LocalDateTime or Duration
          */
         public Builder applicationProperty(String name, Object value) {
             applicationProperties.put(name, RuleValues.checked(name, value));
@@ -157,11 +169,12 @@ public final class CorrelationRuleFilter implements RuleFilter {
             return new CorrelationRuleFilter(this);
         }
 
-        private Builder field(String name, @Nullable String value) {
+        /** Sets the value that a field must have. */
+        public Builder field(CorrelationField field, @Nullable String value) {
             if (value == null) {
-                fields.remove(name);
+                fields.remove(field);
             } else {
-                fields.put(name, value);
+                fields.put(field, value);
             }
             return this;
         }

@@ -1,7 +1,6 @@
 package io.pocketbus.admin;
 
 import java.time.Duration;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The settings that queues, topics and subscriptions all have. Options are immutable. */
@@ -11,28 +10,31 @@ public sealed interface EntityOptions permits ReceivableOptions, SendableOptions
 
     /** Returns whether the entity accepts sends and receives. */
     default EntityStatus status() {
-        return Settings.of(this).status;
+        return Settings.of(this).get(EntitySetting.STATUS);
     }
 
     /** Returns the time to live of a message that sets none, which is also the ceiling for one that does. */
     default Duration defaultMessageTimeToLive() {
-        return Settings.of(this).defaultMessageTimeToLive;
+        return Settings.of(this).get(EntitySetting.DEFAULT_MESSAGE_TIME_TO_LIVE);
     }
 
     /** Returns how long the entity may be idle before it is deleted. */
     default Duration autoDeleteOnIdle() {
-        return Settings.of(this).autoDeleteOnIdle;
+        return Settings.of(this).get(EntitySetting.AUTO_DELETE_ON_IDLE);
     }
 
     /** Returns whether Azure may batch its writes to storage. */
     default boolean enableBatchedOperations() {
-        return Settings.of(this).enableBatchedOperations;
+        return Settings.of(this).get(EntitySetting.ENABLE_BATCHED_OPERATIONS);
     }
 
     /** Returns the text kept with the entity, or null. */
     default @Nullable String userMetadata() {
-        return Settings.of(this).userMetadata;
+        return Settings.of(this).getOrNull(EntitySetting.USER_METADATA);
     }
+
+    /** Returns a builder that starts from these options. */
+    Builder<?> toBuilder();
 
     /**
      * Sets what queues, topics and subscriptions all have.
@@ -40,10 +42,12 @@ public sealed interface EntityOptions permits ReceivableOptions, SendableOptions
      * @param <B> the builder's own type
      */
     sealed interface Builder<B extends Builder<B>> permits ReceivableOptions.Builder, SendableOptions.Builder {
+        /** Returns the options set so far. */
+        EntityOptions build();
+
         /** Sets whether the entity accepts sends and receives; the default is {@code ACTIVE}. */
         default B status(EntityStatus value) {
-            Settings.of(this).status = Objects.requireNonNull(value, "status");
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.STATUS, value);
         }
 
         /**
@@ -52,8 +56,7 @@ public sealed interface EntityOptions permits ReceivableOptions, SendableOptions
          * @throws IllegalArgumentException if it is under 1 second
          */
         default B defaultMessageTimeToLive(Duration value) {
-            Settings.of(this).defaultMessageTimeToLive = SettingChecks.timeToLive(value);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.DEFAULT_MESSAGE_TIME_TO_LIVE, value);
         }
 
         /**
@@ -62,14 +65,12 @@ public sealed interface EntityOptions permits ReceivableOptions, SendableOptions
          * @throws IllegalArgumentException if it is under 5 minutes
          */
         default B autoDeleteOnIdle(Duration value) {
-            Settings.of(this).autoDeleteOnIdle = SettingChecks.idleTime(value);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.AUTO_DELETE_ON_IDLE, value);
         }
 
         /** Sets whether Azure may batch its writes to storage, which no client can observe; on by default. */
         default B enableBatchedOperations(boolean value) {
-            Settings.of(this).enableBatchedOperations = value;
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.ENABLE_BATCHED_OPERATIONS, value);
         }
 
         /**
@@ -78,8 +79,7 @@ public sealed interface EntityOptions permits ReceivableOptions, SendableOptions
          * @throws IllegalArgumentException if it is over 1,024 characters
          */
         default B userMetadata(@Nullable String value) {
-            Settings.of(this).userMetadata = SettingChecks.userMetadata(value);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.USER_METADATA, value);
         }
     }
 }

@@ -2,7 +2,7 @@ package io.pocketbus.admin;
 
 /** The immutable settings of a queue. What is not set has Azure's default. */
 public final class QueueOptions extends AbstractOptions implements ReceivableOptions, SendableOptions {
-    private static final QueueOptions DEFAULTS = new QueueOptions(new Settings());
+    private static final QueueOptions DEFAULTS = new QueueOptions(new Settings(EntityKind.QUEUE));
 
     private QueueOptions(Settings settings) {
         super(settings);
@@ -19,8 +19,9 @@ public final class QueueOptions extends AbstractOptions implements ReceivableOpt
     }
 
     /** Returns a builder that starts from these options. */
+    @Override
     public Builder toBuilder() {
-        return new Builder(settings.clone());
+        return new Builder(settings.copy());
     }
 
     /** Builds {@link QueueOptions}, checking each value as it is set. */
@@ -31,8 +32,9 @@ public final class QueueOptions extends AbstractOptions implements ReceivableOpt
         }
 
         /** Returns the options set so far. */
+        @Override
         public QueueOptions build() {
-            return new QueueOptions(settings.clone());
+            return new QueueOptions(settings.copy());
         }
     }
 }

@@ -7,32 +7,32 @@ import org.jspecify.annotations.Nullable;
 public sealed interface ReceivableOptions extends EntityOptions permits QueueOptions, SubscriptionOptions {
     /** Returns how long a received message or an accepted session stays locked. */
     default Duration lockDuration() {
-        return Settings.of(this).lockDuration;
+        return Settings.of(this).get(EntitySetting.LOCK_DURATION);
     }
 
     /** Returns how many times a message is delivered before it is dead-lettered. */
     default int maxDeliveryCount() {
-        return Settings.of(this).maxDeliveryCount;
+        return Settings.of(this).get(EntitySetting.MAX_DELIVERY_COUNT);
     }
 
     /** Returns whether messages are received by session. */
     default boolean requiresSession() {
-        return Settings.of(this).requiresSession;
+        return Settings.of(this).get(EntitySetting.REQUIRES_SESSION);
     }
 
     /** Returns whether an expired message is dead-lettered rather than dropped. */
     default boolean deadLetteringOnMessageExpiration() {
-        return Settings.of(this).deadLetteringOnMessageExpiration;
+        return Settings.of(this).get(EntitySetting.DEAD_LETTERING_ON_MESSAGE_EXPIRATION);
     }
 
     /** Returns the name of the queue or topic that every message moves on to, or null. */
     default @Nullable String forwardTo() {
-        return Settings.of(this).forwardTo;
+        return Settings.of(this).getOrNull(EntitySetting.FORWARD_TO);
     }
 
     /** Returns the name of the queue or topic that dead letters move on to, or null. */
     default @Nullable String forwardDeadLetteredMessagesTo() {
-        return Settings.of(this).forwardDeadLetteredMessagesTo;
+        return Settings.of(this).getOrNull(EntitySetting.FORWARD_DEAD_LETTERED_MESSAGES_TO);
     }
 
     /**
@@ -48,8 +48,7 @@ public sealed interface ReceivableOptions extends EntityOptions permits QueueOpt
          * @throws IllegalArgumentException unless it is positive and at most 5 minutes
          */
         default B lockDuration(Duration value) {
-            Settings.of(this).lockDuration = SettingChecks.lockDuration(value);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.LOCK_DURATION, value);
         }
 
         /**
@@ -58,20 +57,17 @@ public sealed interface ReceivableOptions extends EntityOptions permits QueueOpt
          * @throws IllegalArgumentException if it is under 1
          */
         default B maxDeliveryCount(int value) {
-            Settings.of(this).maxDeliveryCount = SettingChecks.maxDeliveryCount(value);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.MAX_DELIVERY_COUNT, value);
         }
 
         /** Sets whether messages are received by session; off by default, and fixed once the entity exists. */
         default B requiresSession(boolean value) {
-            Settings.of(this).requiresSession = value;
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.REQUIRES_SESSION, value);
         }
 
         /** Sets whether an expired message is dead-lettered rather than dropped; off by default. */
         default B deadLetteringOnMessageExpiration(boolean value) {
-            Settings.of(this).deadLetteringOnMessageExpiration = value;
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.DEAD_LETTERING_ON_MESSAGE_EXPIRATION, value);
         }
 
         /**
@@ -80,8 +76,7 @@ public sealed interface ReceivableOptions extends EntityOptions permits QueueOpt
          * @throws IllegalArgumentException if it is a URL that names no entity
          */
         default B forwardTo(@Nullable String value) {
-            Settings.of(this).forwardTo = SettingChecks.forwardTarget("forwardTo", value);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.FORWARD_TO, value);
         }
 
         /**
@@ -90,9 +85,7 @@ public sealed interface ReceivableOptions extends EntityOptions permits QueueOpt
          * @throws IllegalArgumentException if it is a URL that names no entity
          */
         default B forwardDeadLetteredMessagesTo(@Nullable String value) {
-            Settings.of(this).forwardDeadLetteredMessagesTo =
-                    SettingChecks.forwardTarget("forwardDeadLetteredMessagesTo", value);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.FORWARD_DEAD_LETTERED_MESSAGES_TO, value);
         }
     }
 }

@@ -8,37 +8,37 @@ import org.jspecify.annotations.Nullable;
 public sealed interface SendableOptions extends EntityOptions permits QueueOptions, TopicOptions {
     /** Returns how much the entity holds before it refuses sends. */
     default long maxSizeInMegabytes() {
-        return Settings.of(this).maxSizeInMegabytes;
+        return Settings.of(this).get(EntitySetting.MAX_SIZE_IN_MEGABYTES);
     }
 
     /** Returns the size of the largest message accepted, or null for the tier's default. */
     default @Nullable Integer maxMessageSizeInKilobytes() {
-        return Settings.of(this).maxMessageSizeInKilobytes;
+        return Settings.of(this).getOrNull(EntitySetting.MAX_MESSAGE_SIZE_IN_KILOBYTES);
     }
 
     /** Returns whether a message is dropped if its id was seen recently. */
     default boolean requiresDuplicateDetection() {
-        return Settings.of(this).requiresDuplicateDetection;
+        return Settings.of(this).get(EntitySetting.REQUIRES_DUPLICATE_DETECTION);
     }
 
     /** Returns how long duplicate detection remembers a message id. */
     default Duration duplicateDetectionHistoryTimeWindow() {
-        return Settings.of(this).duplicateDetectionHistoryTimeWindow;
+        return Settings.of(this).get(EntitySetting.DUPLICATE_DETECTION_HISTORY_TIME_WINDOW);
     }
 
     /** Returns whether messages are spread over partitions. */
     default boolean enablePartitioning() {
-        return Settings.of(this).enablePartitioning;
+        return Settings.of(this).get(EntitySetting.ENABLE_PARTITIONING);
     }
 
     /** Returns whether Azure may hold a message in memory before storing it. */
     default boolean enableExpress() {
-        return Settings.of(this).enableExpress;
+        return Settings.of(this).get(EntitySetting.ENABLE_EXPRESS);
     }
 
     /** Returns the entity's shared access policies. */
     default List<AuthorizationRule> authorizationRules() {
-        return Settings.of(this).authorizationRules;
+        return Settings.of(this).get(EntitySetting.AUTHORIZATION_RULES);
     }
 
     /**
@@ -54,8 +54,7 @@ public sealed interface SendableOptions extends EntityOptions permits QueueOptio
          * @throws IllegalArgumentException unless it is positive
          */
         default B maxSizeInMegabytes(long value) {
-            Settings.of(this).maxSizeInMegabytes = SettingChecks.maxSize(value);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.MAX_SIZE_IN_MEGABYTES, value);
         }
 
         /**
@@ -64,14 +63,12 @@ public sealed interface SendableOptions extends EntityOptions permits QueueOptio
          * @throws IllegalArgumentException unless it is positive
          */
         default B maxMessageSizeInKilobytes(@Nullable Integer value) {
-            Settings.of(this).maxMessageSizeInKilobytes = SettingChecks.maxMessageSize(value);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.MAX_MESSAGE_SIZE_IN_KILOBYTES, value);
         }
 
         /** Sets whether a message is dropped if its id was seen recently; off by default, and fixed once the entity exists. */
         default B requiresDuplicateDetection(boolean value) {
-            Settings.of(this).requiresDuplicateDetection = value;
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.REQUIRES_DUPLICATE_DETECTION, value);
         }
 
         /**
@@ -80,27 +77,27 @@ public sealed interface SendableOptions extends EntityOptions permits QueueOptio
          * @throws IllegalArgumentException unless it is from 20 seconds to 7 days
          */
         default B duplicateDetectionHistoryTimeWindow(Duration value) {
-            Settings.of(this).duplicateDetectionHistoryTimeWindow =
-                    SettingChecks.duplicateWindow(value, SettingChecks.SHORTEST_WINDOW);
-            return SettingsHolder.self(this);
+            return Settings.with(
+                    this, EntitySetting.DUPLICATE_DETECTION_HISTORY_TIME_WINDOW, SettingChecks.documentedWindow(value));
         }
 
         /** Sets whether messages are spread over partitions; off by default, and fixed once the entity exists. */
         default B enablePartitioning(boolean value) {
-            Settings.of(this).enablePartitioning = value;
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.ENABLE_PARTITIONING, value);
         }
 
         /** Sets whether Azure may hold a message in memory before storing it; off by default. */
         default B enableExpress(boolean value) {
-            Settings.of(this).enableExpress = value;
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.ENABLE_EXPRESS, value);
         }
 
-        /** Sets the entity's shared access policies, which an in-process namespace keeps but does not enforce. */
+        /**
+         * Sets the entity's shared access policies, which an in-process namespace keeps but does not enforce.
+         *
+         * @throws IllegalArgumentException if there are more than 12
+         */
         default B authorizationRules(List<AuthorizationRule> value) {
-            Settings.of(this).authorizationRules = List.copyOf(value);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.AUTHORIZATION_RULES, value);
         }
 
         /**
@@ -110,9 +107,7 @@ public sealed interface SendableOptions extends EntityOptions permits QueueOptio
          * @throws IllegalArgumentException unless it is from 5 seconds to 7 days
          */
         default B emulatorDuplicateDetectionHistoryTimeWindow(Duration value) {
-            Settings.of(this).duplicateDetectionHistoryTimeWindow =
-                    SettingChecks.duplicateWindow(value, SettingChecks.SHORTEST_EMULATOR_WINDOW);
-            return SettingsHolder.self(this);
+            return Settings.with(this, EntitySetting.DUPLICATE_DETECTION_HISTORY_TIME_WINDOW, value);
         }
     }
 }

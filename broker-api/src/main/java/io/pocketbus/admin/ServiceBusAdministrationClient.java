@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,6 +88,16 @@ public final class ServiceBusAdministrationClient implements AutoCloseable {
         return open().createQueue(named(name, "name"), settable(options));
     }
 
+    /** Returns the queue, after creating it with Azure's defaults if it does not exist. */
+    public QueueProperties createQueueIfAbsent(String name) {
+        return findOrCreate(() -> getQueue(name), () -> createQueue(name));
+    }
+
+    /** Returns the queue, after creating it if it does not exist. One that exists keeps its settings. */
+    public QueueProperties createQueueIfAbsent(String name, QueueOptions options) {
+        return findOrCreate(() -> getQueue(name), () -> createQueue(name, options));
+    }
+
     /** Returns a queue and its settings. */
     public QueueProperties getQueue(String name) {
         return open().getQueue(named(name, "name"));
@@ -102,9 +113,18 @@ public final class ServiceBusAdministrationClient implements AutoCloseable {
         return open().getQueueRuntimeProperties(named(name, "name"));
     }
 
-    /** Replaces all the settings of a queue, which takes its locks away. Sessions, duplicate detection and partitioning cannot be turned on or off. */
+    /** Replaces all the settings of a queue: what the options do not name returns to its default. Sessions, duplicate detection and partitioning cannot be turned on or off. */
     public QueueProperties updateQueue(String name, QueueOptions options) {
         return open().updateQueue(named(name, "name"), settable(options));
+    }
+
+    /**
+     * Changes some settings of a queue and keeps the others: the function is given a builder that starts from the
+     * present ones. Azure has no conditional update, so a change that another client makes in between is overwritten.
+     */
+    public synchronized QueueProperties updateQueue(String name, UnaryOperator<QueueOptions.Builder> change) {
+        return updateQueue(
+                name, change.apply(getQueue(name).options().toBuilder()).build());
     }
 
     /** Deletes a queue with everything in it. */
@@ -132,6 +152,16 @@ public final class ServiceBusAdministrationClient implements AutoCloseable {
         return open().createTopic(named(name, "name"), settable(options));
     }
 
+    /** Returns the topic, after creating it with Azure's defaults if it does not exist. */
+    public TopicProperties createTopicIfAbsent(String name) {
+        return findOrCreate(() -> getTopic(name), () -> createTopic(name));
+    }
+
+    /** Returns the topic, after creating it if it does not exist. One that exists keeps its settings. */
+    public TopicProperties createTopicIfAbsent(String name, TopicOptions options) {
+        return findOrCreate(() -> getTopic(name), () -> createTopic(name, options));
+    }
+
     /** Returns a topic and its settings. */
     public TopicProperties getTopic(String name) {
         return open().getTopic(named(name, "name"));
@@ -147,9 +177,18 @@ public final class ServiceBusAdministrationClient implements AutoCloseable {
         return open().getTopicRuntimeProperties(named(name, "name"));
     }
 
-    /** Replaces all the settings of a topic. Duplicate detection and partitioning cannot be turned on or off. */
+    /** Replaces all the settings of a topic: what the options do not name returns to its default. Duplicate detection and partitioning cannot be turned on or off. */
     public TopicProperties updateTopic(String name, TopicOptions options) {
         return open().updateTopic(named(name, "name"), settable(options));
+    }
+
+    /**
+     * Changes some settings of a topic and keeps the others: the function is given a builder that starts from the
+     * present ones. Azure has no conditional update, so a change that another client makes in between is overwritten.
+     */
+    public synchronized TopicProperties updateTopic(String name, UnaryOperator<TopicOptions.Builder> change) {
+        return updateTopic(
+                name, change.apply(getTopic(name).options().toBuilder()).build());
     }
 
     /** Deletes a topic with everything in it. */
@@ -200,6 +239,23 @@ public final class ServiceBusAdministrationClient implements AutoCloseable {
                         action);
     }
 
+    /** Returns the subscription, after creating it with Azure's defaults if it does not exist. */
+    public SubscriptionProperties createSubscriptionIfAbsent(String topic, String name) {
+        return findOrCreate(() -> getSubscription(topic, name), () -> createSubscription(topic, name));
+    }
+
+    /** Returns the subscription, after creating it if it does not exist. One that exists keeps its settings. */
+    public SubscriptionProperties createSubscriptionIfAbsent(String topic, String name, SubscriptionOptions options) {
+        return findOrCreate(() -> getSubscription(topic, name), () -> createSubscription(topic, name, options));
+    }
+
+    /** Returns the subscription, after creating it with this rule alone if it does not exist. One that exists keeps its settings and rules. */
+    public SubscriptionProperties createSubscriptionIfAbsent(
+            String topic, String name, SubscriptionOptions options, String ruleName, RuleFilter filter) {
+        return findOrCreate(
+                () -> getSubscription(topic, name), () -> createSubscription(topic, name, options, ruleName, filter));
+    }
+
     /** Returns a subscription and its settings. */
     public SubscriptionProperties getSubscription(String topic, String name) {
         return open().getSubscription(named(topic, "topic"), named(name, "name"));
@@ -215,9 +271,21 @@ public final class ServiceBusAdministrationClient implements AutoCloseable {
         return open().getSubscriptionRuntimeProperties(named(topic, "topic"), named(name, "name"));
     }
 
-    /** Replaces all the settings of a subscription, which takes its locks away. Sessions cannot be turned on or off. */
+    /** Replaces all the settings of a subscription: what the options do not name returns to its default. Sessions cannot be turned on or off. */
     public SubscriptionProperties updateSubscription(String topic, String name, SubscriptionOptions options) {
         return open().updateSubscription(named(topic, "topic"), named(name, "name"), settable(options));
+    }
+
+    /**
+     * Changes some settings of a subscription and keeps the others: the function is given a builder that starts from the
+     * present ones. Azure has no conditional update, so a change that another client makes in between is overwritten.
+     */
+    public synchronized SubscriptionProperties updateSubscription(
+            String topic, String name, UnaryOperator<SubscriptionOptions.Builder> change) {
+        return updateSubscription(
+                topic,
+                name,
+                change.apply(getSubscription(topic, name).options().toBuilder()).build());
     }
 
     /** Deletes a subscription with everything in it. */
@@ -250,6 +318,19 @@ public final class ServiceBusAdministrationClient implements AutoCloseable {
                         named(name, "name"),
                         requireNonNull(filter, "filter"),
                         action);
+    }
+
+    /** Returns the rule, after adding it without an action if it does not exist. One that exists stays as it is. */
+    public RuleProperties createRuleIfAbsent(String topic, String subscription, String name, RuleFilter filter) {
+        return findOrCreate(
+                () -> getRule(topic, subscription, name), () -> createRule(topic, subscription, name, filter));
+    }
+
+    /** Returns the rule, after adding it if it does not exist. One that exists stays as it is. */
+    public RuleProperties createRuleIfAbsent(
+            String topic, String subscription, String name, RuleFilter filter, @Nullable SqlRuleAction action) {
+        return findOrCreate(
+                () -> getRule(topic, subscription, name), () -> createRule(topic, subscription, name, filter, action));
     }
 
     /** Returns a rule. */
@@ -330,6 +411,23 @@ public final class ServiceBusAdministrationClient implements AutoCloseable {
             return lookUp.get();
         } catch (MessagingEntityNotFoundException absent) {
             return null;
+        }
+    }
+
+    private static <T> T findOrCreate(Supplier<T> lookUp, Supplier<T> create) {
+        T found = find(lookUp);
+        if (found != null) {
+            return found;
+        }
+        try {
+            return create.get();
+        } catch (MessagingEntityAlreadyExistsException taken) {
+            // Either another client has just created it, or an entity of another kind has the name.
+            found = find(lookUp);
+            if (found == null) {
+                throw taken;
+            }
+            return found;
         }
     }
 

@@ -1,90 +1,93 @@
 package io.pocketbus.admin;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The ranges that hold on every tier. Each method returns the value to store. */
 final class SettingChecks {
-    static final Duration SHORTEST_WINDOW = Duration.ofSeconds(20);
-    static final Duration SHORTEST_EMULATOR_WINDOW = Duration.ofSeconds(5);
+    private static final Duration SHORTEST_WINDOW = Duration.ofSeconds(20);
+    private static final Duration SHORTEST_EMULATOR_WINDOW = Duration.ofSeconds(5);
     private static final Duration LONGEST_WINDOW = Duration.ofDays(7);
     private static final Duration LONGEST_LOCK = Duration.ofMinutes(5);
     private static final int LONGEST_METADATA = 1024;
+    private static final int MOST_AUTHORIZATION_RULES = 12;
 
     private SettingChecks() {}
 
-    static Duration lockDuration(Duration value) {
-        Objects.requireNonNull(value, "lockDuration");
-        if (value.isNegative() || value.isZero()) {
-            throw refusal("lockDuration", "positive and at most 5 minutes", value, "");
-        }
-        if (value.compareTo(LONGEST_LOCK) > 0) {
-            throw refusal(
-                    "lockDuration",
-                    "positive and at most 5 minutes",
-                    value,
-                    " To hold a message longer, renew its lock.");
+    static Duration lockDuration(String setting, Duration value) {
+        boolean tooLong = value.compareTo(LONGEST_LOCK) > 0;
+        if (tooLong || value.isNegative() || value.isZero()) {
+            String remedy = tooLong ? " To hold a message longer, renew its lock." : "";
+            throw refusal(setting, "positive and at most 5 minutes", value, remedy);
         }
         return value;
     }
 
-    static int maxDeliveryCount(int value) {
+    static Integer maxDeliveryCount(String setting, Integer value) {
         if (value < 1) {
-            throw refusal(
-                    "maxDeliveryCount", "at least 1", value, " The limit cannot be turned off, but it can be large.");
+            throw refusal(setting, "at least 1", value, " The limit cannot be turned off, but it can be large.");
         }
         return value;
     }
 
-    static Duration timeToLive(Duration value) {
-        return upToUnlimited("defaultMessageTimeToLive", value, Duration.ofSeconds(1), "at least 1 second");
+    static Duration timeToLive(String setting, Duration value) {
+        return upToUnlimited(setting, value, Duration.ofSeconds(1), "at least 1 second");
     }
 
-    static Duration idleTime(Duration value) {
-        return upToUnlimited("autoDeleteOnIdle", value, Duration.ofMinutes(5), "at least 5 minutes");
+    static Duration idleTime(String setting, Duration value) {
+        return upToUnlimited(setting, value, Duration.ofMinutes(5), "at least 5 minutes");
     }
 
     private static Duration upToUnlimited(String setting, Duration value, Duration least, String allowed) {
-        if (Objects.requireNonNull(value, setting).compareTo(least) < 0) {
+        if (value.compareTo(least) < 0) {
             throw refusal(setting, allowed, value, " For no limit, use EntityOptions.UNLIMITED.");
         }
-        // The SDKs round .NET's largest duration in different ways (WIRE-30).
+        // Each SDK rounds .NET's largest duration in its own way, and all of them mean "never".
         return value.compareTo(EntityOptions.UNLIMITED.minusSeconds(1)) >= 0 ? EntityOptions.UNLIMITED : value;
     }
 
-    static Duration duplicateWindow(Duration value, Duration least) {
+    static Duration documentedWindow(Duration value) {
         String setting = "duplicateDetectionHistoryTimeWindow";
-        if (Objects.requireNonNull(value, setting).compareTo(least) < 0 || value.compareTo(LONGEST_WINDOW) > 0) {
+        return window(setting, Objects.requireNonNull(value, setting), SHORTEST_WINDOW);
+    }
+
+    static Duration emulatorWindow(String setting, Duration value) {
+        return window(setting, value, SHORTEST_EMULATOR_WINDOW);
+    }
+
+    private static Duration window(String setting, Duration value, Duration least) {
+        if (value.compareTo(least) < 0 || value.compareTo(LONGEST_WINDOW) > 0) {
             throw refusal(setting, "from " + least.toSeconds() + " seconds to 7 days", value, "");
         }
         return value;
     }
 
-    static long maxSize(long value) {
-        if (value < 1) {
-            throw refusal("maxSizeInMegabytes", "positive", value, "");
+    static <N extends Number> N positive(String setting, N value) {
+        if (value.longValue() < 1) {
+            throw refusal(setting, "positive", value, "");
         }
         return value;
     }
 
-    static @Nullable Integer maxMessageSize(@Nullable Integer value) {
-        if (value != null && value < 1) {
-            throw refusal("maxMessageSizeInKilobytes", "positive", value, "");
+    static String userMetadata(String setting, String value) {
+        if (value.length() > LONGEST_METADATA) {
+            throw refusal(setting, "at most 1,024 characters long", value.length(), "");
         }
         return value;
     }
 
-    static @Nullable String userMetadata(@Nullable String value) {
-        if (value != null && value.length() > LONGEST_METADATA) {
-            throw refusal("userMetadata", "at most 1,024 characters long", value.length(), "");
+    static List<AuthorizationRule> authorizationRules(String setting, List<AuthorizationRule> value) {
+        if (value.size() > MOST_AUTHORIZATION_RULES) {
+            throw refusal(setting, "at most 12 rules", value.size(), " Let several applications share a rule.");
         }
-        return value;
+        return List.copyOf(value);
     }
 
     /** Reduces a URL such as {@code sb://shop.servicebus.windows.net/orders} to the entity's name. */
-    static @Nullable String forwardTarget(String setting, @Nullable String value) {
-        if (value == null || value.isEmpty()) {
+    static @Nullable String forwardTarget(String setting, String value) {
+        if (value.isEmpty()) {
             return null;
         }
         int scheme = value.indexOf("://");

@@ -1,54 +1,33 @@
 package io.pocketbus.admin;
 
-import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The value of every setting, starting at Azure's default.
+ * The value of every {@link EntitySetting}, starting at Azure's default.
  *
  * <p>A queue shares some settings with topics and others with subscriptions, which single inheritance cannot
  * express. So the accessors are default methods of sealed interfaces, and they all reach this one class. A builder
  * changes its own instance; options hold a copy that nothing changes.
  */
-final class Settings implements Cloneable {
-    EntityStatus status = EntityStatus.ACTIVE;
-    Duration defaultMessageTimeToLive = EntityOptions.UNLIMITED;
-    Duration autoDeleteOnIdle = EntityOptions.UNLIMITED;
-    boolean enableBatchedOperations = true;
+final class Settings {
+    private final EntityKind kind;
+    private final @Nullable Object[] values;
 
-    @Nullable
-    String userMetadata;
+    Settings(EntityKind kind) {
+        this(kind, new Object[EntitySetting.ALL.size()]);
+        for (EntitySetting<?> setting : EntitySetting.ALL) {
+            values[setting.index] = setting.defaultValue();
+        }
+    }
 
-    Duration lockDuration = Duration.ofMinutes(1);
-    int maxDeliveryCount = 10;
-    boolean requiresSession;
-    boolean deadLetteringOnMessageExpiration;
-
-    @Nullable
-    String forwardTo;
-
-    @Nullable
-    String forwardDeadLetteredMessagesTo;
-
-    long maxSizeInMegabytes = 1024;
-
-    @Nullable
-    Integer maxMessageSizeInKilobytes;
-
-    boolean requiresDuplicateDetection;
-    Duration duplicateDetectionHistoryTimeWindow = Duration.ofMinutes(10);
-    boolean enablePartitioning;
-    boolean enableExpress;
-    List<AuthorizationRule> authorizationRules = List.of();
-
-    boolean supportOrdering;
-    boolean filteringMessagesBeforePublishing;
-
-    @Nullable
-    Boolean deadLetteringOnFilterEvaluationExceptions;
+    private Settings(EntityKind kind, @Nullable Object[] values) {
+        this.kind = kind;
+        this.values = values;
+    }
 
     static Settings of(EntityOptions options) {
         return ((SettingsHolder) options).settings;
@@ -58,38 +37,53 @@ final class Settings implements Cloneable {
         return ((SettingsHolder) builder).settings;
     }
 
-    Map<String, @Nullable Object> byName() {
-        Map<String, @Nullable Object> values = new LinkedHashMap<>();
-        values.put("status", status);
-        values.put("defaultMessageTimeToLive", defaultMessageTimeToLive);
-        values.put("autoDeleteOnIdle", autoDeleteOnIdle);
-        values.put("enableBatchedOperations", enableBatchedOperations);
-        values.put("userMetadata", userMetadata);
-        values.put("lockDuration", lockDuration);
-        values.put("maxDeliveryCount", maxDeliveryCount);
-        values.put("requiresSession", requiresSession);
-        values.put("deadLetteringOnMessageExpiration", deadLetteringOnMessageExpiration);
-        values.put("forwardTo", forwardTo);
-        values.put("forwardDeadLetteredMessagesTo", forwardDeadLetteredMessagesTo);
-        values.put("maxSizeInMegabytes", maxSizeInMegabytes);
-        values.put("maxMessageSizeInKilobytes", maxMessageSizeInKilobytes);
-        values.put("requiresDuplicateDetection", requiresDuplicateDetection);
-        values.put("duplicateDetectionHistoryTimeWindow", duplicateDetectionHistoryTimeWindow);
-        values.put("enablePartitioning", enablePartitioning);
-        values.put("enableExpress", enableExpress);
-        values.put("authorizationRules", authorizationRules);
-        values.put("supportOrdering", supportOrdering);
-        values.put("filteringMessagesBeforePublishing", filteringMessagesBeforePublishing);
-        values.put("deadLetteringOnFilterEvaluationExceptions", deadLetteringOnFilterEvaluationExceptions);
-        return values;
+    @SuppressWarnings("unchecked") // The builders are sealed, and each names itself as B.
+    static <B extends EntityOptions.Builder<B>, T> B with(
+            EntityOptions.Builder<B> builder, EntitySetting<T> setting, @Nullable T value) {
+        of(builder).set(setting, value);
+        return (B) builder;
+    }
+
+    <T> T get(EntitySetting<T> setting) {
+        return Objects.requireNonNull(getOrNull(setting));
+    }
+
+    @SuppressWarnings("unchecked") // Only set() fills a setting's place.
+    <T> @Nullable T getOrNull(EntitySetting<T> setting) {
+        return (T) values[setting.index];
+    }
+
+    <T> void set(EntitySetting<T> setting, @Nullable T value) {
+        if (!kind.settings().contains(setting)) {
+            throw new IllegalArgumentException(
+                    "A " + kind.name().toLowerCase(Locale.ROOT) + " has no " + setting + ".");
+        }
+        values[setting.index] = setting.checked(value);
+    }
+
+    Settings copy() {
+        return new Settings(kind, values.clone());
     }
 
     @Override
-    public Settings clone() {
-        try {
-            return (Settings) super.clone();
-        } catch (CloneNotSupportedException impossible) {
-            throw new AssertionError(impossible);
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Settings that && kind == that.kind && Arrays.equals(values, that.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(values);
+    }
+
+    /** Lists the values that differ from Azure's defaults. */
+    @Override
+    public String toString() {
+        StringJoiner changed = new StringJoiner(", ", "{", "}");
+        for (EntitySetting<?> setting : EntitySetting.ALL) {
+            if (!Objects.equals(values[setting.index], setting.defaultValue())) {
+                changed.add(setting + "=" + values[setting.index]);
+            }
         }
+        return changed.toString();
     }
 }

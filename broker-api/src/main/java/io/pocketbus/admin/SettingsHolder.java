@@ -7,9 +7,4 @@ abstract class SettingsHolder {
     SettingsHolder(Settings settings) {
         this.settings = settings;
     }
-
-    @SuppressWarnings("unchecked") // The builders are sealed, and each names itself as B.
-    static <B extends EntityOptions.Builder<B>> B self(EntityOptions.Builder<B> builder) {
-        return (B) builder;
-    }
 }

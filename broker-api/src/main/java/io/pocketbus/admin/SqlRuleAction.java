@@ -13,7 +13,7 @@ public record SqlRuleAction(String sqlExpression, Map<String, Object> parameters
     /**
      * Creates an action with parameters.
      *
-     * @throws IllegalArgumentException if a value is not a String, Boolean, Integer, Long, Double, Instant or Duration
+     * @throws IllegalArgumentException if a value is not a String, Boolean, Integer, Long, Double, Instant, LocalDateTime or Duration
      */
     public SqlRuleAction {
         Objects.requireNonNull(sqlExpression, "sqlExpression");

@@ -20,7 +20,7 @@ public sealed class SqlRuleFilter implements RuleFilter permits TrueRuleFilter, 
     /**
      * Creates a filter with parameters, whose names include their {@code @}.
      *
-     * @throws IllegalArgumentException if a value is not a String, Boolean, Integer, Long, Double, Instant or Duration
+     * @throws IllegalArgumentException if a value is not a String, Boolean, Integer, Long, Double, Instant, LocalDateTime or Duration
      */
     public SqlRuleFilter(String sqlExpression, Map<String, ?> parameters) {
         this.sqlExpression = Objects.requireNonNull(sqlExpression, "sqlExpression");

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The immutable settings of a subscription. What is not set has Azure's default. */
 public final class SubscriptionOptions extends AbstractOptions implements ReceivableOptions {
-    private static final SubscriptionOptions DEFAULTS = new SubscriptionOptions(new Settings());
+    private static final SubscriptionOptions DEFAULTS = new SubscriptionOptions(new Settings(EntityKind.SUBSCRIPTION));
 
     private SubscriptionOptions(Settings settings) {
         super(settings);
@@ -21,13 +21,14 @@ public final class SubscriptionOptions extends AbstractOptions implements Receiv
     }
 
     /** Returns a builder that starts from these options. */
+    @Override
     public Builder toBuilder() {
-        return new Builder(settings.clone());
+        return new Builder(settings.copy());
     }
 
     /** Returns whether a message that makes a rule fail is dead-lettered rather than dropped, or null to leave that to the namespace, which reports what it chose. */
     public @Nullable Boolean deadLetteringOnFilterEvaluationExceptions() {
-        return settings.deadLetteringOnFilterEvaluationExceptions;
+        return settings.getOrNull(EntitySetting.DEAD_LETTERING_ON_FILTER_EVALUATION_EXCEPTIONS);
     }
 
     /** Builds {@link SubscriptionOptions}, checking each value as it is set. */
@@ -38,8 +39,7 @@ public final class SubscriptionOptions extends AbstractOptions implements Receiv
 
         /** Sets whether a message that makes a rule fail is dead-lettered rather than dropped; null, the default, leaves that to the namespace. */
         public Builder deadLetteringOnFilterEvaluationExceptions(@Nullable Boolean value) {
-            settings.deadLetteringOnFilterEvaluationExceptions = value;
-            return this;
+            return Settings.with(this, EntitySetting.DEAD_LETTERING_ON_FILTER_EVALUATION_EXCEPTIONS, value);
         }
 
         /**
@@ -47,12 +47,13 @@ public final class SubscriptionOptions extends AbstractOptions implements Receiv
          *
          * @throws IllegalArgumentException if the status is {@code SEND_DISABLED}
          */
+        @Override
         public SubscriptionOptions build() {
-            if (settings.status == EntityStatus.SEND_DISABLED) {
+            if (settings.get(EntitySetting.STATUS) == EntityStatus.SEND_DISABLED) {
                 throw new IllegalArgumentException(
                         "A subscription cannot be SEND_DISABLED, as nothing sends to it. Disable its topic instead.");
             }
-            return new SubscriptionOptions(settings.clone());
+            return new SubscriptionOptions(settings.copy());
         }
     }
 }

@@ -2,7 +2,7 @@ package io.pocketbus.admin;
 
 /** The immutable settings of a topic. What is not set has Azure's default. */
 public final class TopicOptions extends AbstractOptions implements SendableOptions {
-    private static final TopicOptions DEFAULTS = new TopicOptions(new Settings());
+    private static final TopicOptions DEFAULTS = new TopicOptions(new Settings(EntityKind.TOPIC));
 
     private TopicOptions(Settings settings) {
         super(settings);
@@ -19,18 +19,19 @@ public final class TopicOptions extends AbstractOptions implements SendableOptio
     }
 
     /** Returns a builder that starts from these options. */
+    @Override
     public Builder toBuilder() {
-        return new Builder(settings.clone());
+        return new Builder(settings.copy());
     }
 
     /** Returns whether Azure is asked to pass messages to subscriptions in order. */
     public boolean supportOrdering() {
-        return settings.supportOrdering;
+        return settings.get(EntitySetting.SUPPORT_ORDERING);
     }
 
     /** Returns whether Azure is asked to evaluate rules before it accepts a send. */
     public boolean filteringMessagesBeforePublishing() {
-        return settings.filteringMessagesBeforePublishing;
+        return settings.get(EntitySetting.FILTERING_MESSAGES_BEFORE_PUBLISHING);
     }
 
     /** Builds {@link TopicOptions}, checking each value as it is set. */
@@ -41,14 +42,12 @@ public final class TopicOptions extends AbstractOptions implements SendableOptio
 
         /** Sets whether Azure is asked to pass messages to subscriptions in order; off by default. */
         public Builder supportOrdering(boolean value) {
-            settings.supportOrdering = value;
-            return this;
+            return Settings.with(this, EntitySetting.SUPPORT_ORDERING, value);
         }
 
         /** Sets whether Azure is asked to evaluate rules before it accepts a send; off by default. */
         public Builder filteringMessagesBeforePublishing(boolean value) {
-            settings.filteringMessagesBeforePublishing = value;
-            return this;
+            return Settings.with(this, EntitySetting.FILTERING_MESSAGES_BEFORE_PUBLISHING, value);
         }
 
         /**
@@ -56,12 +55,13 @@ public final class TopicOptions extends AbstractOptions implements SendableOptio
          *
          * @throws IllegalArgumentException if the status is {@code RECEIVE_DISABLED}
          */
+        @Override
         public TopicOptions build() {
-            if (settings.status == EntityStatus.RECEIVE_DISABLED) {
+            if (settings.get(EntitySetting.STATUS) == EntityStatus.RECEIVE_DISABLED) {
                 throw new IllegalArgumentException(
                         "A topic cannot be RECEIVE_DISABLED, as nothing receives from it. Disable its subscriptions instead.");
             }
-            return new TopicOptions(settings.clone());
+            return new TopicOptions(settings.copy());
         }
     }
 }

@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pocketbus.MessagingEntityAlreadyExistsException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.QueueRuntimeProperties;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
+import io.pocketbus.admin.SqlRuleFilter;
+import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
+import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.admin.TopicRuntimeProperties;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -55,6 +59,48 @@ class AdministrationClientTest {
                         admin.subscriptionExists("u", "s"),
                         admin.ruleExists("t", "s", "r")))
                 .containsOnly(false);
+    }
+
+    @Test
+    void whatIsCreatedIfAbsentStaysAsItIsTheSecondTime() {
+        for (int count : List.of(3, 4)) {
+            var queue = QueueOptions.builder().maxDeliveryCount(count).build();
+            var filter = new SqlRuleFilter("n = " + count);
+
+            assertThat(admin.createQueueIfAbsent("q", queue).options().maxDeliveryCount())
+                    .isEqualTo(3);
+            admin.createTopicIfAbsent("t");
+            admin.createSubscriptionIfAbsent("t", "s", SubscriptionOptions.defaults(), "first", filter);
+            admin.createRuleIfAbsent("t", "s", "second", filter);
+        }
+
+        assertThat(admin.listRules("t", "s"))
+                .hasSize(2)
+                .allMatch(rule -> rule.filter().equals(new SqlRuleFilter("n = 3")));
+        assertThatThrownBy(() -> admin.createQueueIfAbsent("t"))
+                .isInstanceOf(MessagingEntityAlreadyExistsException.class);
+    }
+
+    @Test
+    void anUpdateByAFunctionKeepsWhatItDoesNotName() {
+        QueueOptions before = admin.createQueue(
+                        "q",
+                        QueueOptions.builder()
+                                .enablePartitioning(true)
+                                .userMetadata("kept")
+                                .build())
+                .options();
+        admin.createTopic("t", TopicOptions.builder().supportOrdering(true).build());
+        admin.createSubscription(
+                "t", "s", SubscriptionOptions.builder().requiresSession(true).build());
+
+        assertThat(admin.updateQueue("q", queue -> queue.maxDeliveryCount(2)).options())
+                .isEqualTo(before.toBuilder().maxDeliveryCount(2).build());
+        assertThat(admin.updateTopic("t", topic -> topic.userMetadata("new")).options())
+                .matches(topic -> topic.supportOrdering() && "new".equals(topic.userMetadata()));
+        assertThat(admin.updateSubscription("t", "s", it -> it.maxDeliveryCount(2))
+                        .options())
+                .matches(it -> it.requiresSession() && it.maxDeliveryCount() == 2);
     }
 
     @Test

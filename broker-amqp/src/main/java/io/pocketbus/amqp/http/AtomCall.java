@@ -1,20 +1,29 @@
 package io.pocketbus.amqp.http;
 
 import io.pocketbus.MessagingEntityNotFoundException;
+import io.pocketbus.admin.EntityKind;
+import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.RuleProperties;
+import io.pocketbus.admin.SendableOptions;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.SubscriptionProperties;
 import io.pocketbus.admin.TopicOptions;
+import io.pocketbus.spi.atom.Atom;
+import io.pocketbus.spi.atom.OptionsXml;
+import io.pocketbus.spi.atom.RuleXml;
+import io.pocketbus.spi.atom.XmlElement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** One call of the Atom API: finds the resource that its path names, and does what its method asks (WIRE-29). */
+/** One call of the Atom API: finds the resource that its path names, and does what its method asks. */
 final class AtomCall {
     private static final int PAGE_SIZE = 100;
 
@@ -29,7 +38,7 @@ final class AtomCall {
         this.request = request;
         this.credentials = credentials;
         this.atom = new AtomWriter(request.header("Host"));
-        this.entries = new EntityEntries(admin, atom);
+        this.entries = new EntityEntries(admin, atom, request.query().getOrDefault("api-version", ""));
     }
 
     /** Reads the path from its end, because the name of a queue or topic may hold slashes. */
@@ -52,7 +61,7 @@ final class AtomCall {
             return page(
                     "Rules",
                     () -> admin.listRules(topic, subscription),
-                    rule -> RuleXml.entry(topic, subscription, rule));
+                    rule -> EntityEntries.rule(topic, subscription, rule));
         } else if (has("subscriptions", 2)) {
             return subscription(before(2), fromEnd(1));
         } else if (has("subscriptions", 1)) {
@@ -79,13 +88,26 @@ final class AtomCall {
     private Entry putQueueOrTopic(String name) {
         XmlElement description = description("QueueDescription", "TopicDescription");
         if (description.name().equals("QueueDescription")) {
-            QueueOptions current = isUpdate() ? admin.getQueue(name).options() : null;
-            QueueOptions options = credentials.checkForwards(OptionsReader.queue(description, current));
+            QueueOptions options = credentials.checkForwards((QueueOptions) options(description, EntityKind.QUEUE));
+            checkWindow(options, isUpdate() ? admin.getQueue(name).options() : null);
             return entries.queue(isUpdate() ? admin.updateQueue(name, options) : admin.createQueue(name, options));
         }
-        TopicOptions current = isUpdate() ? admin.getTopic(name).options() : null;
-        TopicOptions options = OptionsReader.topic(description, current);
+        TopicOptions options = (TopicOptions) options(description, EntityKind.TOPIC);
+        checkWindow(options, isUpdate() ? admin.getTopic(name).options() : null);
         return entries.topic(isUpdate() ? admin.updateTopic(name, options) : admin.createTopic(name, options));
+    }
+
+    private static EntityOptions options(XmlElement description, EntityKind kind) {
+        OptionsXml.requireKnownElements(description, kind);
+        return OptionsXml.read(description, kind);
+    }
+
+    /** A duplicate window under Azure's least can be set only by Config.json, but an update may send it back. */
+    private static void checkWindow(SendableOptions wanted, @Nullable SendableOptions present) {
+        Duration window = wanted.duplicateDetectionHistoryTimeWindow();
+        if (present == null || !window.equals(present.duplicateDetectionHistoryTimeWindow())) {
+            QueueOptions.builder().duplicateDetectionHistoryTimeWindow(window);
+        }
     }
 
     private Response subscription(String topic, String name) {
@@ -97,11 +119,12 @@ final class AtomCall {
 
     private SubscriptionProperties putSubscription(String topic, String name) {
         XmlElement description = description("SubscriptionDescription");
-        SubscriptionOptions options = credentials.checkForwards(OptionsReader.subscription(description));
+        SubscriptionOptions options =
+                credentials.checkForwards((SubscriptionOptions) options(description, EntityKind.SUBSCRIPTION));
         if (isUpdate()) {
             return admin.updateSubscription(topic, name, options);
         }
-        XmlElement rule = description.child("DefaultRuleDescription").orElse(null);
+        XmlElement rule = description.child(RuleXml.FIRST_RULE).orElse(null);
         if (rule == null) {
             return admin.createSubscription(topic, name, options);
         }
@@ -112,13 +135,14 @@ final class AtomCall {
 
     private Response rule(String topic, String subscription, String name) {
         return dispatch(
-                () -> RuleXml.entry(topic, subscription, admin.getRule(topic, subscription, name)),
-                () -> RuleXml.entry(topic, subscription, putRule(topic, subscription, name)),
+                () -> EntityEntries.rule(topic, subscription, admin.getRule(topic, subscription, name)),
+                () -> EntityEntries.rule(topic, subscription, putRule(topic, subscription, name)),
                 () -> admin.deleteRule(topic, subscription, name));
     }
 
     private RuleProperties putRule(String topic, String subscription, String name) {
-        XmlElement description = description("RuleDescription");
+        XmlElement description = description(RuleXml.ELEMENT_NAME);
+        RuleXml.requireKnownElements(description);
         RuleFilter filter = RuleXml.readFilter(description);
         SqlRuleAction action = RuleXml.readAction(description);
         return isUpdate()
@@ -169,11 +193,7 @@ final class AtomCall {
     }
 
     private XmlElement description(String... kinds) {
-        return XmlElement.parse(request.body()).items("content").stream()
-                .filter(element -> List.of(kinds).contains(element.name()))
-                .findFirst()
-                .orElseThrow(() -> new Refusal(
-                        400, "The body must be an Atom entry whose content is a " + String.join(" or ", kinds) + "."));
+        return Atom.content(XmlElement.parse(request.body()), kinds);
     }
 
     private boolean isUpdate() {

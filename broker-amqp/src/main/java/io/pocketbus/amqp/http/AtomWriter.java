@@ -1,17 +1,15 @@
 package io.pocketbus.amqp.http;
 
+import io.pocketbus.spi.atom.Atom;
+import io.pocketbus.spi.atom.XmlWriter;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Instant;
 import java.util.List;
-import javax.xml.XMLConstants;
 import org.jspecify.annotations.Nullable;
 
-/** Wraps entries in Atom documents (WIRE-30), whose links lead back to the host that the client asked for. */
+/** Wraps entries in Atom documents, whose links lead back to the host that the client asked for. */
 final class AtomWriter {
-    private static final String ATOM = "http://www.w3.org/2005/Atom";
-    private static final String SERVICE_BUS = "http://schemas.microsoft.com/netservices/2010/10/servicebus/connect";
-
     private final String host;
 
     AtomWriter(String host) {
@@ -35,7 +33,7 @@ final class AtomWriter {
     Response feed(String path, String title, List<Entry> entries, @Nullable String nextQuery) {
         String url = urlOf(path);
         XmlWriter xml = new XmlWriter()
-                .open("feed", "xmlns", ATOM)
+                .open("feed", "xmlns", Atom.NAMESPACE)
                 .value("title", title, "type", "text")
                 .value("id", url)
                 .value(
@@ -54,7 +52,7 @@ final class AtomWriter {
 
     private void write(Entry entry, XmlWriter xml) {
         String url = urlOf(entry.path());
-        xml.open("entry", "xmlns", ATOM)
+        xml.open("entry", "xmlns", Atom.NAMESPACE)
                 .value("id", url)
                 .value("title", entry.title(), "type", "text")
                 .value("published", entry.published())
@@ -62,10 +60,8 @@ final class AtomWriter {
                 .open("author")
                 .value("name", "Pocketbus")
                 .close()
-                .value("link", "", "rel", "self", "href", url)
-                .open("content", "type", "application/xml")
-                .open(entry.kind(), "xmlns", SERVICE_BUS, "xmlns:i", XMLConstants.W3C_XML_SCHEMA_INSTANCE_NS_URI);
-        entry.content().accept(xml);
-        xml.close().close().close();
+                .value("link", "", "rel", "self", "href", url);
+        Atom.writeContent(xml, entry.kind(), entry.content());
+        xml.close();
     }
 }

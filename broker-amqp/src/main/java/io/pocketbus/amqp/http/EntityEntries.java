@@ -1,38 +1,41 @@
 package io.pocketbus.amqp.http;
 
-import io.pocketbus.admin.AuthorizationRule;
+import io.pocketbus.admin.EntityKind;
 import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.NamespaceProperties;
 import io.pocketbus.admin.QueueProperties;
 import io.pocketbus.admin.QueueRuntimeProperties;
-import io.pocketbus.admin.ReceivableOptions;
+import io.pocketbus.admin.RuleProperties;
 import io.pocketbus.admin.SendableOptions;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.admin.SubscriptionProperties;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.admin.TopicProperties;
 import io.pocketbus.admin.TopicRuntimeProperties;
+import io.pocketbus.spi.atom.OptionsXml;
+import io.pocketbus.spi.atom.RuleXml;
+import io.pocketbus.spi.atom.XmlWriter;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 
 /** Describes entities with every setting and count, since the SDKs read both from the same entry. */
 final class EntityEntries {
     private static final String COUNTS = "http://schemas.microsoft.com/netservices/2011/06/servicebus";
+    private static final String FIRST_VERSION_WITH_FILTER_COUNTS = "2024-05";
 
     private final ServiceBusAdministrationClient admin;
     private final AtomWriter atom;
+    private final boolean countsFilters;
 
-    EntityEntries(ServiceBusAdministrationClient admin, AtomWriter atom) {
+    EntityEntries(ServiceBusAdministrationClient admin, AtomWriter atom, String apiVersion) {
         this.admin = admin;
         this.atom = atom;
+        this.countsFilters = apiVersion.compareTo(FIRST_VERSION_WITH_FILTER_COUNTS) >= 0;
     }
 
     Entry queue(QueueProperties queue) {
         QueueRuntimeProperties now = admin.getQueueRuntimeProperties(queue.name());
         return new Entry(queue.name(), queue.name(), now.createdAt(), now.updatedAt(), "QueueDescription", xml -> {
-            writeReceivable(queue.options(), xml);
-            writeSendable(queue.options(), xml);
-            writeCommon(queue.options(), xml);
+            writeSettings(queue.options(), xml);
             xml.value("SupportOrdering", !queue.options().enablePartitioning())
                     .value("SizeInBytes", now.sizeInBytes())
                     .value("MessageCount", now.totalMessageCount());
@@ -50,13 +53,14 @@ final class EntityEntries {
     Entry topic(TopicProperties topic) {
         TopicRuntimeProperties now = admin.getTopicRuntimeProperties(topic.name());
         return new Entry(topic.name(), topic.name(), now.createdAt(), now.updatedAt(), "TopicDescription", xml -> {
-            writeSendable(topic.options(), xml);
-            writeCommon(topic.options(), xml);
-            xml.value("SupportOrdering", topic.options().supportOrdering())
-                    .value("FilteringMessagesBeforePublishing", topic.options().filteringMessagesBeforePublishing())
-                    .value("EnableSubscriptionPartitioning", false)
+            writeSettings(topic.options(), xml);
+            xml.value("EnableSubscriptionPartitioning", false)
                     .value("SizeInBytes", now.sizeInBytes())
                     .value("SubscriptionCount", now.subscriptionCount());
+            if (countsFilters) {
+                xml.value("SqlFilterCount", now.sqlFilterCount())
+                        .value("CorrelationFilterCount", now.correlationFilterCount());
+            }
             writeTimes(now.createdAt(), now.updatedAt(), now.accessedAt(), xml);
             new Counts(0, 0, now.scheduledMessageCount(), 0, 0).write(xml);
         });
@@ -67,12 +71,8 @@ final class EntityEntries {
         SubscriptionRuntimeProperties now = admin.getSubscriptionRuntimeProperties(subscription.topicName(), name);
         String path = subscription.topicName() + "/Subscriptions/" + name;
         return new Entry(path, name, now.createdAt(), now.updatedAt(), "SubscriptionDescription", xml -> {
-            writeReceivable(subscription.options(), xml);
-            writeCommon(subscription.options(), xml);
-            xml.value(
-                            "DeadLetteringOnFilterEvaluationExceptions",
-                            subscription.options().deadLetteringOnFilterEvaluationExceptions())
-                    .value("MessageCount", now.totalMessageCount());
+            writeSettings(subscription.options(), xml);
+            xml.value("MessageCount", now.totalMessageCount());
             writeTimes(now.createdAt(), now.updatedAt(), now.accessedAt(), xml);
             new Counts(
                             now.activeMessageCount(),
@@ -97,60 +97,20 @@ final class EntityEntries {
         });
     }
 
-    private static void writeCommon(EntityOptions options, XmlWriter xml) {
-        xml.value("DefaultMessageTimeToLive", options.defaultMessageTimeToLive())
-                .value("EnableBatchedOperations", options.enableBatchedOperations())
-                .value("Status", options.status().azureName())
-                .value("UserMetadata", options.userMetadata())
-                .value("AutoDeleteOnIdle", options.autoDeleteOnIdle())
-                .value("EntityAvailabilityStatus", "Available");
+    static Entry rule(String topic, String subscription, RuleProperties rule) {
+        String path = topic + "/Subscriptions/" + subscription + "/Rules/" + rule.name();
+        return new Entry(path, rule.name(), rule.createdAt(), rule.createdAt(), RuleXml.ELEMENT_NAME, xml -> {
+            RuleXml.write(rule.filter(), rule.action(), xml);
+            xml.value("CreatedAt", rule.createdAt()).value("Name", rule.name());
+        });
     }
 
-    private void writeReceivable(ReceivableOptions options, XmlWriter xml) {
-        xml.value("LockDuration", options.lockDuration())
-                .value("RequiresSession", options.requiresSession())
-                .value("DeadLetteringOnMessageExpiration", options.deadLetteringOnMessageExpiration())
-                .value("MaxDeliveryCount", options.maxDeliveryCount())
-                .value("ForwardTo", urlOf(options.forwardTo()))
-                .value("ForwardDeadLetteredMessagesTo", urlOf(options.forwardDeadLetteredMessagesTo()));
-    }
-
-    private @Nullable String urlOf(@Nullable String entity) {
-        return entity == null ? null : atom.urlOf(entity);
-    }
-
-    private static void writeSendable(SendableOptions options, XmlWriter xml) {
-        xml.value("MaxSizeInMegabytes", options.maxSizeInMegabytes())
-                .value("MaxMessageSizeInKilobytes", options.maxMessageSizeInKilobytes())
-                .value("RequiresDuplicateDetection", options.requiresDuplicateDetection())
-                .value("DuplicateDetectionHistoryTimeWindow", options.duplicateDetectionHistoryTimeWindow())
-                .value("EnablePartitioning", options.enablePartitioning())
-                .value("EnableExpress", options.enableExpress())
-                .value("IsAnonymousAccessible", false)
-                .open("AuthorizationRules");
-        options.authorizationRules().forEach(rule -> write(rule, xml));
-        xml.close();
-    }
-
-    private static void write(AuthorizationRule rule, XmlWriter xml) {
-        xml.open("AuthorizationRule", "i:type", "SharedAccessAuthorizationRule")
-                .value("ClaimType", "SharedAccessKey")
-                .value("ClaimValue", "None")
-                .open("Rights");
-        rule.rights().stream()
-                .sorted()
-                .forEach(right -> xml.value(
-                        "AccessRights",
-                        switch (right) {
-                            case MANAGE -> "Manage";
-                            case SEND -> "Send";
-                            case LISTEN -> "Listen";
-                        }));
-        xml.close()
-                .value("KeyName", rule.keyName())
-                .value("PrimaryKey", rule.primaryKey())
-                .value("SecondaryKey", rule.secondaryKey())
-                .close();
+    private void writeSettings(EntityOptions options, XmlWriter xml) {
+        EntityKind.of(options).settings().forEach(setting -> OptionsXml.write(setting, options, atom::urlOf, xml));
+        xml.value("EntityAvailabilityStatus", "Available");
+        if (options instanceof SendableOptions) {
+            xml.value("IsAnonymousAccessible", false);
+        }
     }
 
     private static void writeTimes(Instant created, Instant updated, Instant accessed, XmlWriter xml) {

@@ -1,5 +1,6 @@
 package io.pocketbus.amqp.http;
 
+import io.pocketbus.spi.atom.XmlWriter;
 import java.time.Instant;
 import java.util.function.Consumer;
 

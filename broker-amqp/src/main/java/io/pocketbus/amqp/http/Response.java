@@ -1,5 +1,7 @@
 package io.pocketbus.amqp.http;
 
+import io.pocketbus.spi.atom.XmlWriter;
+
 /** An HTTP response. */
 record Response(int status, String mediaType, String body) {
     static final Response DONE = new Response(200, "application/xml", "");

@@ -1,128 +1,145 @@
 package io.pocketbus.azure.admin;
 
+import com.azure.core.http.HttpHeaderName;
+import com.azure.core.http.HttpRequest;
 import com.azure.core.util.Context;
+import com.azure.core.util.UrlBuilder;
 import io.pocketbus.MessagingEntityNotFoundException;
-import io.pocketbus.ServiceBusException;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
+import io.pocketbus.admin.EntityKind;
+import io.pocketbus.admin.EntityOptions;
+import io.pocketbus.admin.EntitySetting;
+import io.pocketbus.admin.RuleFilter;
+import io.pocketbus.admin.SqlRuleAction;
+import io.pocketbus.spi.atom.Atom;
+import io.pocketbus.spi.atom.OptionsXml;
+import io.pocketbus.spi.atom.RuleXml;
+import io.pocketbus.spi.atom.XmlElement;
+import io.pocketbus.spi.atom.XmlWriter;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import javax.xml.parsers.DocumentBuilderFactory;
-import javax.xml.parsers.ParserConfigurationException;
-import javax.xml.transform.TransformerException;
-import javax.xml.transform.TransformerFactory;
-import javax.xml.transform.dom.DOMSource;
-import javax.xml.transform.stream.StreamResult;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.w3c.dom.Document;
-import org.w3c.dom.Element;
-import org.w3c.dom.NodeList;
-import org.xml.sax.SAXException;
 
 /**
- * The XML of one administration call. The SDK sends every rule value as text, and has no field for some settings and
- * counts, so those are written into its request and read from its answer.
+ * The XML of one administration call. The SDK signs, sends, retries and pages. But its models send every rule value as
+ * text and lack some settings, so the description is written here, and read here from the answer.
  */
 final class AtomExchange {
-    private final boolean update;
-    private final List<Consumer<Element>> edits = new ArrayList<>();
-    private final Map<String, Element> entries = new HashMap<>();
-    private Consumer<Element> answerCheck = answer -> {};
+    /** The first version of the API that reports a topic's filter counts. */
+    private static final String COUNTS_FILTERS = "2024-05";
 
-    /** An update is a creation with If-Match. The SDK's own update would reset a subscription's time to live. */
-    AtomExchange(boolean update) {
-        this.update = update;
-    }
+    private final List<XmlElement> entries = new ArrayList<>();
+    private @Nullable BiConsumer<XmlWriter, UnaryOperator<String>> content;
+    private boolean update;
+    private boolean wantsFilterCounts;
+    private Consumer<XmlElement> answerCheck = answer -> {};
 
     Context context() {
         return AtomPolicy.contextOf(this);
     }
 
-    /** As {@link #context}, for looking up a queue or topic. They share one address, and the SDK trips over the other. */
-    Context expecting(String kind, String name) {
+    /** An update is a creation with If-Match. The SDK's own update would reset a subscription's time to live. */
+    AtomExchange asUpdate(boolean value) {
+        update = value;
+        return this;
+    }
+
+    AtomExchange withFilterCounts() {
+        wantsFilterCounts = true;
+        return this;
+    }
+
+    /** Queues and topics share one address, and the SDK trips over a description of the other kind. */
+    Context expecting(EntityKind kind, String name) {
         answerCheck = answer -> {
-            if (all(answer, kind + "Description").isEmpty()) {
-                throw new MessagingEntityNotFoundException(
-                        kind + " '" + name + "' does not exist. Check its name and kind, or create it.");
+            if (answer.items("content").stream().noneMatch(it -> it.name().equals(OptionsXml.elementName(kind)))) {
+                throw new MessagingEntityNotFoundException((kind == EntityKind.QUEUE ? "Queue '" : "Topic '") + name
+                        + "' does not exist. Check its name and kind, or create it.");
             }
         };
         return context();
     }
 
-    /** Adds a change to the description that the request carries. */
-    void beforeSending(Consumer<Element> edit) {
-        edits.add(edit);
+    Context sending(EntityOptions options) {
+        return sending(options, xml -> {});
     }
 
-    /** Returns the entry of the answer that has the title. */
-    Element entry(String name) {
-        Element entry = entries.get(name);
-        if (entry == null) {
-            throw new ServiceBusException("The service's answer has no entry for '" + name + "'.");
+    Context sending(EntityOptions options, String ruleName, RuleFilter filter, @Nullable SqlRuleAction action) {
+        return sending(options, xml -> {
+            RuleXml.write(filter, action, xml.open(RuleXml.FIRST_RULE));
+            xml.value("Name", ruleName).close();
+        });
+    }
+
+    private Context sending(EntityOptions options, Consumer<XmlWriter> firstRule) {
+        EntityKind kind = EntityKind.of(options);
+        content = (xml, urlOf) -> Atom.writeContent(xml, OptionsXml.elementName(kind), inside -> {
+            for (EntitySetting<?> setting : kind.settings()) {
+                // Azure reads a description's elements in a fixed order, and this is the first rule's place.
+                if (setting == EntitySetting.MAX_DELIVERY_COUNT) {
+                    firstRule.accept(inside);
+                }
+                OptionsXml.write(setting, options, urlOf, inside);
+            }
+        });
+        return context();
+    }
+
+    Context sending(String ruleName, RuleFilter filter, @Nullable SqlRuleAction action) {
+        content = (xml, urlOf) -> Atom.writeContent(xml, RuleXml.ELEMENT_NAME, inside -> {
+            RuleXml.write(filter, action, inside);
+            inside.value("Name", ruleName);
+        });
+        return context();
+    }
+
+    /** Changes the request that the SDK made. */
+    void edit(HttpRequest request) {
+        if (update) {
+            request.setHeader(HttpHeaderName.IF_MATCH, "*");
         }
-        return entry;
-    }
-
-    boolean isUpdate() {
-        return update;
-    }
-
-    boolean hasEdits() {
-        return !edits.isEmpty();
-    }
-
-    byte[] edit(byte[] request) {
-        Document document = parse(request);
-        Element description =
-                all(all(document.getDocumentElement(), "content").get(0), "*").get(0);
-        edits.forEach(edit -> edit.accept(description));
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try {
-            TransformerFactory.newDefaultInstance()
-                    .newTransformer()
-                    .transform(new DOMSource(document), new StreamResult(bytes));
-        } catch (TransformerException e) {
-            throw new ServiceBusException("The request could not be written as XML.", e);
+        if (wantsFilterCounts) {
+            String url = request.getUrl().toString();
+            request.setUrl(url.replaceFirst("api-version=[^&]*", "api-version=" + COUNTS_FILTERS));
         }
-        return bytes.toByteArray();
+        if (content != null) {
+            XmlWriter xml = new XmlWriter().open("entry", "xmlns", Atom.NAMESPACE);
+            String host = request.getUrl().getHost();
+            content.accept(
+                    xml,
+                    name -> new UrlBuilder()
+                            .setScheme("https")
+                            .setHost(host)
+                            .setPath(name)
+                            .toString());
+            request.setBody(xml.finish());
+        }
     }
 
     /** Takes an entry, or a page of a list. */
     void addAnswer(byte[] answer) {
-        Element root = parse(answer).getDocumentElement();
+        XmlElement root = Answers.read(() -> XmlElement.parse(ByteBuffer.wrap(answer)));
         answerCheck.accept(root);
-        for (Element entry : root.getLocalName().equals("entry") ? List.of(root) : all(root, "entry")) {
-            entries.put(text(entry, "title"), entry);
+        if (root.name().equals("entry")) {
+            entries.add(root);
+        } else {
+            root.children().stream().filter(it -> it.name().equals("entry")).forEach(entries::add);
         }
     }
 
-    /** Returns the descendants of that name, in any namespace. */
-    static List<Element> all(Element parent, String name) {
-        NodeList nodes = parent.getElementsByTagNameNS("*", name);
-        int count = nodes.getLength();
-        List<Element> elements = new ArrayList<>(count);
-        for (int i = 0; i < count; i++) {
-            elements.add((Element) nodes.item(i));
-        }
-        return elements;
+    /** Returns the entries of every page of the answer. */
+    List<XmlElement> entries() {
+        return entries;
     }
 
-    static @Nullable String text(Element parent, String name) {
-        List<Element> found = all(parent, name);
-        return found.isEmpty() ? null : found.get(0).getTextContent();
-    }
-
-    private static Document parse(byte[] xml) {
-        try {
-            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
-            factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-            return factory.newDocumentBuilder().parse(new ByteArrayInputStream(xml));
-        } catch (ParserConfigurationException | SAXException | IOException e) {
-            throw new ServiceBusException("An administration request or its answer is not well-formed XML.", e);
+    /** Returns the one entry of the answer. The service may answer for an absent entity with an empty list. */
+    XmlElement entry(String name) {
+        if (entries.isEmpty()) {
+            throw new MessagingEntityNotFoundException("'" + name + "' does not exist. Check the name, or create it.");
         }
+        return entries.get(0);
     }
 }

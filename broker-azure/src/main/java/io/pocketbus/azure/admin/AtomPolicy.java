@@ -1,10 +1,8 @@
 package io.pocketbus.azure.admin;
 
-import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpPipelineCallContext;
 import com.azure.core.http.HttpPipelineNextPolicy;
 import com.azure.core.http.HttpPipelinePosition;
-import com.azure.core.http.HttpRequest;
 import com.azure.core.http.HttpResponse;
 import com.azure.core.http.policy.HttpPipelinePolicy;
 import com.azure.core.util.Context;
@@ -29,13 +27,7 @@ final class AtomPolicy implements HttpPipelinePolicy {
         if (!(call.getData(EXCHANGE).orElse(null) instanceof AtomExchange exchange)) {
             return next.process();
         }
-        HttpRequest request = call.getHttpRequest();
-        if (exchange.isUpdate()) {
-            request.setHeader(HttpHeaderName.IF_MATCH, "*");
-        }
-        if (exchange.hasEdits()) {
-            request.setBody(exchange.edit(request.getBodyAsBinaryData().toBytes()));
-        }
+        exchange.edit(call.getHttpRequest());
         return next.process()
                 .map(HttpResponse::buffer)
                 .flatMap(response -> response.getBodyAsByteArray()

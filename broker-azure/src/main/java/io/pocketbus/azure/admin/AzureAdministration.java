@@ -1,15 +1,26 @@
 package io.pocketbus.azure.admin;
 
-import com.azure.core.http.rest.Response;
+import static java.util.Objects.requireNonNullElse;
+
 import com.azure.messaging.servicebus.administration.ServiceBusAdministrationClient;
 import com.azure.messaging.servicebus.administration.ServiceBusAdministrationClientBuilder;
-import io.pocketbus.MessagingEntityNotFoundException;
+import com.azure.messaging.servicebus.administration.models.AccessRights;
+import com.azure.messaging.servicebus.administration.models.CreateQueueOptions;
+import com.azure.messaging.servicebus.administration.models.CreateRuleOptions;
+import com.azure.messaging.servicebus.administration.models.CreateSubscriptionOptions;
+import com.azure.messaging.servicebus.administration.models.CreateTopicOptions;
+import com.azure.messaging.servicebus.administration.models.SharedAccessAuthorizationRule;
+import io.pocketbus.admin.AuthorizationRule;
+import io.pocketbus.admin.EntityKind;
+import io.pocketbus.admin.EntityOptions;
+import io.pocketbus.admin.EntitySetting;
 import io.pocketbus.admin.NamespaceProperties;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.QueueProperties;
 import io.pocketbus.admin.QueueRuntimeProperties;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.RuleProperties;
+import io.pocketbus.admin.SendableOptions;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.SubscriptionProperties;
@@ -19,9 +30,11 @@ import io.pocketbus.admin.TopicProperties;
 import io.pocketbus.admin.TopicRuntimeProperties;
 import io.pocketbus.azure.errors.Failures;
 import io.pocketbus.spi.Administration;
+import io.pocketbus.spi.atom.XmlElement;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -44,14 +57,13 @@ public final class AzureAdministration implements Administration {
 
     @Override
     public QueueProperties getQueue(String name) {
-        return call(xml -> IncomingProperties.queue(
-                sdk.getQueueWithResponse(name, xml.expecting("Queue", name)).getValue(), xml));
+        return Answers.queue(entry(name, xml -> sdk.getQueueWithResponse(name, xml.expecting(EntityKind.QUEUE, name))));
     }
 
     @Override
     public QueueRuntimeProperties getQueueRuntimeProperties(String name) {
-        return call(xml ->
-                IncomingProperties.runtime(sdk.getQueueRuntimePropertiesWithResponse(name, xml.expecting("Queue", name))
+        return call(xml -> RuntimeProperties.of(
+                sdk.getQueueRuntimePropertiesWithResponse(name, xml.expecting(EntityKind.QUEUE, name))
                         .getValue()));
     }
 
@@ -69,8 +81,7 @@ public final class AzureAdministration implements Administration {
 
     @Override
     public List<QueueProperties> listQueues() {
-        return call(xml -> sorted(
-                sdk.listQueues(xml.context()), queue -> IncomingProperties.queue(queue, xml), QueueProperties::name));
+        return list(xml -> sdk.listQueues(xml.context()), Answers::queue, QueueProperties::name);
     }
 
     @Override
@@ -80,14 +91,14 @@ public final class AzureAdministration implements Administration {
 
     @Override
     public TopicProperties getTopic(String name) {
-        return call(xml -> IncomingProperties.topic(
-                sdk.getTopicWithResponse(name, xml.expecting("Topic", name)).getValue(), xml));
+        return Answers.topic(entry(name, xml -> sdk.getTopicWithResponse(name, xml.expecting(EntityKind.TOPIC, name))));
     }
 
     @Override
     public TopicRuntimeProperties getTopicRuntimeProperties(String name) {
-        return call(xml -> IncomingProperties.runtime(
-                sdk.getTopicRuntimePropertiesWithResponse(name, xml.expecting("Topic", name))
+        return call(xml -> RuntimeProperties.of(
+                sdk.getTopicRuntimePropertiesWithResponse(
+                                name, xml.withFilterCounts().expecting(EntityKind.TOPIC, name))
                         .getValue(),
                 xml));
     }
@@ -106,8 +117,7 @@ public final class AzureAdministration implements Administration {
 
     @Override
     public List<TopicProperties> listTopics() {
-        return call(xml -> sorted(
-                sdk.listTopics(xml.context()), topic -> IncomingProperties.topic(topic, xml), TopicProperties::name));
+        return list(xml -> sdk.listTopics(xml.context()), Answers::topic, TopicProperties::name);
     }
 
     @Override
@@ -118,34 +128,36 @@ public final class AzureAdministration implements Administration {
             String ruleName,
             RuleFilter filter,
             @Nullable SqlRuleAction action) {
-        return call(xml -> IncomingProperties.subscription(sdk.createSubscriptionWithResponse(
-                        topic,
+        return Answers.subscription(
+                topic,
+                entry(
                         name,
-                        ruleName,
-                        OutgoingOptions.subscription(options, xml),
-                        Rules.toSdk(filter, action, xml),
-                        xml.context())
-                .getValue()));
+                        xml -> sdk.createSubscriptionWithResponse(
+                                topic, name, forwards(options), xml.sending(options, ruleName, filter, action))));
     }
 
     @Override
     public SubscriptionProperties getSubscription(String topic, String name) {
-        return call(xml ->
-                IncomingProperties.subscription(found(sdk.getSubscriptionWithResponse(topic, name, null), name)));
+        return Answers.subscription(
+                topic, entry(name, xml -> sdk.getSubscriptionWithResponse(topic, name, xml.context())));
     }
 
     @Override
     public SubscriptionRuntimeProperties getSubscriptionRuntimeProperties(String topic, String name) {
-        return call(xml -> IncomingProperties.runtime(sdk.getSubscriptionRuntimeProperties(topic, name)));
+        return call(xml -> RuntimeProperties.of(sdk.getSubscriptionRuntimeProperties(topic, name)));
     }
 
     @Override
     public SubscriptionProperties updateSubscription(String topic, String name, SubscriptionOptions options) {
-        return call(
-                UPDATE,
-                xml -> IncomingProperties.subscription(sdk.createSubscriptionWithResponse(
-                                topic, name, OutgoingOptions.subscription(options, xml), xml.context())
-                        .getValue()));
+        return Answers.subscription(
+                topic,
+                entry(
+                        name,
+                        xml -> sdk.createSubscriptionWithResponse(
+                                topic,
+                                name,
+                                forwards(options),
+                                xml.asUpdate(UPDATE).sending(options))));
     }
 
     @Override
@@ -155,8 +167,10 @@ public final class AzureAdministration implements Administration {
 
     @Override
     public List<SubscriptionProperties> listSubscriptions(String topic) {
-        return call(xml ->
-                sorted(sdk.listSubscriptions(topic), IncomingProperties::subscription, SubscriptionProperties::name));
+        return list(
+                xml -> sdk.listSubscriptions(topic, xml.context()),
+                entry -> Answers.subscription(topic, entry),
+                SubscriptionProperties::name);
     }
 
     @Override
@@ -167,8 +181,7 @@ public final class AzureAdministration implements Administration {
 
     @Override
     public RuleProperties getRule(String topic, String subscription, String name) {
-        return call(xml ->
-                Rules.fromSdk(found(sdk.getRuleWithResponse(topic, subscription, name, xml.context()), name), xml));
+        return Answers.rule(entry(name, xml -> sdk.getRuleWithResponse(topic, subscription, name, xml.context())));
     }
 
     @Override
@@ -184,33 +197,29 @@ public final class AzureAdministration implements Administration {
 
     @Override
     public List<RuleProperties> listRules(String topic, String subscription) {
-        return call(xml -> sorted(
-                sdk.listRules(topic, subscription, xml.context()),
-                rule -> Rules.fromSdk(rule, xml),
-                RuleProperties::name));
+        return list(xml -> sdk.listRules(topic, subscription, xml.context()), Answers::rule, RuleProperties::name);
     }
 
     @Override
     public NamespaceProperties getNamespaceProperties() {
-        return call(xml -> IncomingProperties.namespace(sdk.getNamespaceProperties()));
+        return call(xml -> RuntimeProperties.namespace(sdk.getNamespaceProperties()));
     }
 
     private QueueProperties putQueue(boolean update, String name, QueueOptions options) {
-        return call(
-                update,
-                xml -> IncomingProperties.queue(
-                        sdk.createQueueWithResponse(name, OutgoingOptions.queue(options, xml), xml.context())
-                                .getValue(),
-                        xml));
+        CreateQueueOptions forwards = new CreateQueueOptions()
+                .setForwardTo(options.forwardTo())
+                .setForwardDeadLetteredMessagesTo(options.forwardDeadLetteredMessagesTo());
+        return Answers.queue(entry(
+                name,
+                xml -> sdk.createQueueWithResponse(
+                        name, forwards, xml.asUpdate(update).sending(withKeys(options)))));
     }
 
     private TopicProperties putTopic(boolean update, String name, TopicOptions options) {
-        return call(
-                update,
-                xml -> IncomingProperties.topic(
-                        sdk.createTopicWithResponse(name, OutgoingOptions.topic(options, xml), xml.context())
-                                .getValue(),
-                        xml));
+        return Answers.topic(entry(
+                name,
+                xml -> sdk.createTopicWithResponse(
+                        name, new CreateTopicOptions(), xml.asUpdate(update).sending(withKeys(options)))));
     }
 
     private RuleProperties putRule(
@@ -220,41 +229,63 @@ public final class AzureAdministration implements Administration {
             String name,
             RuleFilter filter,
             @Nullable SqlRuleAction action) {
-        return call(
-                update,
-                xml -> Rules.fromSdk(
-                        sdk.createRuleWithResponse(
-                                        topic, subscription, name, Rules.toSdk(filter, action, xml), xml.context())
-                                .getValue(),
-                        xml));
+        return Answers.rule(entry(
+                name,
+                xml -> sdk.createRuleWithResponse(
+                        topic,
+                        subscription,
+                        name,
+                        new CreateRuleOptions(),
+                        xml.asUpdate(update).sending(name, filter, action))));
+    }
+
+    /** The SDK is told the destinations, since it must sign for each. The exchange writes the description itself. */
+    private static CreateSubscriptionOptions forwards(SubscriptionOptions options) {
+        return new CreateSubscriptionOptions()
+                .setForwardTo(options.forwardTo())
+                .setForwardDeadLetteredMessagesTo(options.forwardDeadLetteredMessagesTo());
+    }
+
+    /** Azure needs both keys of an authorization rule, so the SDK makes up those that are left out. */
+    private static EntityOptions withKeys(SendableOptions options) {
+        List<AuthorizationRule> rules = new ArrayList<>();
+        for (AuthorizationRule rule : options.authorizationRules()) {
+            var made = new SharedAccessAuthorizationRule(rule.keyName(), List.of(AccessRights.SEND));
+            rules.add(new AuthorizationRule(
+                    rule.keyName(),
+                    requireNonNullElse(rule.primaryKey(), made.getPrimaryKey()),
+                    requireNonNullElse(rule.secondaryKey(), made.getSecondaryKey()),
+                    rule.rights()));
+        }
+        EntityOptions.Builder<?> builder = options.toBuilder();
+        EntitySetting.AUTHORIZATION_RULES.set(builder, rules);
+        return builder.build();
     }
 
     private static <T> T call(Function<AtomExchange, T> operation) {
-        return call(CREATE, operation);
-    }
-
-    private static <T> T call(boolean update, Function<AtomExchange, T> operation) {
         try {
-            return operation.apply(new AtomExchange(update));
+            return operation.apply(new AtomExchange());
         } catch (RuntimeException failure) {
             throw Failures.translate(failure);
         }
     }
 
-    /** The service may answer for an absent entity with an empty list, which the SDK gives as null. */
-    private static <T> T found(Response<T> response, String name) {
-        T value = response.getValue();
-        if (value == null) {
-            throw new MessagingEntityNotFoundException("'" + name + "' does not exist. Check the name, or create it.");
-        }
-        return value;
+    private static XmlElement entry(String name, Consumer<AtomExchange> request) {
+        return call(xml -> {
+            request.accept(xml);
+            return xml.entry(name);
+        });
     }
 
-    /** Reads every page. */
-    private static <S, T> List<T> sorted(Iterable<S> pages, Function<S, T> translation, Function<T, String> name) {
-        List<T> all = new ArrayList<>();
-        pages.forEach(item -> all.add(translation.apply(item)));
-        all.sort(Comparator.comparing(name, String.CASE_INSENSITIVE_ORDER));
-        return List.copyOf(all);
+    private static <T> List<T> list(
+            Function<AtomExchange, Iterable<?>> request, Function<XmlElement, T> reader, Function<T, String> name) {
+        return call(xml -> {
+            // Going through the SDK's list makes it fetch every page.
+            request.apply(xml).forEach(item -> {});
+            return xml.entries().stream()
+                    .map(reader)
+                    .sorted(Comparator.comparing(name, String.CASE_INSENSITIVE_ORDER))
+                    .toList();
+        });
     }
 }

@@ -2,6 +2,7 @@ package io.pocketbus.core.config;
 
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.admin.EntityOptions;
+import io.pocketbus.admin.EntitySetting;
 import io.pocketbus.admin.QueueProperties;
 import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.spi.Administration;
@@ -82,11 +83,13 @@ final class Declarer {
 
     /** Returns the name under which the entity or a stand-in now exists, or null if there can be no such entity. */
     private <O extends EntityOptions> @Nullable String create(
-            Place parent, EntityFormat<?, O> format, String name, O options, Calls<O> calls) {
+            Place parent, EntityFormat<O> format, String name, O options, Calls<O> calls) {
         Place place = parent.entity(format.kind(), name);
         if (options instanceof ReceivableOptions source) {
-            warnIfUndeclared(place.key(Key.FORWARD_TO), source.forwardTo());
-            warnIfUndeclared(place.key(Key.FORWARD_DEAD_LETTERED_MESSAGES_TO), source.forwardDeadLetteredMessagesTo());
+            warnIfUndeclared(place.key(Key.of(EntitySetting.FORWARD_TO)), source.forwardTo());
+            warnIfUndeclared(
+                    place.key(Key.of(EntitySetting.FORWARD_DEAD_LETTERED_MESSAGES_TO)),
+                    source.forwardDeadLetteredMessagesTo());
         }
         try {
             calls.create().accept(name, options);
@@ -97,7 +100,7 @@ final class Declarer {
     }
 
     private <O extends EntityOptions> @Nullable String findFaults(
-            Place place, EntityFormat<?, O> format, String name, O options, Calls<O> calls, RuntimeException refusal) {
+            Place place, EntityFormat<O> format, String name, O options, Calls<O> calls, RuntimeException refusal) {
         if (!accepts(place, format.defaults(), calls)) {
             return null;
         }

@@ -1,100 +1,92 @@
 package io.pocketbus.core.config;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pocketbus.admin.EntityKind;
 import io.pocketbus.admin.EntityOptions;
+import io.pocketbus.admin.EntitySetting;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TopicOptions;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.EnumSet;
+import io.pocketbus.spi.IsoDurations;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * How the settings of one kind of entity appear in the file.
  *
- * @param <B> the builder of its options
  * @param <O> its options
  */
-final class EntityFormat<B, O extends EntityOptions> {
-    static final EntityFormat<QueueOptions.Builder, QueueOptions> QUEUE = new EntityFormat<>(
-            "queue",
-            QueueOptions::builder,
-            QueueOptions.Builder::build,
-            List.of(Setting.OF_RECEIVABLES, Setting.OF_SENDABLES, Setting.OF_EVERY_ENTITY));
-    static final EntityFormat<TopicOptions.Builder, TopicOptions> TOPIC = new EntityFormat<>(
-            "topic",
-            TopicOptions::builder,
-            TopicOptions.Builder::build,
-            List.of(Setting.OF_SENDABLES, Setting.OF_TOPICS, Setting.OF_EVERY_ENTITY));
-    static final EntityFormat<SubscriptionOptions.Builder, SubscriptionOptions> SUBSCRIPTION = new EntityFormat<>(
-            "subscription",
-            SubscriptionOptions::builder,
-            SubscriptionOptions.Builder::build,
-            List.of(Setting.OF_RECEIVABLES, Setting.OF_SUBSCRIPTIONS, Setting.OF_EVERY_ENTITY));
+final class EntityFormat<O extends EntityOptions> {
+    static final EntityFormat<QueueOptions> QUEUE = new EntityFormat<>(EntityKind.QUEUE, QueueOptions.class);
+    static final EntityFormat<TopicOptions> TOPIC = new EntityFormat<>(EntityKind.TOPIC, TopicOptions.class);
+    static final EntityFormat<SubscriptionOptions> SUBSCRIPTION =
+            new EntityFormat<>(EntityKind.SUBSCRIPTION, SubscriptionOptions.class);
 
     /** The emulator's defaults for these are not Azure's, so a written file always states them. */
-    private static final Set<Key> ALWAYS_WRITTEN = EnumSet.of(
-            Key.DEFAULT_MESSAGE_TIME_TO_LIVE, Key.MAX_DELIVERY_COUNT, Key.DUPLICATE_DETECTION_HISTORY_TIME_WINDOW);
+    private static final Set<EntitySetting<?>> ALWAYS_WRITTEN = Set.of(
+            EntitySetting.DEFAULT_MESSAGE_TIME_TO_LIVE,
+            EntitySetting.MAX_DELIVERY_COUNT,
+            EntitySetting.DUPLICATE_DETECTION_HISTORY_TIME_WINDOW);
 
-    private final String kind;
-    private final Supplier<B> newBuilder;
-    private final Function<B, O> build;
-    private final List<Setting<? super B, ? super O>> settings = new ArrayList<>();
+    private final EntityKind kind;
+    private final Class<O> type;
 
-    private EntityFormat(
-            String kind,
-            Supplier<B> newBuilder,
-            Function<B, O> build,
-            List<List<? extends Setting<? super B, ? super O>>> groups) {
+    /** Authorization rules are left out, since their keys are secrets. */
+    private final List<EntitySetting<?>> settings;
+
+    private EntityFormat(EntityKind kind, Class<O> type) {
         this.kind = kind;
-        this.newBuilder = newBuilder;
-        this.build = build;
-        groups.forEach(settings::addAll);
+        this.type = type;
+        settings = kind.settings().stream()
+                .filter(setting -> setting != EntitySetting.AUTHORIZATION_RULES)
+                .toList();
     }
 
     String kind() {
-        return kind;
+        return kind.name().toLowerCase(Locale.ROOT);
     }
 
     O defaults() {
-        return build.apply(newBuilder.get());
+        return type.cast(kind.builder().build());
     }
 
     /** Returns the entities of this kind listed under a key, which may have the given children. */
     List<Section> listedIn(Section parent, Key list, Key... children) {
-        Set<Key> keys = EnumSet.noneOf(Key.class);
-        settings.forEach(setting -> keys.add(setting.key()));
-        Collections.addAll(keys, children);
-        return parent.entities(list, kind, keys);
+        Set<Key> keys = Key.setOf(children);
+        settings.forEach(setting -> keys.add(Key.of(setting)));
+        return parent.entities(list, kind(), keys);
     }
 
     /** Reads an entity's settings. A wrong one is recorded, and keeps its default. */
     O read(Section entity) {
-        B builder = newBuilder.get();
-        for (Setting<? super B, ? super O> setting : settings) {
-            entity.optional(setting.key(), value -> setting.reader().apply(builder, value));
+        EntityOptions.Builder<?> builder = kind.builder();
+        for (EntitySetting<?> setting : settings) {
+            entity.optional(Key.of(setting), value -> {
+                setting.setText(builder, text(setting, value));
+                return builder;
+            });
         }
         try {
-            return build.apply(builder);
+            return type.cast(builder.build());
         } catch (IllegalArgumentException statusOfAnotherKind) {
-            entity.error(Key.STATUS, statusOfAnotherKind);
+            entity.error(Key.of(EntitySetting.STATUS), statusOfAnotherKind);
             return defaults();
         }
     }
 
     ObjectNode write(O options) {
         ObjectNode properties = JsonNodeFactory.instance.objectNode();
-        for (Setting<? super B, ? super O> setting : settings) {
-            if (ALWAYS_WRITTEN.contains(setting.key()) || isChanged(setting, options)) {
-                properties.set(setting.key().toString(), setting.write(options));
+        for (EntitySetting<?> setting : settings) {
+            if (ALWAYS_WRITTEN.contains(setting) || isChanged(setting, options)) {
+                Object value = setting.valueIn(options);
+                boolean isJsonValue = value instanceof Number || value instanceof Boolean;
+                properties.set(setting.azureName(), ConfigJson.tree(isJsonValue ? value : setting.textIn(options)));
             }
         }
         return properties;
@@ -102,18 +94,28 @@ final class EntityFormat<B, O extends EntityOptions> {
 
     /** Returns, for each setting that is not at its default, options that change only that. */
     Map<Key, O> eachChangeAlone(O options) {
-        Map<Key, O> alone = new EnumMap<>(Key.class);
-        for (Setting<? super B, ? super O> setting : settings) {
+        Map<Key, O> alone = new LinkedHashMap<>();
+        for (EntitySetting<?> setting : settings) {
             if (isChanged(setting, options)) {
-                B builder = newBuilder.get();
-                var unused = setting.reader().apply(builder, setting.write(options));
-                alone.put(setting.key(), build.apply(builder));
+                EntityOptions.Builder<?> builder = kind.builder();
+                setting.copy(options, builder);
+                alone.put(Key.of(setting), type.cast(builder.build()));
             }
         }
         return alone;
     }
 
-    private boolean isChanged(Setting<? super B, ? super O> setting, O options) {
-        return !Objects.equals(setting.getter().apply(options), setting.getter().apply(defaults()));
+    /** The file may spell a value in more ways than a setting reads, such as {@code "True"} or {@code 3.0}. */
+    private static String text(EntitySetting<?> setting, JsonNode value) {
+        return switch (setting.type()) {
+            case FLAG -> String.valueOf(Values.flag(value));
+            case INT, LONG -> String.valueOf(Values.integer(value));
+            case DURATION -> IsoDurations.format(Values.duration(value));
+            default -> Values.text(value);
+        };
+    }
+
+    private static boolean isChanged(EntitySetting<?> setting, EntityOptions options) {
+        return !Objects.equals(setting.valueIn(options), setting.defaultValue());
     }
 }

@@ -1,68 +1,71 @@
 package io.pocketbus.core.config;
 
+import io.pocketbus.admin.CorrelationField;
+import io.pocketbus.admin.EntityKind;
+import io.pocketbus.admin.EntitySetting;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Every key that the file can hold. */
-enum Key {
-    USER_CONFIG,
-    LOGGING,
-    NAMESPACES,
-    SAS_KEYS,
-    AUTHORIZATION_RULES,
-    QUEUES,
-    TOPICS,
-    SUBSCRIPTIONS,
-    RULES,
-    NAME,
-    PROPERTIES,
-    TYPE,
-    VALUE,
+/**
+ * A key that the file can hold: one of its structure, an entity's setting or a correlation filter's field.
+ *
+ * @param spelling the key as the file spells it, such as {@code LockDuration}
+ * @param describesRule whether it is part of a rule
+ */
+record Key(String spelling, boolean describesRule) {
+    private static final Map<String, Key> ALL = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    STATUS,
-    DEFAULT_MESSAGE_TIME_TO_LIVE,
-    AUTO_DELETE_ON_IDLE,
-    ENABLE_BATCHED_OPERATIONS,
-    USER_METADATA,
-    LOCK_DURATION,
-    MAX_DELIVERY_COUNT,
-    REQUIRES_SESSION,
-    DEAD_LETTERING_ON_MESSAGE_EXPIRATION,
-    FORWARD_TO,
-    FORWARD_DEAD_LETTERED_MESSAGES_TO,
-    MAX_SIZE_IN_MEGABYTES,
-    MAX_MESSAGE_SIZE_IN_KILOBYTES,
-    REQUIRES_DUPLICATE_DETECTION,
-    DUPLICATE_DETECTION_HISTORY_TIME_WINDOW,
-    ENABLE_PARTITIONING,
-    ENABLE_EXPRESS,
-    SUPPORT_ORDERING,
-    FILTERING_MESSAGES_BEFORE_PUBLISHING,
-    DEAD_LETTERING_ON_FILTER_EVALUATION_EXCEPTIONS,
+    static final Key USER_CONFIG = add(new Key("UserConfig", false));
+    static final Key LOGGING = add(new Key("Logging", false));
+    static final Key NAMESPACES = add(new Key("Namespaces", false));
+    static final Key SAS_KEYS = add(new Key("SasKeys", false));
+    static final Key AUTHORIZATION_RULES = add(new Key("AuthorizationRules", false));
+    static final Key QUEUES = add(new Key("Queues", false));
+    static final Key TOPICS = add(new Key("Topics", false));
+    static final Key SUBSCRIPTIONS = add(new Key("Subscriptions", false));
+    static final Key RULES = add(new Key("Rules", false));
+    static final Key NAME = add(new Key("Name", false));
+    static final Key PROPERTIES = add(new Key("Properties", false));
+    static final Key TYPE = add(new Key("Type", false));
+    static final Key VALUE = add(new Key("Value", false));
+    static final Key FILTER_TYPE = add(new Key("FilterType", true));
+    static final Key SQL_FILTER = add(new Key("SqlFilter", true));
+    static final Key CORRELATION_FILTER = add(new Key("CorrelationFilter", true));
+    static final Key ACTION = add(new Key("Action", true));
+    static final Key SQL_EXPRESSION = add(new Key("SqlExpression", true));
+    static final Key PARAMETERS = add(new Key("Parameters", true));
 
-    // The parts of a rule come last.
-    FILTER_TYPE,
-    SQL_FILTER,
-    CORRELATION_FILTER,
-    ACTION,
-    SQL_EXPRESSION,
-    PARAMETERS,
-    CONTENT_TYPE,
-    CORRELATION_ID,
-    LABEL,
-    MESSAGE_ID,
-    REPLY_TO,
-    REPLY_TO_SESSION_ID,
-    SESSION_ID,
-    TO;
+    static {
+        for (EntityKind kind : EntityKind.values()) {
+            kind.settings().forEach(setting -> add(of(setting)));
+        }
+        for (CorrelationField field : CorrelationField.values()) {
+            add(of(field));
+        }
+    }
 
-    private final String spelling = pascalCase(name());
+    static Key of(EntitySetting<?> setting) {
+        return new Key(setting.azureName(), false);
+    }
+
+    static Key of(CorrelationField field) {
+        return new Key(field.azureName(), true);
+    }
 
     /** Returns the key that the text spells, in any case, or null. */
     static @Nullable Key of(String text) {
-        return ConfigJson.constant(Key.class, text);
+        return ALL.get(text.trim());
+    }
+
+    /** Returns a set that can grow, and that keeps its order so that a problem always reads the same. */
+    static Set<Key> setOf(Key... keys) {
+        return new LinkedHashSet<>(Arrays.asList(keys));
     }
 
     /** Returns the candidate that the text is most likely a misspelling of, or null if it resembles none. */
@@ -85,14 +88,9 @@ enum Key {
     }
 
     boolean listsEntities() {
-        return this == NAMESPACES || this == QUEUES || this == TOPICS || this == SUBSCRIPTIONS || this == RULES;
+        return List.of(NAMESPACES, QUEUES, TOPICS, SUBSCRIPTIONS, RULES).contains(this);
     }
 
-    boolean describesRule() {
-        return compareTo(FILTER_TYPE) >= 0;
-    }
-
-    /** Returns the key as the file spells it, such as {@code LockDuration}. */
     @Override
     public String toString() {
         return spelling;
@@ -114,11 +112,8 @@ enum Key {
         return row[to.length()];
     }
 
-    private static String pascalCase(String constant) {
-        StringBuilder spelling = new StringBuilder();
-        for (String word : constant.split("_", -1)) {
-            spelling.append(word.charAt(0)).append(word.substring(1).toLowerCase(Locale.ROOT));
-        }
-        return spelling.toString();
+    private static Key add(Key key) {
+        ALL.put(key.spelling, key);
+        return key;
     }
 }

@@ -3,6 +3,7 @@ package io.pocketbus.core.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pocketbus.admin.CorrelationField;
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.FalseRuleFilter;
 import io.pocketbus.admin.RuleFilter;
@@ -11,13 +12,11 @@ import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.admin.TrueRuleFilter;
 import io.pocketbus.core.rules.CompiledRule;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How a rule appears in the file. A key that would drop or widen a filter in silence is an error. */
@@ -28,34 +27,15 @@ final class RuleFormat {
         CORRELATION
     }
 
-    private record Field(
-            Key key,
-            BiFunction<CorrelationRuleFilter.Builder, String, ?> setter,
-            Function<CorrelationRuleFilter, @Nullable String> getter) {}
-
-    private static final List<Field> FIELDS = List.of(
-            new Field(Key.CONTENT_TYPE, CorrelationRuleFilter.Builder::contentType, CorrelationRuleFilter::contentType),
-            new Field(
-                    Key.CORRELATION_ID,
-                    CorrelationRuleFilter.Builder::correlationId,
-                    CorrelationRuleFilter::correlationId),
-            new Field(Key.LABEL, CorrelationRuleFilter.Builder::subject, CorrelationRuleFilter::subject),
-            new Field(Key.MESSAGE_ID, CorrelationRuleFilter.Builder::messageId, CorrelationRuleFilter::messageId),
-            new Field(Key.REPLY_TO, CorrelationRuleFilter.Builder::replyTo, CorrelationRuleFilter::replyTo),
-            new Field(
-                    Key.REPLY_TO_SESSION_ID,
-                    CorrelationRuleFilter.Builder::replyToSessionId,
-                    CorrelationRuleFilter::replyToSessionId),
-            new Field(Key.SESSION_ID, CorrelationRuleFilter.Builder::sessionId, CorrelationRuleFilter::sessionId),
-            new Field(Key.TO, CorrelationRuleFilter.Builder::to, CorrelationRuleFilter::to));
-
     private static final Set<Key> RULE_KEYS =
-            EnumSet.of(Key.FILTER_TYPE, Key.SQL_FILTER, Key.CORRELATION_FILTER, Key.ACTION, Key.SQL_EXPRESSION);
-    private static final Set<Key> SQL_KEYS = EnumSet.of(Key.SQL_EXPRESSION, Key.PARAMETERS);
-    private static final Set<Key> CORRELATION_KEYS = EnumSet.of(Key.PROPERTIES);
+            Key.setOf(Key.FILTER_TYPE, Key.SQL_FILTER, Key.CORRELATION_FILTER, Key.ACTION, Key.SQL_EXPRESSION);
+    private static final Set<Key> SQL_KEYS = Key.setOf(Key.SQL_EXPRESSION, Key.PARAMETERS);
+    private static final Set<Key> CORRELATION_KEYS = Key.setOf(Key.PROPERTIES);
 
     static {
-        FIELDS.forEach(field -> CORRELATION_KEYS.add(field.key()));
+        for (CorrelationField field : CorrelationField.values()) {
+            CORRELATION_KEYS.add(Key.of(field));
+        }
     }
 
     private RuleFormat() {}
@@ -98,11 +78,11 @@ final class RuleFormat {
     }
 
     private static FilterType filterType(JsonNode value) {
-        FilterType type = ConfigJson.constant(FilterType.class, value.asText());
-        if (type == null) {
-            throw Values.expected("\"Sql\" or \"Correlation\"", value);
-        }
-        return type;
+        return switch (value.asText().trim().toLowerCase(Locale.ROOT)) {
+            case "sql" -> FilterType.SQL;
+            case "correlation" -> FilterType.CORRELATION;
+            default -> throw Values.expected("\"Sql\" or \"Correlation\"", value);
+        };
     }
 
     private static @Nullable RuleFilter sqlFilter(Section rule) {
@@ -125,8 +105,8 @@ final class RuleFormat {
         }
         Section filter = rule.strictChild(Key.CORRELATION_FILTER, CORRELATION_KEYS);
         CorrelationRuleFilter.Builder builder = CorrelationRuleFilter.builder();
-        for (Field field : FIELDS) {
-            filter.optional(field.key(), value -> field.setter().apply(builder, Values.text(value)));
+        for (CorrelationField field : CorrelationField.values()) {
+            filter.optional(Key.of(field), value -> builder.field(field, Values.text(value)));
         }
         RuleValueFormat.read(filter, Key.PROPERTIES).forEach(builder::applicationProperty);
         return rule.optional(Key.CORRELATION_FILTER, unused -> builder.build());
@@ -159,12 +139,7 @@ final class RuleFormat {
     }
 
     private static void writeCorrelation(ObjectNode object, CorrelationRuleFilter filter) {
-        for (Field field : FIELDS) {
-            String value = field.getter().apply(filter);
-            if (value != null) {
-                object.put(field.key().toString(), value);
-            }
-        }
+        filter.fields().forEach((field, value) -> object.put(field.azureName(), value));
         RuleValueFormat.write(object, Key.PROPERTIES, filter.applicationProperties());
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -56,10 +57,11 @@ final class RuleValueFormat {
                 case "Long" -> Long.valueOf(typed.asText());
                 case "Double" -> Double.valueOf(typed.asText());
                 case "Instant" -> Instant.parse(typed.asText());
+                case "LocalDateTime" -> LocalDateTime.parse(typed.asText());
                 case "Duration" -> Values.duration(typed);
                 default ->
                     throw Values.expected(
-                            "text, a 64-bit number, true, false, or a Type (Long, Double, Instant or Duration) with a Value",
+                            "text, a 64-bit number, true, false, or a Type (Long, Double, Instant, LocalDateTime or Duration) with a Value",
                             value);
             };
         } catch (NumberFormatException | DateTimeParseException e) {

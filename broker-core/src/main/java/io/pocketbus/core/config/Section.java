@@ -3,8 +3,7 @@ package io.pocketbus.core.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One object of the file, with its keys recognised. Reading a wrong value records a problem and carries on. */
 final class Section {
     /** Parts of real files that hold no entities, however much they look like it. */
-    private static final Set<Key> IRRELEVANT = EnumSet.of(Key.LOGGING, Key.SAS_KEYS, Key.AUTHORIZATION_RULES);
+    private static final Set<Key> IRRELEVANT = Key.setOf(Key.LOGGING, Key.SAS_KEYS, Key.AUTHORIZATION_RULES);
 
     /** What becomes of a key that is neither known, nor misspelt, nor hiding entities. */
     enum OtherKeys {
@@ -26,7 +25,7 @@ final class Section {
         REFUSED
     }
 
-    private final Map<Key, JsonNode> values = new EnumMap<>(Key.class);
+    private final Map<Key, JsonNode> values = new HashMap<>();
     private final Place place;
     private final Problems problems;
     private final Set<Key> known;
@@ -64,7 +63,7 @@ final class Section {
             problems.error(place.key(list), Values.expected("a list in [ ]", items));
             return List.of();
         }
-        Set<Key> allKeys = EnumSet.of(Key.NAME, Key.PROPERTIES);
+        Set<Key> allKeys = Key.setOf(Key.NAME, Key.PROPERTIES);
         allKeys.addAll(keys);
         List<Section> entities = new ArrayList<>();
         for (int i = 0; i < items.size(); i++) {
@@ -149,7 +148,8 @@ final class Section {
                     at,
                     "Entities under this key would be lost. Queues and Topics belong in a namespace, Subscriptions in a topic and Rules in a subscription.");
         } else if ((knownElsewhere != null && isStructure(knownElsewhere, value))
-                || anyEntry(value, (key, inner) -> key == Key.SQL_EXPRESSION || key == Key.CORRELATION_FILTER)) {
+                || anyEntry(
+                        value, (key, inner) -> key.equals(Key.SQL_EXPRESSION) || key.equals(Key.CORRELATION_FILTER))) {
             problems.error(
                     at,
                     "It would have no effect here. Filters and actions belong in a subscription's Rules, and each entity needs a Name.");
@@ -186,7 +186,7 @@ final class Section {
 
     private static @Nullable String nameOf(JsonNode entity) {
         for (Map.Entry<String, JsonNode> entry : entity.properties()) {
-            if (entry.getValue().isTextual() && Key.of(entry.getKey()) == Key.NAME) {
+            if (entry.getValue().isTextual() && Key.NAME.equals(Key.of(entry.getKey()))) {
                 return entry.getValue().textValue();
             }
         }

@@ -3,7 +3,6 @@ package io.pocketbus.core.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.pocketbus.admin.QueueProperties;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -17,7 +16,7 @@ final class TopologyReader {
                         root,
                         Place.FILE,
                         problems,
-                        EnumSet.of(Key.USER_CONFIG, Key.NAMESPACES),
+                        Key.setOf(Key.USER_CONFIG, Key.NAMESPACES),
                         Section.OtherKeys.IGNORED)
                 .flatten(Key.USER_CONFIG);
         JsonNode object = root.isObject() ? file.required(Key.NAMESPACES, TopologyReader::onlyNamespace) : null;
@@ -25,7 +24,7 @@ final class TopologyReader {
             return new Topology(null, List.of(), List.of());
         }
         Section namespace = new Section(
-                object, Place.FILE, problems, EnumSet.of(Key.NAME, Key.QUEUES, Key.TOPICS), Section.OtherKeys.IGNORED);
+                object, Place.FILE, problems, Key.setOf(Key.NAME, Key.QUEUES, Key.TOPICS), Section.OtherKeys.IGNORED);
         return new Topology(namespace.optional(Key.NAME, Values::text), queues(namespace), topics(namespace));
     }
 

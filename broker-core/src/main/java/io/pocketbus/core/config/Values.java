@@ -1,9 +1,9 @@
 package io.pocketbus.core.config;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.pocketbus.spi.IsoDurations;
 import java.time.Duration;
-import java.time.format.DateTimeParseException;
 import java.util.Locale;
 
 /** Reads single values. A wrong one is an {@link IllegalArgumentException} that says what was expected. */
@@ -39,20 +39,10 @@ final class Values {
 
     static Duration duration(JsonNode value) {
         try {
-            return Duration.parse(value.asText());
-        } catch (DateTimeParseException e) {
+            return IsoDurations.parse(value.asText());
+        } catch (IllegalArgumentException e) {
             throw expected("an ISO 8601 duration such as \"PT30S\", \"PT5M\", \"PT1H\" or \"P7D\"", value);
         }
-    }
-
-    /** Spells a duration as .NET does, with days. */
-    static String spell(Duration duration) {
-        long days = duration.toDays();
-        if (days <= 0) {
-            return duration.toString();
-        }
-        Duration rest = duration.minusDays(days);
-        return "P" + days + "D" + (rest.isZero() ? "" : rest.toString().substring(1));
     }
 
     static IllegalArgumentException expected(String what, JsonNode value) {
@@ -64,8 +54,7 @@ final class Values {
 
     /** Quotes the author's text with JSON's escapes, so that it cannot break a line of a message or log. */
     static String quote(String text) {
-        // Printing a node would load an ObjectMapper, which takes longer than reading a whole file.
-        return shorten('"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"');
+        return shorten(TextNode.valueOf(text).toString());
     }
 
     private static String shorten(String text) {

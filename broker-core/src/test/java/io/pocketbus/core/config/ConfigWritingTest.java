@@ -2,6 +2,7 @@ package io.pocketbus.core.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.EntityStatus;
@@ -14,9 +15,11 @@ import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.Tier;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -144,6 +147,26 @@ class ConfigWritingTest extends ConfigFixture {
                         "\"MaxDeliveryCount\": 10",
                         "\"DefaultMessageTimeToLive\": \"P10675199DT2H48M5.4775807S\"",
                         "\"DuplicateDetectionHistoryTimeWindow\": \"PT10M\"");
+    }
+
+    @Test
+    void aFileWrittenByTheFirstReleaseOpensWhole() throws IOException {
+        String resource = "config/written-by-0.1.0.json";
+        Pocketbus bus = open(Pocketbus.builder().configResource(resource));
+
+        ObjectMapper json = new ObjectMapper();
+        assertThat(json.readTree(bus.configJson()))
+                .isEqualTo(json.readTree(getClass().getResource("/" + resource)));
+    }
+
+    @Test
+    void aTimeWithoutAZoneRoundTrips() {
+        Pocketbus bus = withSubscription();
+        var filter = new SqlRuleFilter("due < @due", Map.of("@due", LocalDateTime.parse("2030-01-01T00:00")));
+        bus.admin().createRule("t", "s", "r", filter);
+
+        assertThat(reload(bus, Tier.STANDARD).admin().getRule("t", "s", "r").filter())
+                .isEqualTo(filter);
     }
 
     private Pocketbus withSubscription() {

@@ -1,7 +1,10 @@
-package io.pocketbus.amqp.http;
+package io.pocketbus.spi.atom;
 
+import io.pocketbus.spi.IsoDurations;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,12 +14,15 @@ import org.jspecify.annotations.Nullable;
  * Writes an XML document in which every value stays text. The JDK's stream writer would not do: it passes on the
  * control characters that XML forbids, so one odd filter would make a whole list unreadable.
  */
-final class XmlWriter {
+public final class XmlWriter {
     private final StringBuilder xml = new StringBuilder();
     private final Deque<String> open = new ArrayDeque<>();
 
+    /** Starts an empty document. */
+    public XmlWriter() {}
+
     /** Starts an element. Attributes come as names and values in turn. */
-    XmlWriter open(String name, String... attributes) {
+    public XmlWriter open(String name, String... attributes) {
         xml.append('<').append(name);
         for (int i = 0; i < attributes.length; i += 2) {
             xml.append(' ').append(attributes[i]).append("=\"");
@@ -28,13 +34,14 @@ final class XmlWriter {
         return this;
     }
 
-    XmlWriter close() {
+    /** Ends the element that was started last. */
+    public XmlWriter close() {
         xml.append("</").append(open.pop()).append('>');
         return this;
     }
 
     /** Writes an element that holds one value, or nothing for null. */
-    XmlWriter value(String name, @Nullable Object value, String... attributes) {
+    public XmlWriter value(String name, @Nullable Object value, String... attributes) {
         if (value != null) {
             open(name, attributes).text(format(value));
             close();
@@ -43,7 +50,7 @@ final class XmlWriter {
     }
 
     /** Closes what is still open and returns the document. */
-    String finish() {
+    public String finish() {
         while (!open.isEmpty()) {
             close();
         }
@@ -69,25 +76,14 @@ final class XmlWriter {
 
     private static String format(Object value) {
         if (value instanceof Duration duration) {
-            return format(duration);
+            return IsoDurations.format(duration);
         } else if (value instanceof Instant instant) {
             return instant.truncatedTo(ChronoUnit.MICROS).toString();
+        } else if (value instanceof LocalDateTime time) {
+            return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
         } else if (value instanceof Double number && number.isInfinite()) {
             return number > 0 ? "INF" : "-INF";
         }
         return value.toString();
-    }
-
-    /** Azure counts whole days, where Java would write hours. */
-    private static String format(Duration duration) {
-        if (duration.isNegative()) {
-            return "-" + format(duration.negated());
-        }
-        long days = duration.toDays();
-        if (days == 0) {
-            return duration.toString();
-        }
-        Duration rest = duration.minusDays(days);
-        return "P" + days + "D" + (rest.isZero() ? "" : rest.toString().substring(1));
     }
 }

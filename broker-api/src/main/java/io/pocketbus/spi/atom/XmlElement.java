@@ -1,5 +1,6 @@
-package io.pocketbus.amqp.http;
+package io.pocketbus.spi.atom;
 
+import io.pocketbus.spi.IsoDurations;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -7,14 +8,13 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.Period;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilder;
@@ -25,8 +25,8 @@ import org.w3c.dom.Node;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
-/** An element of a request. It goes by local names, because the SDKs' prefixes vary (WIRE-30). */
-final class XmlElement {
+/** An element of a request or an answer. It goes by local names, because each SDK uses other prefixes. */
+public final class XmlElement {
     private static final String MAX_DEPTH = "32";
 
     private final Element element;
@@ -36,7 +36,7 @@ final class XmlElement {
     }
 
     /** Reads a document. One with a DTD is refused, so no entity is ever declared, fetched or expanded. */
-    static XmlElement parse(ByteBuffer document) {
+    public static XmlElement parse(ByteBuffer document) {
         try {
             DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
             factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
@@ -57,7 +57,8 @@ final class XmlElement {
         }
     }
 
-    String name() {
+    /** Returns the name without its prefix. */
+    public String name() {
         return element.getLocalName();
     }
 
@@ -68,7 +69,7 @@ final class XmlElement {
     }
 
     /** Returns the child elements, apart from those marked nil. */
-    List<XmlElement> children() {
+    public List<XmlElement> children() {
         List<XmlElement> children = new ArrayList<>();
         for (Node node = element.getFirstChild(); node != null; node = node.getNextSibling()) {
             if (node instanceof Element child
@@ -81,23 +82,27 @@ final class XmlElement {
     }
 
     /** Returns the items of the named list, which may be absent. */
-    List<XmlElement> items(String list) {
+    public List<XmlElement> items(String list) {
         return child(list).map(XmlElement::children).orElse(List.of());
     }
 
-    Optional<XmlElement> child(String name) {
+    /** Returns the first child of that name. */
+    public Optional<XmlElement> child(String name) {
         return children().stream().filter(child -> child.name().equals(name)).findFirst();
     }
 
-    XmlElement required(String name) {
+    /** As {@link #child}, but throws {@link IllegalArgumentException} if there is none. */
+    public XmlElement required(String name) {
         return child(name).orElseThrow(() -> new IllegalArgumentException(name() + " needs a " + name + " element."));
     }
 
-    Optional<String> text(String child) {
+    /** Returns the text of the first child of that name. */
+    public Optional<String> text(String child) {
         return child(child).map(XmlElement::text);
     }
 
-    String text() {
+    /** Returns the text. */
+    public String text() {
         return element.getTextContent();
     }
 
@@ -113,7 +118,8 @@ final class XmlElement {
         return as("a whole number of 32 bits", Integer::valueOf);
     }
 
-    long asLong() {
+    /** Reads a whole number. */
+    public long asLong() {
         return as("a whole number of 64 bits", Long::valueOf);
     }
 
@@ -121,28 +127,31 @@ final class XmlElement {
         return as("a number", text -> Double.valueOf(text.replace("INF", "Infinity")));
     }
 
-    Instant asInstant() {
-        return as("a time such as 2030-01-31T12:00:00Z", text -> {
-            TemporalAccessor time =
-                    DateTimeFormatter.ISO_DATE_TIME.parseBest(text, OffsetDateTime::from, LocalDateTime::from);
-            return time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : Instant.from(time);
-        });
+    /** Reads a time, which is in UTC unless it says otherwise. */
+    public Instant asInstant() {
+        TemporalAccessor time = asTime();
+        return time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) time;
+    }
+
+    /** Reads a time as an {@link Instant}, or as a {@link LocalDateTime} if it has no zone. */
+    TemporalAccessor asTime() {
+        return as(
+                "a time such as 2030-01-31T12:00:00Z",
+                text -> DateTimeFormatter.ISO_DATE_TIME.parseBest(text, Instant::from, LocalDateTime::from));
     }
 
     Duration asDuration() {
-        return as("a duration such as PT30S", XmlElement::parseDuration);
+        return as("a duration such as PT30S", IsoDurations::parse);
     }
 
-    /** Counts a year as 365 days and a month as 30, as .NET does. */
-    private static Duration parseDuration(String text) {
-        boolean negative = text.startsWith("-");
-        String unsigned = negative ? text.substring(1) : text;
-        int time = unsigned.indexOf('T');
-        String datePart = time < 0 ? unsigned : unsigned.substring(0, time);
-        Period date = time > 0 && datePart.equals("P") ? Period.ZERO : Period.parse(datePart);
-        Duration duration = (time < 0 ? Duration.ZERO : Duration.parse("P" + unsigned.substring(time)))
-                .plusDays(date.getYears() * 365L + date.getMonths() * 30L + date.getDays());
-        return negative ? duration.negated() : duration;
+    /** Refuses a child that is not one of those that are read, nor one that may be ignored. */
+    void requireOnly(List<String> read, Set<String> ignored) {
+        for (XmlElement child : children()) {
+            if (!read.contains(child.name()) && !ignored.contains(child.name())) {
+                throw new IllegalArgumentException(name() + " has no element " + child.name()
+                        + ". Check its spelling; the elements here are " + String.join(", ", read) + ".");
+            }
+        }
     }
 
     private <T> T as(String expected, Function<String, T> parser) {

@@ -1,49 +1,76 @@
-package io.pocketbus.amqp.http;
+package io.pocketbus.spi.atom;
 
+import io.pocketbus.admin.CorrelationField;
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.FalseRuleFilter;
 import io.pocketbus.admin.RuleFilter;
-import io.pocketbus.admin.RuleProperties;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.admin.TrueRuleFilter;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import javax.xml.XMLConstants;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a {@code RuleDescription}. */
-final class RuleXml {
+public final class RuleXml {
+    /** The name of the element that describes a rule. */
+    public static final String ELEMENT_NAME = "RuleDescription";
+
+    /** The name of the element in which a new subscription describes its first rule. */
+    public static final String FIRST_RULE = "DefaultRuleDescription";
+
+    private static final List<String> SQL_PARTS = List.of("SqlExpression", "Parameters");
+    private static final Set<String> REPORTED_OF_SQL = Set.of("CompatibilityLevel", "RequiresPreprocessing");
+    private static final List<String> CORRELATION_PARTS = Stream.concat(
+                    Stream.of(CorrelationField.values()).map(CorrelationField::azureName), Stream.of("Properties"))
+            .toList();
     private static final String DOT_NET_TYPES = "http://schemas.microsoft.com/2003/10/Serialization/";
 
     private RuleXml() {}
 
-    static RuleFilter readFilter(XmlElement rule) {
+    /**
+     * Checks a request, in which a misspelt element would otherwise widen a filter or drop an action in silence.
+     *
+     * @throws IllegalArgumentException if the rule has an element that no rule has
+     */
+    public static void requireKnownElements(XmlElement rule) {
+        rule.requireOnly(List.of("Filter", "Action", "Name"), Set.of("CreatedAt"));
+        for (XmlElement part : rule.children()) {
+            part.requireOnly(part.type().equals("CorrelationFilter") ? CORRELATION_PARTS : SQL_PARTS, REPORTED_OF_SQL);
+        }
+    }
+
+    /** Reads a rule's filter. A rule without one selects every message. */
+    public static RuleFilter readFilter(XmlElement rule) {
         return rule.child("Filter").map(RuleXml::filter).orElseGet(TrueRuleFilter::new);
     }
 
-    static @Nullable SqlRuleAction readAction(XmlElement rule) {
+    /** Reads a rule's action, or returns null if it has none. */
+    public static @Nullable SqlRuleAction readAction(XmlElement rule) {
         XmlElement action = rule.child("Action").orElse(null);
-        if (action == null || action.type().equals("EmptyRuleAction")) {
+        if (action == null
+                || action.type().equals("EmptyRuleAction")
+                || (action.type().isEmpty() && action.children().isEmpty())) {
             return null;
         }
         return new SqlRuleAction(action.required("SqlExpression").text(), values(action, "Parameters"));
     }
 
-    static Entry entry(String topic, String subscription, RuleProperties rule) {
-        String path = topic + "/Subscriptions/" + subscription + "/Rules/" + rule.name();
-        return new Entry(path, rule.name(), rule.createdAt(), rule.createdAt(), "RuleDescription", xml -> {
-            writeFilter(rule.filter(), xml);
-            SqlRuleAction action = rule.action();
-            if (action == null) {
-                xml.open("Action", "i:type", "EmptyRuleAction").close();
-            } else {
-                writeSql("Action", "SqlRuleAction", action.sqlExpression(), action.parameters(), xml);
-            }
-            xml.value("CreatedAt", rule.createdAt()).value("Name", rule.name());
-        });
+    /** Writes the filter and the action, which come first in a rule's description. */
+    public static void write(RuleFilter filter, @Nullable SqlRuleAction action, XmlWriter xml) {
+        writeFilter(filter, xml);
+        if (action == null) {
+            xml.open("Action", "i:type", "EmptyRuleAction").close();
+        } else {
+            writeSql("Action", "SqlRuleAction", action.sqlExpression(), action.parameters(), xml);
+        }
     }
 
     private static RuleFilter filter(XmlElement filter) {
@@ -61,14 +88,9 @@ final class RuleXml {
 
     private static RuleFilter correlationFilter(XmlElement filter) {
         CorrelationRuleFilter.Builder builder = CorrelationRuleFilter.builder();
-        filter.text("CorrelationId").ifPresent(builder::correlationId);
-        filter.text("MessageId").ifPresent(builder::messageId);
-        filter.text("To").ifPresent(builder::to);
-        filter.text("ReplyTo").ifPresent(builder::replyTo);
-        filter.text("Label").ifPresent(builder::subject);
-        filter.text("SessionId").ifPresent(builder::sessionId);
-        filter.text("ReplyToSessionId").ifPresent(builder::replyToSessionId);
-        filter.text("ContentType").ifPresent(builder::contentType);
+        for (CorrelationField field : CorrelationField.values()) {
+            builder.field(field, filter.text(field.azureName()).orElse(null));
+        }
         values(filter, "Properties").forEach(builder::applicationProperty);
         return builder.build();
     }
@@ -88,7 +110,7 @@ final class RuleXml {
             case "int" -> value.asInt();
             case "long" -> value.asLong();
             case "double" -> value.asDouble();
-            case "dateTime" -> value.asInstant();
+            case "dateTime" -> value.asTime();
             case "duration" -> value.asDuration();
             default ->
                 throw new IllegalArgumentException("A Value's xsi:type must be string, boolean, int, long,"
@@ -103,15 +125,8 @@ final class RuleXml {
                     : sql instanceof FalseRuleFilter ? "FalseFilter" : "SqlFilter";
             writeSql("Filter", type, sql.sqlExpression(), sql.parameters(), xml);
         } else if (filter instanceof CorrelationRuleFilter correlation) {
-            xml.open("Filter", "i:type", "CorrelationFilter")
-                    .value("CorrelationId", correlation.correlationId())
-                    .value("MessageId", correlation.messageId())
-                    .value("To", correlation.to())
-                    .value("ReplyTo", correlation.replyTo())
-                    .value("Label", correlation.subject())
-                    .value("SessionId", correlation.sessionId())
-                    .value("ReplyToSessionId", correlation.replyToSessionId())
-                    .value("ContentType", correlation.contentType());
+            xml.open("Filter", "i:type", "CorrelationFilter");
+            correlation.fields().forEach((field, value) -> xml.value(field.azureName(), value));
             writeValues("Properties", correlation.applicationProperties(), xml);
             xml.close();
         }
@@ -149,7 +164,7 @@ final class RuleXml {
             return "long";
         } else if (value instanceof Double) {
             return "double";
-        } else if (value instanceof Instant) {
+        } else if (value instanceof Instant || value instanceof LocalDateTime) {
             return "dateTime";
         }
         return value instanceof Duration ? "duration" : "string";

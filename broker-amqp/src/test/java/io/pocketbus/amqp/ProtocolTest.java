@@ -204,12 +204,12 @@ class ProtocolTest extends RawFixture {
         peer.credit(peer.attachReceiver("orders", SenderSettleMode.SETTLED), 1, false);
 
         List<Object> sections = peer.expectMessage();
-        assertThat(((MessageAnnotations) sections.get(1)).getValue())
+        assertThat(((MessageAnnotations) sections.get(2)).getValue())
                 .containsEntry(Symbol.valueOf("x-opt-mine"), 1)
                 .containsEntry(Symbol.valueOf("x-opt-sequence-number"), 1L);
-        assertThat(((Properties) sections.get(2)).getMessageId()).isEqualTo(id);
-        assertThat(((Properties) sections.get(2)).getCorrelationId()).isEqualTo(UnsignedLong.valueOf(7));
-        assertThat(sections.subList(3, 5)).containsExactly(new Data(new byte[] {1}), new Data(new byte[] {2}));
+        assertThat(((Properties) sections.get(3)).getMessageId()).isEqualTo(id);
+        assertThat(((Properties) sections.get(3)).getCorrelationId()).isEqualTo(UnsignedLong.valueOf(7));
+        assertThat(sections.subList(4, 6)).containsExactly(new Data(new byte[] {1}), new Data(new byte[] {2}));
     }
 
     @Test

@@ -1,11 +1,15 @@
 package io.pocketbus.amqp.connection;
 
 import io.pocketbus.amqp.auth.AccessPolicy;
-import io.pocketbus.amqp.links.Client;
+import io.pocketbus.amqp.auth.Grants;
+import io.pocketbus.amqp.context.ConnectionBudget;
+import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.peers.Peer;
 import io.pocketbus.amqp.transport.EventLoop;
 import io.pocketbus.amqp.transport.FrameHandler;
 import io.pocketbus.amqp.transport.FrameSocket;
 import io.pocketbus.amqp.transport.Limits;
+import io.pocketbus.core.Adapters;
 import io.pocketbus.core.Pocketbus;
 import java.util.Arrays;
 import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBufferAllocator;
@@ -27,7 +31,7 @@ public final class AmqpConnection implements FrameHandler {
     private static final long SHORTEST_TICK_MILLIS = 50;
 
     private final FrameSocket socket;
-    private final Client client;
+    private final ConnectionContext context;
     private final LinkRouter router;
     private final Engine engine = EngineFactory.PROTON.createEngine();
     private final FrameWatch watch;
@@ -39,8 +43,8 @@ public final class AmqpConnection implements FrameHandler {
     /** Serves the socket through a connection of its own to the namespace. */
     public AmqpConnection(FrameSocket socket, Pocketbus bus, AccessPolicy policy, Limits limits) {
         this.socket = socket;
-        client = new Client(socket, bus.connect(), bus.tier(), policy);
-        router = new LinkRouter(client, engine.connection());
+        context = new ConnectionContext(socket, Adapters.connect(bus), bus.tier(), new Grants(policy));
+        router = new LinkRouter(context, engine.connection());
         watch = new FrameWatch(socket, engine.pipeline());
         engine.outputConsumer(socket::write);
         // The engine has told the peer what it did wrong; closeIfOver() does the rest.
@@ -57,7 +61,7 @@ public final class AmqpConnection implements FrameHandler {
                 .senderOpenHandler(this::onAttach)
                 .receiverOpenHandler(this::onAttach);
         handshakeDeadline = socket.loop().schedule(limits.patience().toMillis(), () -> {
-            if (!connection.isRemotelyOpen() || !client.grants().any()) {
+            if (!connection.isRemotelyOpen() || !context.grants().any()) {
                 socket.abort("amqp:unauthorized-access", "The connection showed no valid token in time.");
             }
         });
@@ -65,7 +69,7 @@ public final class AmqpConnection implements FrameHandler {
 
     @Override
     public void onFrame(byte[] frame) {
-        client.frame(frame);
+        context.frame(frame);
         // WIRE-2: a client may do without SASL.
         if (!greeted && Arrays.equals(frame, AMQPHeader.getAMQPHeader().toArray())) {
             engine.pipeline().remove(ProtonConstants.SASL_PERFORMATIVE_HANDLER);
@@ -78,13 +82,13 @@ public final class AmqpConnection implements FrameHandler {
             return;
         }
         if (!closeIfOver()) {
-            client.resumeLinks();
+            context.output().resumeLinks();
         }
     }
 
     @Override
     public void onWritable() {
-        client.resumeLinks();
+        context.output().resumeLinks();
     }
 
     @Override
@@ -101,19 +105,21 @@ public final class AmqpConnection implements FrameHandler {
             nextTick.cancel();
         }
         // What this frees may be for another consumer, so the namespace is not idle in between.
-        client.broker().scheduler().beginActivity().run(() -> {
-            client.releaseUnsent();
-            // LCK-9: a lost connection frees its locks uncounted, while after an orderly close they run on.
+        context.broker().scheduler().beginActivity().run(() -> {
+            context.consumers().stopAll();
+            context.output().releaseUnflushed();
+            // After an orderly close the locks run on (LCK-9). What a loss does to them is the broker's rule.
             if (!connection.isRemotelyClosed()) {
-                client.broker().drop();
+                context.broker().lose();
             }
             router.discardAll();
-            client.broker().close();
+            context.broker().close();
         });
         engine.shutdown();
     }
 
     private void onOpen() {
+        context.peer(Peer.of(connection.getRemoteProperties()));
         connection.open();
         tick();
     }
@@ -129,22 +135,18 @@ public final class AmqpConnection implements FrameHandler {
     }
 
     private void onBegin(Session session) {
-        int weight = Client.OVERHEAD_BYTES + client.frame().length;
+        int weight = ConnectionBudget.OVERHEAD_BYTES + context.frame().length;
         session.closeHandler(ended -> {
             router.discardLinksOf(session);
-            client.hold(-weight);
+            context.budget().release(weight);
             session.close();
         });
         session.localCloseHandler(failed -> router.discardLinksOf(session));
         session.open();
-        client.hold(weight);
+        context.budget().hold(weight);
     }
 
     private void onAttach(Link<?> link) {
-        if (link.getLinkedResource() != null) {
-            socket.abort("amqp:not-allowed", "A link's name must not be that of another link on its session.");
-            return;
-        }
         watch.watch(link);
         router.attach(link);
     }

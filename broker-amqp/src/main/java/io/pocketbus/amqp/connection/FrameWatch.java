@@ -1,6 +1,8 @@
 package io.pocketbus.amqp.connection;
 
 import io.pocketbus.amqp.links.ServerLink;
+import io.pocketbus.amqp.peers.DeliveryRenumbering;
+import io.pocketbus.amqp.peers.FullFieldLists;
 import io.pocketbus.amqp.transport.FrameSocket;
 import java.util.HashMap;
 import java.util.Map;
@@ -37,7 +39,13 @@ final class FrameWatch implements EngineHandler {
         this.socket = socket;
         String name = pipeline.firstContext().name();
         EngineHandler stateMachine = pipeline.first();
-        pipeline.removeFirst().addFirst("watch", this).addFirst(name, stateMachine);
+        // Frames are read from the last handler to the first, and written the other way.
+        pipeline.removeFirst()
+                .addFirst("full field lists", new FullFieldLists())
+                .addFirst("watch", this)
+                .addFirst("delivery renumbering", new DeliveryRenumbering())
+                .addFirst("repeated link names", new RepeatedLinkNames())
+                .addFirst(name, stateMachine);
     }
 
     /** Notes the link of the attach that is being read. */

@@ -4,6 +4,7 @@ import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusSubQueue;
 import io.pocketbus.admin.QueueRuntimeProperties;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
+import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.transport.EventLoop;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Delivery;
@@ -28,7 +29,7 @@ final class ConsumerActivity {
     /** The same when there are messages for it. A link that lets this pass is not given it again until it asks. */
     private static final long LONG_GAP_MILLIS = 1_000;
 
-    private final Client client;
+    private final ConnectionContext context;
     private final ReceiverLink entity;
     private final EntityPath path;
     /** Oldest first. A hand-over is one activity, so virtual time waits once for messages that a test holds. */
@@ -39,8 +40,8 @@ final class ConsumerActivity {
     private boolean polls;
     private EventLoop.@Nullable Timer check;
 
-    ConsumerActivity(Client client, ReceiverLink entity, EntityPath path) {
-        this.client = client;
+    ConsumerActivity(ConnectionContext context, ReceiverLink entity, EntityPath path) {
+        this.context = context;
         this.entity = entity;
         this.path = path;
     }
@@ -51,7 +52,7 @@ final class ConsumerActivity {
             expectCredit();
             return;
         }
-        HandOver handOver = new HandOver(client.scheduler.beginActivity(), deliveries.size());
+        HandOver handOver = new HandOver(context.broker().scheduler().beginActivity(), deliveries.size());
         for (Delivery delivery : deliveries) {
             held.put(delivery.lockToken(), handOver);
         }
@@ -68,10 +69,10 @@ final class ConsumerActivity {
 
     /** Starts a gap: the client has no credit, and may be about to give some. */
     void expectCredit() {
-        Scheduler.Activity next = client.scheduler.beginActivity();
+        Scheduler.Activity next = context.broker().scheduler().beginActivity();
         endGap();
         gap = next;
-        gapStart = client.socket.loop().millis();
+        gapStart = context.ioThread().millis();
         planCheck();
     }
 
@@ -102,14 +103,14 @@ final class ConsumerActivity {
 
     private void planCheck() {
         if (check == null && (gap != null || !held.isEmpty())) {
-            check = client.schedule(LOCK_CHECK_MILLIS, this::check);
+            check = context.ioThread().schedule(LOCK_CHECK_MILLIS, this::check);
         }
     }
 
     private void check() {
         check = null;
         forgetEndedLocks();
-        long waited = client.socket.loop().millis() - gapStart;
+        long waited = context.ioThread().millis() - gapStart;
         if (gap != null && waited >= SHORT_GAP_MILLIS) {
             polls |= waited >= LONG_GAP_MILLIS;
             if (polls || !hasMessages()) {
@@ -137,7 +138,7 @@ final class ConsumerActivity {
 
     /** The count of active messages includes those that are locked. */
     private boolean hasMessages() {
-        Administration administration = client.broker().administration();
+        Administration administration = context.broker().administration();
         String subscription = path.subscription();
         try {
             if (subscription == null) {

@@ -1,9 +1,13 @@
 package io.pocketbus.amqp.links;
 
 import io.pocketbus.OperationTimeoutException;
+import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusReceiveMode;
+import io.pocketbus.admin.AuthorizationRule.Right;
+import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.DotNet;
-import io.pocketbus.amqp.messages.Fields;
+import io.pocketbus.amqp.peers.Pace;
 import io.pocketbus.amqp.transport.EventLoop;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
@@ -11,17 +15,22 @@ import io.pocketbus.spi.SessionLock;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.qpid.protonj2.engine.Sender;
-import org.apache.qpid.protonj2.types.DescribedType;
 import org.apache.qpid.protonj2.types.Symbol;
-import org.apache.qpid.protonj2.types.messaging.Source;
+import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** A client's receiver of a queue, subscription, sub-queue or session, up to the point where it is open. */
+/**
+ * A client's receiver of a queue, subscription, sub-queue or session. This class opens and ends it; in between, a
+ * {@link Feed} sends it messages and a {@link Settler} takes its dispositions.
+ */
 public final class ConsumerLink extends OutgoingLink {
-    private static final Symbol SESSION_FILTER = Symbol.valueOf("com.microsoft:session-filter");
+    private static final Symbol ENTITY_TYPE = Symbol.valueOf("com.microsoft:entity-type");
     private static final Symbol LOCKED_UNTIL = Symbol.valueOf("com.microsoft:locked-until-utc");
     private static final Symbol TIMEOUT = Symbol.valueOf("com.microsoft:timeout");
+    private static final int QUEUE_TYPE = 0;
+    private static final int SUBSCRIPTION_TYPE = 2;
     private static final long DEFAULT_TIMEOUT_MILLIS = 60_000;
 
     private final Address address;
@@ -29,10 +38,11 @@ public final class ConsumerLink extends OutgoingLink {
     private EventLoop.@Nullable Timer acceptanceTimeout;
     private @Nullable ReceiverLink entity;
     private @Nullable Feed feed;
+    private boolean sessionLost;
 
     /** Wraps a link from the address. */
-    public ConsumerLink(Client client, Sender sender, Address address) {
-        super(client, sender);
+    public ConsumerLink(ConnectionContext context, Sender sender, Address address) {
+        super(context, sender);
         this.address = address;
     }
 
@@ -40,112 +50,118 @@ public final class ConsumerLink extends OutgoingLink {
     protected void attach() {
         authorize();
         EntityPath path = address.entity();
+        checkEntityType(path);
+        ReceiverSource source = new ReceiverSource(sender.getRemoteSource());
         ServiceBusReceiveMode mode =
                 deletesOnReceipt() ? ServiceBusReceiveMode.RECEIVE_AND_DELETE : ServiceBusReceiveMode.PEEK_LOCK;
-        Map<Symbol, Object> filter = sender.getRemoteSource().getFilter();
-        // WIRE-19: the key with a null value asks for the next available session.
-        if (filter != null && filter.containsKey(SESSION_FILTER)) {
-            Object id = filter.get(SESSION_FILTER);
-            Object bareId = id instanceof DescribedType described ? described.getDescribed() : id;
-            awaitSession(client.broker().acceptSession(path, mode, Fields.text("The session filter", bareId)));
+        if (source.wantsSession()) {
+            awaitSession(context.broker().acceptSession(path, mode, source.sessionId()), source);
         } else {
-            ReceiverLink link = client.broker().openReceiver(path, mode);
+            ReceiverLink link = context.broker().openReceiver(path, mode);
             entity = link;
-            client.call(link::attach, attached -> begin(link), this::fail);
+            context.ioThread().call(link::attach, attached -> begin(link, source), this::fail);
         }
     }
 
     @Override
     protected void pump() {
-        if (feed != null) {
+        if (sessionLost) {
+            finishDrain();
+        } else if (feed != null) {
             feed.pump();
         }
     }
 
     @Override
     protected void onEnd() {
-        client.consumers.remove(this);
         if (acceptance != null && !acceptance.cancel(false) && !acceptance.isCompletedExceptionally()) {
             entity = acceptance.join();
         }
         stopTimeout();
-        stopFeed();
+        if (feed != null) {
+            context.consumers().remove(feed);
+            feed.stop();
+        }
         if (entity != null) {
             entity.close();
         }
+        warnOfOverflow();
     }
 
-    /** WIRE-9 */
+    /** A client asks for receive-and-delete by having its messages sent settled (WIRE-9). */
     boolean deletesOnReceipt() {
         return sender.getRemoteSenderSettleMode() == SenderSettleMode.SETTLED;
     }
 
     void authorize() {
-        client.grants().require(address.path());
+        context.grants().require(address.path(), Right.LISTEN);
     }
 
-    @Nullable
-    ReceiverLink linkToSession(EntityPath path, String sessionId) {
-        SessionLock session = entity == null ? null : entity.session();
-        return session != null
-                        && session.sessionId().equals(sessionId)
-                        && address.path().equalsIgnoreCase(path.toString())
-                ? entity
-                : null;
-    }
-
-    void stopFeed() {
-        if (feed != null) {
-            feed.stop();
+    /** Detaches, because no more can be received. */
+    void receiveFailed(Failure failure) {
+        long graceMillis = context.peer().graceAfterSessionLock().toMillis();
+        if (failure.isSessionLockLost() && graceMillis > 0) {
+            sessionLost = true;
+            finishDrain();
+            context.ioThread().schedule(graceMillis, () -> fail(failure));
+        } else {
+            fail(failure);
         }
     }
 
-    void forgetEndedLocks() {
-        if (feed != null) {
-            feed.forgetEndedLocks();
+    /** Java's SDKs say which kind of entity they were built for, and Azure holds them to it (WIRE-38). */
+    private void checkEntityType(EntityPath path) {
+        boolean isSubscription = path.subscription() != null;
+        if (remoteProperty(ENTITY_TYPE) instanceof Number type
+                && type.intValue() == (isSubscription ? QUEUE_TYPE : SUBSCRIPTION_TYPE)) {
+            throw ServiceBusException.notAllowed(
+                    isSubscription
+                            ? "A receiver for a queue cannot open the subscription '" + path + "'. Give the topic's"
+                                    + " name and the subscription's in place of a queue's name."
+                            : "A receiver for a subscription cannot open '" + path + "', which is not one.");
         }
     }
 
-    /** WIRE-20: the attach is withheld until there is a session, or the client's time-out has passed in real time. */
-    private void awaitSession(CompletableFuture<ReceiverLink> future) {
+    /** The attach is withheld until there is a session, or the client's time-out has passed in real time (WIRE-20). */
+    private void awaitSession(CompletableFuture<ReceiverLink> future, ReceiverSource source) {
         acceptance = future;
         if (!future.isDone()) {
             long millis = remoteProperty(TIMEOUT) instanceof Number given
                     ? Math.min(given.longValue(), Integer.MAX_VALUE)
                     : DEFAULT_TIMEOUT_MILLIS;
-            acceptanceTimeout = client.schedule(millis, () -> {
+            acceptanceTimeout = context.ioThread().schedule(millis, () -> {
                 if (future.cancel(false)) {
                     fail(Failure.of(new OperationTimeoutException(
                             "No session of '" + address.path() + "' became available within " + millis + " ms.")));
                 }
             });
         }
-        client.call(() -> future, this::begin, this::fail);
+        context.ioThread().call(() -> future, link -> begin(link, source), this::fail);
     }
 
-    private void begin(ReceiverLink link) {
+    private void begin(ReceiverLink link, ReceiverSource source) {
         if (hasEnded()) {
             return;
         }
         stopTimeout();
         entity = link;
-        Source source = sender.getRemoteSource();
         SessionLock session = link.session();
         if (session != null) {
-            source.setFilter(Map.of(SESSION_FILTER, session.sessionId()));
-            sender.setProperties(Map.of(LOCKED_UNTIL, DotNet.ticks(client.onRealClock(session.lockedUntil()))));
+            long lockedUntil = DotNet.ticks(context.clock().deadlineForClient(session.lockedUntil()));
+            sender.setProperties(Map.of(LOCKED_UNTIL, lockedUntil));
         }
-        open(source);
-        client.consumers.add(this);
-        ConsumerActivity activity = new ConsumerActivity(client, link, address.entity());
-        Pace pace = new Pace(client.socket.loop(), sender);
-        Feed started = new Feed(client, this, link, activity, pace);
-        Settler settler = new Settler(client, this, link, activity);
+        open(source.inForce(session == null ? null : session.sessionId()));
+        EntityPath path = address.entity();
+        ConsumerActivity activity = new ConsumerActivity(context, link, path);
+        Pace pace = new Pace(context.peer(), context.ioThread()::millis);
+        Feed started = new Feed(context, this, link, path, activity, pace);
+        Settler settler = new Settler(context, this, link, activity);
         sender.deliveryStateUpdatedHandler(transfer -> {
             pace.settled();
             settler.onDisposition(transfer);
         });
         feed = started;
+        context.consumers().add(started);
         activity.expectCredit();
         started.pump();
     }
@@ -153,6 +169,21 @@ public final class ConsumerLink extends OutgoingLink {
     private void stopTimeout() {
         if (acceptanceTimeout != null) {
             acceptanceTimeout.cancel();
+        }
+    }
+
+    private void warnOfOverflow() {
+        ErrorCondition error = sender.getRemoteCondition();
+        if (error != null && context.peer().reportsOverflowWith(error.getCondition())) {
+            LoggerFactory.getLogger(ConsumerLink.class)
+                    .warn(
+                            "A Java SDK receiver of '{}' asked for more messages than it had room for, and dropped"
+                                    + " some. {} It does so on any broker: keep its prefetch count, and the count"
+                                    + " of one receive, at 256 or less.",
+                            address.path(),
+                            deletesOnReceipt()
+                                    ? "They were received and deleted, so they are lost."
+                                    : "They come back when their locks expire.");
         }
     }
 }

@@ -1,9 +1,13 @@
 package io.pocketbus.amqp.links;
 
 import io.pocketbus.AmqpEncoded;
+import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.messages.Sections;
+import java.util.HashSet;
+import java.util.Set;
 import org.apache.qpid.protonj2.engine.IncomingDelivery;
 import org.apache.qpid.protonj2.engine.Receiver;
+import org.apache.qpid.protonj2.types.Binary;
 import org.apache.qpid.protonj2.types.transactions.Declare;
 import org.apache.qpid.protonj2.types.transactions.Declared;
 import org.apache.qpid.protonj2.types.transactions.Discharge;
@@ -12,31 +16,33 @@ import org.apache.qpid.protonj2.types.transactions.Discharge;
 public final class CoordinatorLink extends IncomingLink {
     private static final int MAX_REQUEST_BYTES = 4 * 1024;
 
-    /** Wraps a link whose target is the coordinator. */
-    public CoordinatorLink(Client client, Receiver receiver) {
-        super(client, receiver);
+    private final Set<Binary> declaredHere = new HashSet<>();
+    private final Set<CoordinatorLink> siblings;
+
+    /** Wraps a link whose target is the coordinator. It is among the connection's coordinators while it is open. */
+    public CoordinatorLink(ConnectionContext context, Receiver receiver, Set<CoordinatorLink> coordinators) {
+        super(context, receiver);
+        siblings = coordinators;
     }
 
     @Override
     protected void attach() {
+        siblings.add(this);
         open(MAX_REQUEST_BYTES, MAX_REQUEST_BYTES);
     }
 
     @Override
     protected void onMessage(IncomingDelivery delivery, Sections message) {
         // Java declares before it has shown a token. That gives nothing away: each piece of work needs a grant.
-        Object request =
-                message.value() instanceof AmqpEncoded encoded ? client.reader().decode(encoded) : null;
+        Object request = message.value() instanceof AmqpEncoded encoded
+                ? context.reader().decode(encoded)
+                : null;
         if (request instanceof Declare) {
-            settle(delivery, new Declared().setTxnId(client.transactions().declare(this)));
+            Binary id = context.transactions().declare();
+            declaredHere.add(id);
+            settle(delivery, new Declared().setTxnId(id));
         } else if (request instanceof Discharge discharge) {
-            client.call(
-                    () -> client.transactions().discharge(discharge.getTxnId(), discharge.getFail()),
-                    done -> {
-                        client.locksMayHaveEnded();
-                        accept(delivery);
-                    },
-                    failure -> reject(delivery, failure));
+            discharge(delivery, discharge);
         } else {
             throw new IllegalArgumentException("The coordinator takes only declare and discharge.");
         }
@@ -44,11 +50,20 @@ public final class CoordinatorLink extends IncomingLink {
 
     @Override
     protected void onEnd() {
-        client.transactions().rollBackAllOf(this);
+        siblings.remove(this);
+        declaredHere.forEach(context.transactions()::abandon);
     }
 
-    /** WIRE-25: nothing says "cross-entity" but that the client's other links share the coordinator's session. */
-    boolean isCrossEntity() {
-        return session().links().size() > 1;
+    private void discharge(IncomingDelivery delivery, Discharge discharge) {
+        siblings.forEach(coordinator -> coordinator.declaredHere.remove(discharge.getTxnId()));
+        context.ioThread()
+                .call(
+                        () -> context.transactions().discharge(discharge.getTxnId(), discharge.getFail()),
+                        committedSettlements -> {
+                            committedSettlements.forEach(Runnable::run);
+                            context.consumers().locksMayHaveEnded();
+                            accept(delivery);
+                        },
+                        failure -> reject(delivery, failure));
     }
 }

@@ -1,39 +1,59 @@
 package io.pocketbus.amqp.links;
 
 import io.pocketbus.ServiceBusException;
+import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.context.Consumers;
+import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.DotNet;
+import io.pocketbus.amqp.messages.OutgoingMessages;
+import io.pocketbus.amqp.peers.Pace;
 import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
+import io.pocketbus.spi.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a consumer's credit into receives, and what they give into transfers (WIRE-10). */
-final class Feed {
+final class Feed implements Consumers.Consumer {
     /** Messages are taken in portions, so that a client which stops reading is left holding few. */
     private static final int PORTION = 64;
 
-    private final Client client;
+    /** A tag is a lock token (WIRE-12), and a message that was deleted has none. */
+    private static final byte[] NO_TAG = {};
+
+    private final ConnectionContext context;
     private final ConsumerLink link;
     private final ReceiverLink entity;
+    private final EntityPath path;
+    private final OutgoingMessages messages;
     private final ConsumerActivity activity;
     private final Pace pace;
     /** Handed over by the broker and not yet wholly given to the socket. The first may be on its way. */
     private final Deque<Delivery> taken = new ArrayDeque<>();
 
     private boolean firstIsOnItsWay;
-    private boolean paused;
+    private Scheduler.@Nullable Activity pause;
     private @Nullable CompletableFuture<List<Delivery>> waiting;
-    private long untagged;
 
-    Feed(Client client, ConsumerLink link, ReceiverLink entity, ConsumerActivity activity, Pace pace) {
-        this.client = client;
+    Feed(
+            ConnectionContext context,
+            ConsumerLink link,
+            ReceiverLink entity,
+            EntityPath path,
+            ConsumerActivity activity,
+            Pace pace) {
+        this.context = context;
         this.link = link;
         this.entity = entity;
+        this.path = path;
+        messages = new OutgoingMessages(context.clock(), path);
         this.activity = activity;
         this.pace = pace;
     }
@@ -42,16 +62,32 @@ final class Feed {
         try {
             sendAndReceive();
         } catch (ServiceBusException | CompletionException | IllegalStateException e) {
-            link.fail(Failure.of(e));
+            link.receiveFailed(Failure.of(e));
         }
     }
 
-    void forgetEndedLocks() {
+    @Override
+    public String linkName() {
+        return link.sender.getName();
+    }
+
+    @Override
+    public EntityPath path() {
+        return path;
+    }
+
+    @Override
+    public ReceiverLink entity() {
+        return entity;
+    }
+
+    @Override
+    public void forgetEndedLocks() {
         activity.forgetEndedLocks();
     }
 
-    /** Gives back whatever the client has not been sent. */
-    void stop() {
+    @Override
+    public void stop() {
         CompletableFuture<List<Delivery>> receive = waiting;
         waiting = null;
         if (receive != null && !receive.cancel(false) && !receive.isCompletedExceptionally()) {
@@ -59,6 +95,9 @@ final class Feed {
         }
         releaseTaken();
         activity.stop();
+        if (pause != null) {
+            pause.end();
+        }
     }
 
     private void sendAndReceive() {
@@ -91,22 +130,29 @@ final class Feed {
         int count = Math.min(pace.allow(link.credit()), PORTION);
         if (count == 0) {
             activity.expectCredit();
-            if (!paused) {
-                paused = true;
-                client.schedule(Pace.PAUSE_MILLIS, () -> {
-                    paused = false;
-                    link.wake();
-                });
-            }
+            pause();
             return false;
         }
         CompletableFuture<List<Delivery>> receive = entity.receive(count);
         waiting = receive;
         if (!receive.isDone()) {
-            client.whenDone(receive, link::wake);
+            context.ioThread().whenDone(receive, link::wake);
             activity.creditArrived();
         }
         return true;
+    }
+
+    /** The namespace stays busy meanwhile, since there may be messages that the client has asked for. */
+    private void pause() {
+        if (pause == null) {
+            Scheduler.Activity paused = context.broker().scheduler().beginActivity();
+            pause = paused;
+            context.ioThread().schedule(Pace.PAUSE_MILLIS, () -> {
+                pause = null;
+                link.wake();
+                paused.end();
+            });
+        }
     }
 
     /** Takes the result of the waiting receive, if it has one. */
@@ -126,15 +172,17 @@ final class Feed {
             boolean canSend = link.canSend();
             if (firstIsOnItsWay && !link.isMidTransfer()) {
                 firstIsOnItsWay = false;
-                client.unflushed.add(entity, taken.removeFirst());
+                context.output().queued(entity, taken.removeFirst());
             }
             if (!canSend || taken.isEmpty()) {
                 return canSend;
             }
             Delivery next = taken.getFirst();
             UUID token = next.lockToken();
-            byte[] tag = DotNet.guidBytes(token != null ? token : new UUID(0, ++untagged));
-            link.send(tag, link.deletesOnReceipt(), client.encode(next, true)).setLinkedResource(token);
+            ProtonBuffer message = messages.received(next);
+            link.checkSize(message);
+            link.send(token == null ? NO_TAG : DotNet.guidBytes(token), link.deletesOnReceipt(), message)
+                    .setLinkedResource(token);
             firstIsOnItsWay = true;
             pace.sent(link.credit());
         }

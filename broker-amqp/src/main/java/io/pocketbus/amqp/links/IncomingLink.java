@@ -1,6 +1,9 @@
 package io.pocketbus.amqp.links;
 
 import io.pocketbus.MessageSizeExceededException;
+import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.context.Transactions;
+import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.Sections;
 import io.pocketbus.spi.Transaction;
 import java.util.ArrayList;
@@ -11,12 +14,15 @@ import org.apache.qpid.protonj2.engine.IncomingDelivery;
 import org.apache.qpid.protonj2.engine.Receiver;
 import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
+import org.apache.qpid.protonj2.types.messaging.Rejected;
 import org.apache.qpid.protonj2.types.transport.DeliveryState;
 import org.jspecify.annotations.Nullable;
 
 /** A link on which the client sends. It keeps the client in credit and puts transfers together, within a limit. */
 public abstract class IncomingLink extends ServerLink {
     private static final int CREDIT = 1_000;
+    /** What protonj2 keeps for a transfer, beside its frame. */
+    private static final long TRANSFER_BYTES = 128;
 
     final Receiver receiver;
 
@@ -26,8 +32,8 @@ public abstract class IncomingLink extends ServerLink {
     private long heldBytes;
 
     /** Wraps the link that a client has attached. */
-    protected IncomingLink(Client client, Receiver receiver) {
-        super(client, receiver);
+    protected IncomingLink(ConnectionContext context, Receiver receiver) {
+        super(context, receiver);
         this.receiver = receiver;
         receiver.deliveryReadHandler(this::onTransfer);
     }
@@ -35,7 +41,7 @@ public abstract class IncomingLink extends ServerLink {
     /** Takes a whole message, and settles it now or later. Throwing rejects it. */
     protected abstract void onMessage(IncomingDelivery delivery, Sections message);
 
-    /** Opens the link, announcing one size (WIRE-8) and buffering no transfer beyond another. */
+    /** Opens the link, announcing the largest message (WIRE-8). A transfer beyond {@code mostBytes} is not kept. */
     protected final void open(int announcedBytes, int mostBytes) {
         maxBytes = mostBytes;
         receiver.setMaxMessageSize(UnsignedLong.valueOf(announcedBytes));
@@ -45,7 +51,7 @@ public abstract class IncomingLink extends ServerLink {
 
     /** Returns the transaction that the transfer is part of. */
     protected final @Nullable Transaction transactionOf(IncomingDelivery delivery) {
-        return client.transactions().of(delivery.getRemoteState());
+        return context.transactions().of(delivery.getRemoteState());
     }
 
     /** Settles the transfer as accepted, within its transaction if it has one. */
@@ -54,8 +60,15 @@ public abstract class IncomingLink extends ServerLink {
     }
 
     final void reject(IncomingDelivery delivery, Failure failure) {
-        client.transactions().doom(delivery.getRemoteState(), failure);
-        settle(delivery, failure.rejection());
+        context.transactions().failWith(delivery.getRemoteState(), failure);
+        if (failure.isUnknownTransaction()
+                && delivery.getRemoteState() != null
+                && context.peer().ignoresAnswerToTransactionalSend()) {
+            // No commit on this connection will report the failure, so only a detach can.
+            fail(failure);
+        } else {
+            settle(delivery, new Rejected(errorOf(failure)));
+        }
     }
 
     final void settle(IncomingDelivery delivery, DeliveryState state) {
@@ -67,7 +80,7 @@ public abstract class IncomingLink extends ServerLink {
     @Override
     final void clear() {
         parts.clear();
-        client.hold(-heldBytes);
+        context.budget().release(heldBytes);
         heldBytes = 0;
     }
 
@@ -96,7 +109,7 @@ public abstract class IncomingLink extends ServerLink {
                 throw new MessageSizeExceededException("The message takes " + size + " bytes, but the link takes at"
                         + " most " + receiver.getMaxMessageSize() + ". Send a reference to the data instead.");
             } else {
-                onMessage(delivery, client.reader().readMessage(whole));
+                onMessage(delivery, context.reader().readMessage(whole));
             }
         } catch (RuntimeException e) {
             reject(delivery, Failure.of(e));
@@ -108,10 +121,10 @@ public abstract class IncomingLink extends ServerLink {
             clear();
         } else if (part != null) {
             // The part keeps its whole frame alive.
-            long weight = client.frame().length + 128L;
+            long weight = context.frame().length + TRANSFER_BYTES;
             parts.add(part);
             heldBytes += weight;
-            client.hold(weight);
+            context.budget().hold(weight);
         }
     }
 
@@ -127,7 +140,7 @@ public abstract class IncomingLink extends ServerLink {
     /** Transfers may be in flight when a link fails. They can no longer be settled, so each stays in memory. */
     private void onStray(IncomingDelivery delivery) {
         if (delivery.getTransferCount() <= 1) {
-            client.hold(client.frame().length + 128L);
+            context.budget().hold(context.frame().length + TRANSFER_BYTES);
         }
     }
 }

@@ -1,8 +1,12 @@
 package io.pocketbus.amqp.links;
 
+import io.pocketbus.MessageSizeExceededException;
+import io.pocketbus.amqp.context.ConnectionContext;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.apache.qpid.protonj2.engine.OutgoingDelivery;
 import org.apache.qpid.protonj2.engine.Sender;
+import org.apache.qpid.protonj2.types.UnsignedLong;
+import org.apache.qpid.protonj2.types.messaging.Source;
 import org.apache.qpid.protonj2.types.transport.DeliveryState;
 import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.jspecify.annotations.Nullable;
@@ -14,11 +18,12 @@ public abstract class OutgoingLink extends ServerLink {
 
     final Sender sender;
 
+    private final Runnable resume = this::resume;
     private @Nullable ProtonBuffer unfinished;
 
     /** Wraps the link that a client has attached. */
-    protected OutgoingLink(Client client, Sender sender) {
-        super(client, sender);
+    protected OutgoingLink(ConnectionContext context, Sender sender) {
+        super(context, sender);
         this.sender = sender;
         sender.creditStateUpdateHandler(unused -> wake());
     }
@@ -29,7 +34,7 @@ public abstract class OutgoingLink extends ServerLink {
     /** Opens the link for messages that need no settlement. */
     protected final void openPreSettled() {
         sender.setSenderSettleMode(SenderSettleMode.SETTLED);
-        open(sender.getRemoteSource());
+        open(new Source().setAddress(sender.getRemoteSource().getAddress()));
     }
 
     /** Finishes a transfer that was cut short, and tells whether another can start. If not, a pump will follow. */
@@ -40,12 +45,12 @@ public abstract class OutgoingLink extends ServerLink {
         if (unfinished != null && sender.isSendable()) {
             write(sender.current(), unfinished);
         }
-        // WIRE-33: isSendable() alone stays true after a drain.
+        // isSendable() stays true after a drain, so the credit has to be asked too (WIRE-33).
         if (credit() == 0) {
             return false;
         }
-        if (unfinished != null || !sender.isSendable() || client.socket.isCongested()) {
-            client.stalled.add(this);
+        if (unfinished != null || !sender.isSendable() || context.output().isCongested()) {
+            context.output().awaitRoom(resume);
             return false;
         }
         return true;
@@ -58,7 +63,7 @@ public abstract class OutgoingLink extends ServerLink {
             delivery.settle();
         }
         write(delivery, payload);
-        client.hold(settled ? 0 : UNSETTLED_BYTES);
+        context.budget().hold(settled ? 0 : UNSETTLED_BYTES);
         return delivery;
     }
 
@@ -79,12 +84,24 @@ public abstract class OutgoingLink extends ServerLink {
         return Math.max(0, sender.getCredit());
     }
 
-    final void settle(OutgoingDelivery transfer, @Nullable DeliveryState state) {
-        transfer.disposition(state, true);
-        client.hold(-UNSETTLED_BYTES);
+    /** Refuses a message that is larger than the client said that it would take on this link. */
+    final void checkSize(ProtonBuffer message) {
+        UnsignedLong most = sender.getRemoteMaxMessageSize();
+        if (most != null
+                && most.longValue() > 0
+                && message.getReadableBytes() > most.longValue()
+                && !context.peer().understatesMaxMessageSize()) {
+            throw new MessageSizeExceededException("The next message takes " + message.getReadableBytes()
+                    + " bytes, but the receiver's max-message-size is " + most + ". Attach with a larger one.");
+        }
     }
 
-    final void resume() {
+    final void settle(OutgoingDelivery transfer, @Nullable DeliveryState state) {
+        transfer.disposition(state, true);
+        context.budget().release(UNSETTLED_BYTES);
+    }
+
+    private void resume() {
         if (!hasEnded() && !sender.isSendable()) {
             // protonj2 tells only one link when a flow reopens the session's window. This makes it tell them all.
             session().setOutgoingCapacity(0).setOutgoingCapacity(-1);
@@ -95,7 +112,7 @@ public abstract class OutgoingLink extends ServerLink {
     @Override
     final void clear() {
         unfinished = null;
-        client.stalled.remove(this);
+        context.output().stopAwaiting(resume);
     }
 
     final void wake() {

@@ -1,7 +1,9 @@
 package io.pocketbus.amqp.links;
 
 import io.pocketbus.ServiceBusMessage;
-import io.pocketbus.amqp.messages.IncomingMessages;
+import io.pocketbus.admin.AuthorizationRule.Right;
+import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.Sections;
 import io.pocketbus.spi.SenderLink;
 import java.util.ArrayList;
@@ -26,31 +28,32 @@ public final class ProducerLink extends IncomingLink {
     private @Nullable SenderLink entity;
 
     /** Wraps a link to the address. */
-    public ProducerLink(Client client, Receiver receiver, Address address) {
-        super(client, receiver);
+    public ProducerLink(ConnectionContext context, Receiver receiver, Address address) {
+        super(context, receiver);
         this.address = address;
     }
 
     @Override
     protected void attach() {
-        client.grants().require(address.path());
+        context.grants().require(address.path(), Right.SEND);
         if (remoteProperty(TRANSFER_DESTINATION) != null) {
             throw Failure.notImplemented("A link cannot name a transfer destination. Build the client with"
                     + " cross-entity transactions enabled, and send to the destination itself.");
         }
-        entity = client.broker().openSender(address.entity());
-        client.call(entity::attach, this::onAttached, this::fail);
+        entity = context.broker().openSender(address.entity());
+        context.ioThread().call(entity::attach, this::onAttached, this::fail);
     }
 
     @Override
     protected void onMessage(IncomingDelivery delivery, Sections message) {
-        client.grants().require(address.path());
+        context.grants().require(address.path(), Right.SEND);
         List<ServiceBusMessage> messages = unpack(delivery.getMessageFormat(), message);
         SenderLink target = Objects.requireNonNull(entity);
-        client.call(
-                () -> target.send(messages, transactionOf(delivery)),
-                sent -> accept(delivery),
-                failure -> reject(delivery, failure));
+        context.ioThread()
+                .call(
+                        () -> target.send(messages, transactionOf(delivery)),
+                        sent -> accept(delivery),
+                        failure -> reject(delivery, failure));
     }
 
     @Override
@@ -67,10 +70,10 @@ public final class ProducerLink extends IncomingLink {
         }
     }
 
-    /** WIRE-11: each data section of a batch is a whole message. */
+    /** Each data section of a batch is a whole message (WIRE-11). */
     private List<ServiceBusMessage> unpack(int format, Sections message) {
         if (format == 0) {
-            return List.of(IncomingMessages.toMessage(message));
+            return List.of(context.incomingMessages().toMessage(message));
         }
         if (format != BATCH_FORMAT || message.data().isEmpty()) {
             throw new IllegalArgumentException(
@@ -78,7 +81,7 @@ public final class ProducerLink extends IncomingLink {
         }
         List<ServiceBusMessage> messages = new ArrayList<>(message.data().size());
         for (byte[] encoded : message.data()) {
-            messages.add(IncomingMessages.toMessage(client.reader().readMessage(encoded)));
+            messages.add(context.incomingMessages().toMessage(context.reader().readMessage(encoded)));
         }
         return messages;
     }

@@ -1,5 +1,8 @@
 package io.pocketbus.amqp.links;
 
+import io.pocketbus.amqp.context.ConnectionBudget;
+import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.errors.Failure;
 import java.util.Map;
 import org.apache.qpid.protonj2.engine.Link;
 import org.apache.qpid.protonj2.engine.Session;
@@ -8,30 +11,27 @@ import org.apache.qpid.protonj2.types.messaging.Source;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.apache.qpid.protonj2.types.messaging.Terminus;
 import org.apache.qpid.protonj2.types.transactions.Coordinator;
+import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.jspecify.annotations.Nullable;
 
 /** The endpoint's side of a link, from the client's attach to the end of either side. */
 public abstract class ServerLink {
     /** The connection that the link belongs to. */
-    protected final Client client;
+    protected final ConnectionContext context;
 
     private final Link<?> link;
     private int weight;
     private boolean ended;
 
-    ServerLink(Client client, Link<?> link) {
-        this.client = client;
+    ServerLink(ConnectionContext context, Link<?> link) {
+        this.context = context;
         this.link = link;
-        weight = Client.OVERHEAD_BYTES + client.frame().length;
+        weight = ConnectionBudget.OVERHEAD_BYTES + context.frame().length;
     }
 
     /** Takes up the client's attach. The link opens or is refused, now or once the broker has answered. */
     public final void start() {
-        link.setLinkedResource(this);
-        link.closeHandler(unused -> onDetach());
-        link.setSenderSettleMode(link.getRemoteSenderSettleMode());
-        link.setReceiverSettleMode(link.getRemoteReceiverSettleMode());
-        client.hold(weight);
+        adopt();
         try {
             if (!ended) {
                 attach();
@@ -41,10 +41,16 @@ public abstract class ServerLink {
         }
     }
 
+    /** Refuses the client's attach without looking at it. */
+    public final void refuse(RuntimeException reason) {
+        adopt();
+        fail(Failure.of(reason));
+    }
+
     /** Frees all that the link holds, because its AMQP session or its connection has ended. */
     public final void discard() {
         end();
-        client.hold(-weight);
+        context.budget().release(weight);
         weight = 0;
     }
 
@@ -70,7 +76,7 @@ public abstract class ServerLink {
         return link.getSession();
     }
 
-    /** The client's addresses go back as they came: Python compares them (WIRE-6). */
+    /** Answers the attach. The client's addresses go back as they came, since Python compares them (WIRE-6). */
     final void open(@Nullable Source source) {
         link.setSource(source != null ? source : new Source());
         Terminus target = link.getRemoteTarget();
@@ -86,10 +92,14 @@ public abstract class ServerLink {
     final void fail(Failure failure) {
         if (!ended) {
             end();
-            link.setCondition(failure.error());
+            link.setCondition(errorOf(failure));
             link.open();
             link.close();
         }
+    }
+
+    static ErrorCondition errorOf(Failure failure) {
+        return new ErrorCondition(failure.condition(), failure.description());
     }
 
     final @Nullable Object remoteProperty(Symbol name) {
@@ -99,6 +109,14 @@ public abstract class ServerLink {
 
     /** Frees what a kind of link holds in this process. */
     abstract void clear();
+
+    private void adopt() {
+        link.setLinkedResource(this);
+        link.closeHandler(unused -> onDetach());
+        link.setSenderSettleMode(link.getRemoteSenderSettleMode());
+        link.setReceiverSettleMode(link.getRemoteReceiverSettleMode());
+        context.budget().hold(weight);
+    }
 
     private void onDetach() {
         discard();

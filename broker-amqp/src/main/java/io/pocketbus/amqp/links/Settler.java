@@ -2,6 +2,9 @@ package io.pocketbus.amqp.links;
 
 import io.pocketbus.AmqpEncoded;
 import io.pocketbus.MessageLockLostException;
+import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.context.Transactions;
+import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.Fields;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.ReceiverLink;
@@ -13,6 +16,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.apache.qpid.protonj2.engine.OutgoingDelivery;
+import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Modified;
 import org.apache.qpid.protonj2.types.messaging.Outcome;
@@ -28,13 +32,13 @@ final class Settler {
     private static final int FRAME_DATA_OFFSET = 4;
     private static final int DISPOSITION_STATE = 4;
 
-    private final Client client;
+    private final ConnectionContext context;
     private final ConsumerLink link;
     private final ReceiverLink entity;
     private final ConsumerActivity activity;
 
-    Settler(Client client, ConsumerLink link, ReceiverLink entity, ConsumerActivity activity) {
-        this.client = client;
+    Settler(ConnectionContext context, ConsumerLink link, ReceiverLink entity, ConsumerActivity activity) {
+        this.context = context;
         this.link = link;
         this.entity = entity;
         this.activity = activity;
@@ -48,18 +52,27 @@ final class Settler {
         DeliveryState state = transfer.getRemoteState();
         Object outcome = state instanceof TransactionalState transactional ? transactional.getOutcome() : state;
         if (outcome instanceof Outcome wanted && !isFarewell(transfer, wanted)) {
+            // Without its token, the transfer ignores a repeat of the disposition while this one is under way.
             transfer.setLinkedResource(null);
-            client.call(
-                    () -> settle(token, wanted, state),
-                    settled -> answer(transfer, token, Transactions.answer(state, bare(wanted))),
-                    failure -> answer(transfer, token, failure.rejection()));
+            context.ioThread()
+                    .call(
+                            () -> settle(token, wanted, state),
+                            settled -> confirm(transfer, token, Transactions.answer(state, bare(wanted))),
+                            failure -> {
+                                context.transactions().failWith(state, failure);
+                                answer(transfer, refusal(failure, state));
+                                activity.finished(token);
+                            });
         } else if (transfer.isRemotelySettled()) {
             link.settle(transfer, null);
             activity.finished(token);
         }
     }
 
-    /** WIRE-18: a closing Java receiver marks what it holds as modified. Those locks run on (LCK-9). */
+    /**
+     * A receiver that asked to wait for answers, yet settles as plainly modified without waiting, is closing, as Java's
+     * does (WIRE-18). That is no abandon: a closed receiver's locks run on until they expire (LCK-9).
+     */
     private boolean isFarewell(OutgoingDelivery transfer, Outcome outcome) {
         return transfer.isRemotelySettled()
                 && link.sender.getRemoteReceiverSettleMode() == ReceiverSettleMode.SECOND
@@ -78,7 +91,7 @@ final class Settler {
         return entity.settle(
                 entity.findLocked(token),
                 settlement(outcome, state),
-                client.transactions().of(state));
+                context.transactions().of(state));
     }
 
     private void release(UUID token) {
@@ -115,15 +128,15 @@ final class Settler {
 
     /** Reads the outcome from its frame again, since protonj2 has made longs of its timestamps (WIRE-32). */
     private Fields outcomeFields(DeliveryState state) {
-        byte[] frame = client.frame();
+        byte[] frame = context.frame();
         int body = Integer.BYTES * Byte.toUnsignedInt(frame[FRAME_DATA_OFFSET]);
-        Fields disposition = client.reader().fieldsOf(new AmqpEncoded(Arrays.copyOfRange(frame, body, frame.length)));
+        Fields disposition = context.reader().fieldsOf(new AmqpEncoded(Arrays.copyOfRange(frame, body, frame.length)));
         Fields fields = fieldsAt(disposition, DISPOSITION_STATE);
         return state instanceof TransactionalState ? fieldsAt(fields, 1) : fields;
     }
 
     private Fields fieldsAt(Fields fields, int index) {
-        return client.reader().fieldsOf(Objects.requireNonNull(fields.get(index, AmqpEncoded.class)));
+        return context.reader().fieldsOf(Objects.requireNonNull(fields.get(index, AmqpEncoded.class)));
     }
 
     /** Java wants its kind of outcome back, while JS and .NET take any error in it for a failure. */
@@ -134,17 +147,35 @@ final class Settler {
         return outcome instanceof Rejected ? new Rejected() : outcome;
     }
 
-    private void answer(OutgoingDelivery transfer, UUID token, DeliveryState state) {
-        if (link.hasEnded()) {
+    private DeliveryState refusal(Failure failure, DeliveryState request) {
+        if (request instanceof Rejected && context.peer().takesRejectionForDeadLettering()) {
+            // Java raises an error for any other kind of answer, and puts the whole answer in its text.
+            return new Modified(true, false, Map.of(Symbol.valueOf(failure.condition()), failure.description()));
+        }
+        return new Rejected(ServerLink.errorOf(failure));
+    }
+
+    private void confirm(OutgoingDelivery transfer, UUID token, DeliveryState state) {
+        if (!(state instanceof TransactionalState)) {
+            answer(transfer, state);
+            activity.finished(token);
+        } else if (transfer.isRemotelySettled() || context.peer().needsEveryDispositionSettled()) {
+            // A transaction's consumer is busy until the commit ends the lock.
+            answer(transfer, state);
+        } else if (!link.hasEnded()) {
+            // After a rollback the client settles again, for which it must not have forgotten the delivery (WIRE-24).
+            transfer.disposition(state, false).setLinkedResource(token);
+            context.transactions().onCommit(state, () -> answer(transfer, state));
+        }
+    }
+
+    private void answer(OutgoingDelivery transfer, DeliveryState state) {
+        if (link.hasEnded() || transfer.isSettled()) {
             return;
         }
         link.settle(transfer, state);
         if (link.credit() == 0) {
             activity.expectCredit();
-        }
-        // A transaction's consumer is busy until the commit ends the lock.
-        if (!(state instanceof TransactionalState)) {
-            activity.finished(token);
         }
     }
 }

@@ -1,4 +1,7 @@
-/** Links to entities and to the transaction coordinator, translated to the SPI. Confined to the I/O thread. */
+/**
+ * Links to entities and to the transaction coordinator. They translate attaches, transfers and dispositions to the
+ * SPI, and hold no broker rule. They use {@code context} and what that uses. Confined to the I/O thread.
+ */
 @NullMarked
 package io.pocketbus.amqp.links;
 

@@ -1,15 +1,18 @@
 package io.pocketbus.amqp.management;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiveMode;
-import io.pocketbus.amqp.links.Client;
-import io.pocketbus.amqp.messages.IncomingMessages;
+import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.messages.OutgoingMessages;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.SenderLink;
 import io.pocketbus.spi.Settlement;
 import io.pocketbus.spi.Transaction;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.List;
@@ -21,70 +24,78 @@ import java.util.function.Function;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** The management operations on an entity's messages. */
+/** The management operations on an entity's messages. One that is given a session's link acts through it. */
 final class MessageOperations {
     /** A peek may give fewer messages than were asked for, and stops once its reply has reached this size. */
     private static final int MAX_PEEK_BYTES = 8 * 1024 * 1024;
 
-    private final Client client;
-    private final EntityPath path;
+    private final ConnectionContext context;
+    private final OutgoingMessages outgoing;
     private final SenderLink sender;
     private final ReceiverLink locking;
     private final ReceiverLink deleting;
 
-    MessageOperations(Client client, EntityPath path) {
-        this.client = client;
-        this.path = path;
-        sender = client.broker().openSender(path);
-        locking = client.broker().openReceiver(path, ServiceBusReceiveMode.PEEK_LOCK);
-        deleting = client.broker().openReceiver(path, ServiceBusReceiveMode.RECEIVE_AND_DELETE);
+    MessageOperations(ConnectionContext context, EntityPath path) {
+        this.context = context;
+        outgoing = new OutgoingMessages(context.clock(), path);
+        sender = context.broker().openSender(path);
+        locking = context.broker().openReceiver(path, ServiceBusReceiveMode.PEEK_LOCK);
+        deleting = context.broker().openReceiver(path, ServiceBusReceiveMode.RECEIVE_AND_DELETE);
     }
 
-    CompletableFuture<Reply> peek(Request request) {
+    CompletableFuture<Reply> peek(Request request, @Nullable ReceiverLink session) {
         boolean withBody = !Objects.equals(request.optional("omit-message-body", Boolean.class), true);
-        return client.onLoop(receiver(request, locking)
+        return context.ioThread()
+                .resultOf(requireNonNullElse(session, locking)
                         .peek(request.number("from-sequence-number"), request.count("message-count")))
                 .thenApply(deliveries -> Reply.ofList("messages", entries(deliveries, withBody, MAX_PEEK_BYTES)));
     }
 
-    CompletableFuture<Reply> receiveDeferred(Request request) {
-        ReceiverLink link = receiver(request, request.number("receiver-settle-mode") == 0 ? deleting : locking);
-        return client.onLoop(link.receiveDeferred(request.sequenceNumbers()))
+    CompletableFuture<Reply> receiveDeferred(Request request, @Nullable ReceiverLink session) {
+        ReceiverLink link =
+                requireNonNullElse(session, request.number("receiver-settle-mode") == 0 ? deleting : locking);
+        return context.ioThread()
+                .resultOf(link.receiveDeferred(request.sequenceNumbers()))
                 .thenApply(deliveries -> Reply.ofList("messages", entries(deliveries, true, Long.MAX_VALUE)));
     }
 
     CompletableFuture<Reply> schedule(Request request, @Nullable Transaction transaction) {
         List<ServiceBusMessage> messages = new ArrayList<>();
         for (Request entry : request.maps("messages")) {
-            ServiceBusMessage message =
-                    IncomingMessages.toMessage(client.reader().readMessage(entry.required("message", byte[].class)));
+            ServiceBusMessage message = context.incomingMessages()
+                    .toMessage(context.reader().readMessage(entry.required("message", byte[].class)));
             if (message.scheduledEnqueueTime() == null) {
                 throw new IllegalArgumentException("A message to schedule needs x-opt-scheduled-enqueue-time.");
             }
             messages.add(message);
         }
-        return client.onLoop(sender.schedule(messages, transaction))
+        return context.ioThread()
+                .resultOf(sender.schedule(messages, transaction))
                 .thenApply(numbers -> Reply.of("sequence-numbers", numbers.toArray(new Long[0])));
     }
 
     CompletableFuture<Reply> cancelScheduled(Request request, @Nullable Transaction transaction) {
-        return client.onLoop(sender.cancelScheduled(request.sequenceNumbers(), transaction))
+        return context.ioThread()
+                .resultOf(sender.cancelScheduled(request.sequenceNumbers(), transaction))
                 .thenApply(cancelled -> Reply.OK);
     }
 
-    CompletableFuture<Reply> renewLocks(Request request) {
-        ReceiverLink link = receiver(request, locking);
+    CompletableFuture<Reply> renewLocks(Request request, @Nullable ReceiverLink session) {
+        ReceiverLink link = requireNonNullElse(session, locking);
         List<Date> deadlines = new ArrayList<>();
         return forEachLocked(
                         link,
                         request,
-                        delivery -> client.onLoop(link.renewLock(delivery))
-                                .thenAccept(deadline -> deadlines.add(Date.from(client.onRealClock(deadline)))))
+                        delivery -> context.ioThread()
+                                .resultOf(link.renewLock(delivery))
+                                .thenAccept(deadline ->
+                                        deadlines.add(Date.from(context.clock().deadlineForClient(deadline)))))
                 .thenApply(renewed -> Reply.of("expirations", deadlines.toArray(new Date[0])));
     }
 
-    CompletableFuture<Reply> settle(Request request, @Nullable Transaction transaction) {
-        ReceiverLink link = receiver(request, locking);
+    CompletableFuture<Reply> settle(
+            Request request, @Nullable ReceiverLink session, @Nullable Transaction transaction) {
+        ReceiverLink link = requireNonNullElse(session, locking);
         String status = request.text("disposition-status");
         Function<Delivery, CompletableFuture<Void>> settle;
         if (status.equals("released")) {
@@ -98,24 +109,25 @@ final class MessageOperations {
                     request.nested("properties-to-modify").values(),
                     request.optionalText("deadletter-reason"),
                     request.optionalText("deadletter-description"));
-            settle = delivery -> client.onLoop(link.settle(delivery, settlement, transaction));
+            settle = delivery -> context.ioThread().resultOf(link.settle(delivery, settlement, transaction));
         }
         return forEachLocked(link, request, settle).thenApply(settled -> {
-            client.locksMayHaveEnded();
+            context.consumers().locksMayHaveEnded();
             return Reply.OK;
         });
+    }
+
+    CompletableFuture<Reply> delete(Request request, @Nullable ReceiverLink session) {
+        Instant before = context.clock().toNamespace(request.required("enqueued-time-utc", Instant.class));
+        return context.ioThread()
+                .resultOf(requireNonNullElse(session, deleting).deleteMessages(request.count("message-count"), before))
+                .thenApply(count -> new Reply(count == 0 ? 204 : 200, Map.of("message-count", count)));
     }
 
     void close() {
         sender.close();
         locking.close();
         deleting.close();
-    }
-
-    /** A request that names a session acts through the link that holds it. */
-    private ReceiverLink receiver(Request request, ReceiverLink withoutSession) {
-        String sessionId = request.optionalText("session-id");
-        return sessionId == null ? withoutSession : client.sessionLink(path, sessionId);
     }
 
     /** Finds every lock before acting on any, so that one lost lock changes nothing. */
@@ -146,7 +158,7 @@ final class MessageOperations {
         List<Map<String, Object>> entries = new ArrayList<>();
         long bytes = 0;
         for (int i = 0; i < deliveries.size() && bytes < maxBytes; i++) {
-            ProtonBuffer encoded = client.encode(deliveries.get(i), withBody);
+            ProtonBuffer encoded = outgoing.inReply(deliveries.get(i), withBody);
             bytes += encoded.getReadableBytes();
             UUID token = deliveries.get(i).lockToken();
             entries.add(token == null ? Map.of("message", encoded) : Map.of("message", encoded, "lock-token", token));

@@ -19,7 +19,7 @@ record Reply(int status, Map<String, ? extends @Nullable Object> body) {
         return new Reply(200, Collections.singletonMap(name, value));
     }
 
-    /** WIRE-21: an empty list is 204. */
+    /** An empty list has the status 204 (WIRE-21). */
     static Reply ofList(String name, List<?> items) {
         return new Reply(items.isEmpty() ? 204 : 200, Map.of(name, items));
     }

@@ -1,7 +1,8 @@
 package io.pocketbus.amqp.management;
 
+import io.pocketbus.amqp.context.ConnectionBudget;
+import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.links.Address;
-import io.pocketbus.amqp.links.Client;
 import io.pocketbus.amqp.links.OutgoingLink;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -29,8 +30,8 @@ public final class ReplyLink extends OutgoingLink {
     private long lastTag;
 
     /** Wraps a link from {@code $cbs} or from a management node. */
-    public ReplyLink(Client client, Sender sender, Address node, ReplyLinks links) {
-        super(client, sender);
+    public ReplyLink(ConnectionContext context, Sender sender, Address node, ReplyLinks links) {
+        super(context, sender);
         this.node = node;
         this.links = links;
         name = sender.getName();
@@ -74,31 +75,31 @@ public final class ReplyLink extends OutgoingLink {
     protected void onEnd() {
         links.remove(this);
         forgetLastReply();
-        requests.forEach(request -> client.hold(-request.bytes));
+        requests.forEach(request -> context.budget().release(request.bytes));
         requests.clear();
-        replies.forEach(reply -> client.hold(-reply.capacity()));
+        replies.forEach(reply -> context.budget().release(reply.capacity()));
         replies.clear();
     }
 
     /** Performs a request of that size once its reply could be sent. */
     void whenReady(int requestBytes, Runnable perform) {
-        Waiting request = new Waiting(Client.OVERHEAD_BYTES + requestBytes, perform);
+        Waiting request = new Waiting(ConnectionBudget.OVERHEAD_BYTES + requestBytes, perform);
         requests.add(request);
-        client.hold(request.bytes);
+        context.budget().hold(request.bytes);
         pump();
     }
 
     void reply(ProtonBuffer reply) {
         if (!hasEnded()) {
             replies.add(reply);
-            client.hold(reply.capacity());
+            context.budget().hold(reply.capacity());
             pump();
         }
     }
 
     private void performNext() {
         Waiting request = requests.remove();
-        client.hold(-request.bytes);
+        context.budget().release(request.bytes);
         request.perform.run();
     }
 
@@ -111,7 +112,7 @@ public final class ReplyLink extends OutgoingLink {
 
     /** A reply stays in memory for as long as the session's window holds back part of it. */
     private void forgetLastReply() {
-        client.hold(-lastReplyBytes);
+        context.budget().release(lastReplyBytes);
         lastReplyBytes = 0;
     }
 

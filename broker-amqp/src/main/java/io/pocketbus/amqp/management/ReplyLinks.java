@@ -27,7 +27,7 @@ public final class ReplyLinks {
     }
 
     /**
-     * WIRE-5: {@code reply-to} is the link's target or its name, or absent. Java gives several links the same target,
+     * {@code reply-to} is the link's target or its name, or absent (WIRE-5). Java gives several links the same target,
      * so one on the request's own AMQP session comes first.
      */
     ReplyLink find(Session session, Address node, @Nullable String replyTo) {

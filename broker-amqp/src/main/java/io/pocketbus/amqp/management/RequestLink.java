@@ -1,11 +1,9 @@
 package io.pocketbus.amqp.management;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.pocketbus.AmqpSymbol;
+import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.links.Address;
-import io.pocketbus.amqp.links.Client;
-import io.pocketbus.amqp.links.Failure;
 import io.pocketbus.amqp.links.IncomingLink;
 import io.pocketbus.amqp.messages.Fields;
 import io.pocketbus.amqp.messages.OutgoingMessages;
@@ -26,8 +24,8 @@ public final class RequestLink extends IncomingLink {
     private @Nullable EntityNode node;
 
     /** Wraps a link to {@code $cbs} or to a management node. */
-    public RequestLink(Client client, Receiver receiver, Address address, ReplyLinks replyLinks) {
-        super(client, receiver);
+    public RequestLink(ConnectionContext context, Receiver receiver, Address address, ReplyLinks replyLinks) {
+        super(context, receiver);
         this.address = address;
         this.replyLinks = replyLinks;
     }
@@ -35,15 +33,15 @@ public final class RequestLink extends IncomingLink {
     @Override
     protected void attach() {
         // Opening the link gives nothing away; each request needs a grant.
-        node = address.isTokenNode() ? null : new EntityNode(client, address.entity());
-        int maxBytes = node == null ? MAX_TOKEN_REQUEST_BYTES : client.largestTransfer();
+        node = address.isTokenNode() ? null : new EntityNode(context, address.entity());
+        int maxBytes = node == null ? MAX_TOKEN_REQUEST_BYTES : context.largestTransfer();
         open(maxBytes, maxBytes);
     }
 
     @Override
     protected void onMessage(IncomingDelivery delivery, Sections message) {
         ReplyLink replyLink = replyLinks.find(session(), address, message.replyTo());
-        Request properties = new Request("The properties", message.applicationProperties(), client.reader());
+        Request properties = new Request("The properties", message.applicationProperties(), context.reader());
         accept(delivery);
         replyLink.whenReady(message.size(), () -> answer(delivery, properties, message, replyLink));
     }
@@ -56,11 +54,15 @@ public final class RequestLink extends IncomingLink {
     }
 
     private void answer(IncomingDelivery delivery, Request properties, Sections message, ReplyLink replyLink) {
-        client.call(
-                () -> perform(delivery, properties, message.value()),
-                reply -> replyLink.reply(OutgoingMessages.reply(
-                        message.messageId(), status(reply.status(), reply.description()), reply.body())),
-                failure -> replyLink.reply(OutgoingMessages.reply(message.messageId(), status(failure), Map.of())));
+        context.ioThread()
+                .call(
+                        () -> perform(delivery, properties, message.value()),
+                        reply -> replyLink.reply(OutgoingMessages.reply(
+                                message.messageId(), status(reply.status(), reply.description()), reply.body())),
+                        failure -> {
+                            context.transactions().failWith(delivery.getRemoteState(), failure);
+                            replyLink.reply(OutgoingMessages.reply(message.messageId(), status(failure), Map.of()));
+                        });
     }
 
     private CompletableFuture<Reply> perform(IncomingDelivery delivery, Request properties, @Nullable Object body) {
@@ -69,14 +71,18 @@ public final class RequestLink extends IncomingLink {
         }
         String operation = properties.text("operation");
         if (node != null) {
-            client.grants().require(address.path());
-            return node.perform(operation, new Request("The body", body, client.reader()), transactionOf(delivery));
+            context.grants().require(address.path(), EntityNode.rightFor(operation));
+            return node.perform(
+                    operation,
+                    new Request("The body", body, context.reader()),
+                    properties.optionalText("associated-link-name"),
+                    transactionOf(delivery));
         }
         if (!operation.equals("put-token")) {
             throw Failure.notImplemented("$cbs knows only put-token, not '" + operation + "'.");
         }
-        String token = body instanceof byte[] bytes ? new String(bytes, UTF_8) : Fields.text("The token", body);
-        client.grants().put(properties.text("name"), token == null ? "" : token);
+        String token = Fields.text("The token", body);
+        context.grants().put(properties.text("name"), token == null ? "" : token);
         return CompletableFuture.completedFuture(Reply.ACCEPTED);
     }
 

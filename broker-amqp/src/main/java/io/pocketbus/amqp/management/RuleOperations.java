@@ -2,13 +2,16 @@ package io.pocketbus.amqp.management;
 
 import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusException;
+import io.pocketbus.admin.CorrelationField;
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.FalseRuleFilter;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.RuleProperties;
+import io.pocketbus.admin.RuleValues;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.admin.TrueRuleFilter;
+import io.pocketbus.amqp.messages.ClientClock;
 import io.pocketbus.amqp.messages.Described;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.EntityPath;
@@ -30,9 +33,11 @@ final class RuleOperations {
     private static final int COMPATIBILITY_LEVEL = 20;
 
     private final Administration administration;
+    private final ClientClock clock;
     private final EntityPath path;
 
-    RuleOperations(Administration administration, EntityPath path) {
+    RuleOperations(Administration administration, ClientClock clock, EntityPath path) {
+        this.clock = clock;
         this.administration = administration;
         this.path = path;
     }
@@ -62,7 +67,11 @@ final class RuleOperations {
             entries.add(Map.of(
                     "rule-description",
                     Described.list(
-                            RULE, describe(rule.filter()), describe(rule.action()), rule.name(), rule.createdAt())));
+                            RULE,
+                            describe(rule.filter()),
+                            describe(rule.action()),
+                            rule.name(),
+                            clock.toClient(rule.createdAt()))));
         }
         return Reply.ofList("rules", entries);
     }
@@ -76,15 +85,10 @@ final class RuleOperations {
     }
 
     private static RuleFilter correlationFilter(Request fields) {
-        CorrelationRuleFilter.Builder filter = CorrelationRuleFilter.builder()
-                .correlationId(fields.optionalText("correlation-id"))
-                .messageId(fields.optionalText("message-id"))
-                .to(fields.optionalText("to"))
-                .replyTo(fields.optionalText("reply-to"))
-                .subject(fields.optionalText("label"))
-                .sessionId(fields.optionalText("session-id"))
-                .replyToSessionId(fields.optionalText("reply-to-session-id"))
-                .contentType(fields.optionalText("content-type"));
+        CorrelationRuleFilter.Builder filter = CorrelationRuleFilter.builder();
+        for (CorrelationField field : CorrelationField.values()) {
+            filter.field(field, fields.optionalText(field.amqpName()));
+        }
         Request properties = fields.nested("properties");
         for (String name : properties.values().keySet()) {
             Object value = properties.required(name, Object.class);
@@ -96,17 +100,12 @@ final class RuleOperations {
 
     private static Described describe(RuleFilter filter) {
         if (filter instanceof CorrelationRuleFilter correlation) {
-            return Described.list(
-                    CORRELATION_FILTER,
-                    correlation.correlationId(),
-                    correlation.messageId(),
-                    correlation.to(),
-                    correlation.replyTo(),
-                    correlation.subject(),
-                    correlation.sessionId(),
-                    correlation.replyToSessionId(),
-                    correlation.contentType(),
-                    correlation.applicationProperties());
+            List<@Nullable Object> fields = new ArrayList<>();
+            for (CorrelationField field : CorrelationField.values()) {
+                fields.add(correlation.field(field));
+            }
+            fields.add(RuleValues.effective(correlation.applicationProperties()));
+            return new Described(CORRELATION_FILTER, fields);
         }
         if (filter instanceof TrueRuleFilter) {
             return Described.list(TRUE_FILTER);

@@ -1,7 +1,11 @@
 package io.pocketbus.amqp.messages;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,8 +55,18 @@ public final class Fields {
         return type.cast(value);
     }
 
-    /** Returns the text of a string or a symbol: the SDKs disagree on which to send (WIRE-17). */
+    /**
+     * Returns the text of a string, a symbol or UTF-8 bytes. The SDKs disagree on the first two (WIRE-17), and Python
+     * reads every string as bytes, which it then sends back as they are.
+     */
     public static @Nullable String text(String name, @Nullable Object value) {
+        if (value instanceof byte[] bytes) {
+            String text = utf8(bytes);
+            if (text == null) {
+                throw new IllegalArgumentException(name + " must be text, but its bytes are not UTF-8.");
+            }
+            return text;
+        }
         return value instanceof AmqpSymbol symbol ? symbol.value() : cast(name, value, String.class);
     }
 
@@ -70,8 +84,18 @@ public final class Fields {
         Map<String, @Nullable Object> named = new LinkedHashMap<>();
         Map<?, ?> map = cast(name, value, Map.class);
         if (map != null) {
-            map.forEach((key, item) -> named.put(String.valueOf(key), item));
+            map.forEach(
+                    (key, item) -> named.put(key instanceof byte[] ? text("A name", key) : String.valueOf(key), item));
         }
         return named;
+    }
+
+    /** Returns null unless the bytes are UTF-8. */
+    static @Nullable String utf8(byte[] bytes) {
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        } catch (CharacterCodingException e) {
+            return null;
+        }
     }
 }

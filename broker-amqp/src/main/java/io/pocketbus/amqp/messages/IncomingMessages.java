@@ -3,6 +3,7 @@ package io.pocketbus.amqp.messages;
 import io.pocketbus.AmqpDetails;
 import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.amqp.peers.Peer;
 import io.pocketbus.spi.Plumbing;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,29 +17,35 @@ public final class IncomingMessages {
     /** The longest time to live that a header holds: about 49 days. */
     static final long MAX_HEADER_MILLIS = 0xFFFF_FFFFL;
 
-    private IncomingMessages() {}
+    private final Peer peer;
+    private final ClientClock clock;
+
+    /** Reads the messages of one client. */
+    public IncomingMessages(Peer peer, ClientClock clock) {
+        this.peer = peer;
+        this.clock = clock;
+    }
 
     /**
      * Returns the message.
      *
      * @throws IllegalArgumentException if it holds what Service Bus does not carry
      */
-    public static ServiceBusMessage toMessage(Sections sections) {
+    public ServiceBusMessage toMessage(Sections sections) {
         Fields properties = sections.properties;
         Map<String, @Nullable Object> annotations = Fields.named("The annotations", sections.messageAnnotations);
-        String scheduled = Annotation.SCHEDULED_ENQUEUE_TIME.key;
         String partition = Annotation.PARTITION_KEY.key;
         ServiceBusMessage.Builder message = ServiceBusMessage.builder()
-                .messageId(idAsText(properties.get(0)))
+                .messageId(idAsText(id(properties.get(0))))
                 .to(properties.text(2))
                 .subject(properties.text(3))
                 .replyTo(properties.text(4))
-                .correlationId(idAsText(properties.get(5)))
+                .correlationId(idAsText(id(properties.get(5))))
                 .contentType(properties.text(6))
                 .sessionId(properties.text(10))
                 .replyToSessionId(properties.text(12))
                 .timeToLive(timeToLive(sections))
-                .scheduledEnqueueTime(Fields.cast(scheduled, annotations.get(scheduled), Instant.class))
+                .scheduledEnqueueTime(scheduledTime(annotations))
                 .partitionKey(Fields.text(partition, annotations.get(partition)))
                 .applicationProperties(sections.applicationProperties())
                 .amqp(details(sections, annotations));
@@ -47,7 +54,8 @@ public final class IncomingMessages {
             message.valueBody(sections.value());
         } else if (!sections.sequences.isEmpty()) {
             message.sequenceBody(sections.sequences);
-        } else if (!sections.data().isEmpty()) {
+        } else {
+            // With no section at all the message has no body, which Python tells from an empty one.
             message.dataBody(sections.data());
         }
         return message.build();
@@ -61,6 +69,21 @@ public final class IncomingMessages {
         return id instanceof UUID || id instanceof AmqpUnsigned || id instanceof Number
                 ? id.toString()
                 : Fields.text("An id", id);
+    }
+
+    private @Nullable Object id(@Nullable Object sent) {
+        String text = sent instanceof byte[] bytes && peer.sendsTextIdsAsBinary() ? Fields.utf8(bytes) : null;
+        return text != null ? text : sent;
+    }
+
+    private @Nullable Instant scheduledTime(Map<String, @Nullable Object> annotations) {
+        String name = Annotation.SCHEDULED_ENQUEUE_TIME.key;
+        Object value = annotations.get(name);
+        // Python reads a timestamp as a number, and sends it back as one.
+        Instant time = value instanceof Long || value instanceof Integer
+                ? Instant.ofEpochMilli(((Number) value).longValue())
+                : Fields.cast(name, value, Instant.class);
+        return time == null ? null : clock.toNamespace(time);
     }
 
     private static @Nullable Duration timeToLive(Sections sections) {
@@ -79,7 +102,7 @@ public final class IncomingMessages {
     }
 
     /** Null for the usual message, which sets none of these. */
-    private static @Nullable AmqpDetails details(Sections sections, Map<String, @Nullable Object> annotations) {
+    private @Nullable AmqpDetails details(Sections sections, Map<String, @Nullable Object> annotations) {
         Map<String, @Nullable Object> delivery = Fields.named("The annotations", sections.deliveryAnnotations);
         Map<String, @Nullable Object> footer = Fields.named("The footer", sections.footer);
         Annotation.removeAllFrom(annotations);
@@ -87,10 +110,10 @@ public final class IncomingMessages {
         Fields properties = sections.properties;
         Boolean durable = sections.header.get(0, Boolean.class);
         Long priority = sections.header.integer(1);
-        Object messageId = unlessText(properties.get(0));
+        Object messageId = unlessText(id(properties.get(0)));
         byte[] sentUserId = properties.get(1, byte[].class);
         byte[] userId = sentUserId == null || sentUserId.length == 0 ? null : sentUserId;
-        Object correlationId = unlessText(properties.get(5));
+        Object correlationId = unlessText(id(properties.get(5)));
         String encoding = properties.text(7);
         Instant created = properties.get(9, Instant.class);
         Long groupSequence = properties.integer(11);

@@ -4,6 +4,7 @@ import io.pocketbus.AmqpDetails;
 import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.Plumbing;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,10 +22,26 @@ public final class OutgoingMessages {
     /** Room for the header and the broker's annotations. */
     private static final int BROKER_BYTES = 400;
 
-    private OutgoingMessages() {}
+    private final ClientClock clock;
+    private final boolean fromSubscription;
 
-    /** Encodes a received or peeked message, with its lock's deadline as the client should see it. */
-    public static ProtonBuffer delivery(Delivery delivery, @Nullable Instant lockedUntil, boolean withBody) {
+    /** Encodes the messages of one entity for one client. */
+    public OutgoingMessages(ClientClock clock, EntityPath path) {
+        this.clock = clock;
+        fromSubscription = path.subscription() != null;
+    }
+
+    /** Encodes a message for a receiver's link. */
+    public ProtonBuffer received(Delivery delivery) {
+        return encode(delivery, true, true);
+    }
+
+    /** Encodes a message that was peeked, or fetched by its sequence number. */
+    public ProtonBuffer inReply(Delivery delivery, boolean withBody) {
+        return encode(delivery, false, withBody);
+    }
+
+    private ProtonBuffer encode(Delivery delivery, boolean onLink, boolean withBody) {
         ServiceBusMessage message = delivery.message();
         ValueWriter out =
                 new ValueWriter(BROKER_BYTES + (withBody ? message.sizeInBytes() : Plumbing.propertiesSize(message)));
@@ -32,8 +49,11 @@ public final class OutgoingMessages {
         Map<Symbol, @Nullable Object> deliveryAnnotations =
                 withSymbolKeys(message.amqp().deliveryAnnotations());
         put(deliveryAnnotations, Annotation.LOCK_TOKEN, delivery.lockToken());
-        writeUnlessEmpty(out, Sections.DELIVERY_ANNOTATIONS, deliveryAnnotations);
-        out.writeDescribed(Sections.MESSAGE_ANNOTATIONS, annotations(delivery, lockedUntil));
+        // On a link Azure sends the section even when it is empty, and Python shows the difference.
+        if (onLink || !deliveryAnnotations.isEmpty()) {
+            out.writeDescribed(Sections.DELIVERY_ANNOTATIONS, deliveryAnnotations);
+        }
+        out.writeDescribed(Sections.MESSAGE_ANNOTATIONS, annotations(delivery));
         out.writeDescribed(Sections.PROPERTIES, properties(delivery));
         writeUnlessEmpty(out, Sections.APPLICATION_PROPERTIES, message.applicationProperties());
         if (withBody) {
@@ -54,34 +74,43 @@ public final class OutgoingMessages {
         return out.result();
     }
 
-    /** WIRE-13: always there, and with a count even when that is zero. */
+    /** Java needs a header on every message, and JS a delivery count even when that is zero (WIRE-13). */
     private static List<@Nullable Object> header(Delivery delivery) {
         AmqpDetails amqp = delivery.message().amqp();
         Integer priority = amqp.priority();
-        Duration timeToLive = delivery.timeToLive();
-        long millis =
-                timeToLive.toSeconds() > IncomingMessages.MAX_HEADER_MILLIS ? Long.MAX_VALUE : timeToLive.toMillis();
         return Arrays.asList(
                 amqp.durable(),
                 priority == null ? null : new AmqpUnsigned(8, priority),
-                new AmqpUnsigned(32, Math.min(millis, IncomingMessages.MAX_HEADER_MILLIS)),
+                expires(delivery) ? headerTimeToLive(delivery.timeToLive()) : null,
                 null,
                 new AmqpUnsigned(32, delivery.deliveryCount()));
     }
 
-    private static Map<Symbol, @Nullable Object> annotations(Delivery delivery, @Nullable Instant lockedUntil) {
+    /** A longer one than the header holds is read from the creation and expiry times. Zero would mean none. */
+    private static AmqpUnsigned headerTimeToLive(Duration timeToLive) {
+        return new AmqpUnsigned(32, Math.max(1, Math.min(timeToLive.toMillis(), IncomingMessages.MAX_HEADER_MILLIS)));
+    }
+
+    private static boolean expires(Delivery delivery) {
+        return delivery.expiresAt().isBefore(DotNet.LAST_SECOND);
+    }
+
+    private Map<Symbol, @Nullable Object> annotations(Delivery delivery) {
         ServiceBusMessage message = delivery.message();
         Map<Symbol, @Nullable Object> annotations =
                 withSymbolKeys(message.amqp().annotations());
-        put(annotations, Annotation.ENQUEUED_TIME, delivery.enqueuedTime());
+        put(annotations, Annotation.ENQUEUED_TIME, clock.toClient(delivery.enqueuedTime()));
         put(annotations, Annotation.SEQUENCE_NUMBER, delivery.sequenceNumber());
-        put(annotations, Annotation.ENQUEUE_SEQUENCE_NUMBER, delivery.enqueuedSequenceNumber());
-        put(annotations, Annotation.LOCKED_UNTIL, lockedUntil);
-        put(annotations, Annotation.SCHEDULED_ENQUEUE_TIME, message.scheduledEnqueueTime());
+        if (fromSubscription || delivery.enqueuedSequenceNumber() != delivery.sequenceNumber()) {
+            put(annotations, Annotation.ENQUEUE_SEQUENCE_NUMBER, delivery.enqueuedSequenceNumber());
+        }
+        put(annotations, Annotation.LOCKED_UNTIL, lockedUntil(delivery));
+        Instant scheduled = message.scheduledEnqueueTime();
+        put(annotations, Annotation.SCHEDULED_ENQUEUE_TIME, scheduled == null ? null : clock.toClient(scheduled));
         put(annotations, Annotation.PARTITION_KEY, message.partitionKey());
         put(annotations, Annotation.DEAD_LETTER_SOURCE, delivery.deadLetterSource());
-        int state = switch (delivery.state()) {
-            case ACTIVE -> 0;
+        Integer state = switch (delivery.state()) {
+            case ACTIVE -> null;
             case DEFERRED -> 1;
             case SCHEDULED -> 2;
         };
@@ -89,10 +118,23 @@ public final class OutgoingMessages {
         return annotations;
     }
 
-    private static List<@Nullable Object> properties(Delivery delivery) {
+    private @Nullable Instant lockedUntil(Delivery delivery) {
+        Instant lockedUntil = delivery.lockedUntil();
+        if (lockedUntil != null) {
+            return clock.deadlineForClient(lockedUntil);
+        }
+        // A session's message has no deadline of its own, but the Java SDK fails on a deferred one without any.
+        return delivery.lockToken() == null ? null : DotNet.LAST_SECOND;
+    }
+
+    private List<@Nullable Object> properties(Delivery delivery) {
         ServiceBusMessage message = delivery.message();
         AmqpDetails amqp = message.amqp();
         Long groupSequence = amqp.groupSequence();
+        // JS and .NET take the expiry less the creation time for the time to live, so the latter is the sender's own
+        // only if nothing expires.
+        Instant expiry = expires(delivery) ? clock.toClient(delivery.expiresAt()) : null;
+        Instant creation = expiry == null ? amqp.creationTime() : expiry.minus(delivery.timeToLive());
         return Arrays.asList(
                 id(message.messageId(), amqp.typedMessageId()),
                 amqp.userId(),
@@ -102,18 +144,11 @@ public final class OutgoingMessages {
                 id(message.correlationId(), amqp.typedCorrelationId()),
                 symbol(message.contentType()),
                 symbol(amqp.contentEncoding()),
-                delivery.expiresAt(),
-                creationTime(delivery),
+                expiry,
+                creation,
                 message.sessionId(),
                 groupSequence == null ? null : new AmqpUnsigned(32, Integer.toUnsignedLong(groupSequence.intValue())),
                 message.replyToSessionId());
-    }
-
-    /** JS and .NET take the time to live from the expiry less this, so it is the sender's only if nothing expires. */
-    private static @Nullable Instant creationTime(Delivery delivery) {
-        return delivery.expiresAt().isBefore(DotNet.LAST_SECOND)
-                ? delivery.expiresAt().minus(delivery.timeToLive())
-                : delivery.message().amqp().creationTime();
     }
 
     private static void writeBody(ValueWriter out, ServiceBusMessage message) {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
+import org.apache.qpid.protonj2.buffer.ProtonBufferUtils;
 import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBufferAllocator;
 import org.apache.qpid.protonj2.codec.CodecFactory;
 import org.apache.qpid.protonj2.codec.DecodeException;
@@ -82,8 +83,7 @@ public final class ValueReader {
         int start = in.getReadOffset();
         return switch (in.getByte(start)) {
             case EncodingCodes.STR8, EncodingCodes.STR32 -> DECODER.readString(in, state);
-            case EncodingCodes.SYM8, EncodingCodes.SYM32 ->
-                new AmqpSymbol(DECODER.readSymbol(in, state).toString());
+            case EncodingCodes.SYM8, EncodingCodes.SYM32 -> readSymbol();
             case EncodingCodes.VBIN8, EncodingCodes.VBIN32 ->
                 ((BinaryTypeDecoder) DECODER.readNextTypeDecoder(in, state)).readValueAsArray(in, state);
             case EncodingCodes.TIMESTAMP -> Instant.ofEpochMilli(DECODER.readTimestamp(in, state, 0));
@@ -100,6 +100,16 @@ public final class ValueReader {
             case EncodingCodes.DESCRIBED_TYPE_INDICATOR -> readDescribed(start, depth);
             default -> DECODER.readObject(in, state);
         };
+    }
+
+    /** A symbol should be ASCII, but Python and Go write a name such as a property's in UTF-8. */
+    private AmqpSymbol readSymbol() {
+        String text = Fields.utf8(
+                ProtonBufferUtils.toByteArray(DECODER.readSymbol(in, state).toASCII()));
+        if (text == null) {
+            throw new DecodeException("a symbol, such as a content type or an annotation's name, is not ASCII.");
+        }
+        return new AmqpSymbol(text);
     }
 
     private AmqpUnsigned unsigned(int bits) {

@@ -1,5 +1,7 @@
 package io.pocketbus.amqp.messages;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.pocketbus.AmqpEncoded;
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
@@ -73,7 +75,8 @@ final class ValueWriter {
         if (value instanceof ProtonBuffer bytes) {
             ENCODER.writeBinary(out, state, bytes);
         } else if (value instanceof AmqpSymbol symbol) {
-            ENCODER.writeSymbol(out, state, symbol.value());
+            byte[] text = symbol.value().getBytes(UTF_8);
+            out.writeByte(EncodingCodes.SYM32).writeInt(text.length).writeBytes(text);
         } else if (value instanceof AmqpEncoded encoded) {
             out.writeBytes(encoded.bytes());
         } else if (value instanceof Described described) {

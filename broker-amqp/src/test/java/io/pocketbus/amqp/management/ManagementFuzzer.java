@@ -7,8 +7,10 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.amqp.auth.AccessPolicy;
-import io.pocketbus.amqp.links.Client;
+import io.pocketbus.amqp.auth.Grants;
+import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.messages.OutgoingMessages;
+import io.pocketbus.core.Adapters;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.Tier;
 import io.pocketbus.core.VirtualTime;
@@ -53,12 +55,12 @@ public final class ManagementFuzzer {
             "enumerate-rules skip top");
 
     private final Choices choices;
-    private final Client client;
+    private final ConnectionContext context;
     private final UUID token;
 
     private ManagementFuzzer(byte[] data, Pocketbus bus) {
         choices = new Choices(data);
-        client = new Client(null, bus.connect(), Tier.STANDARD, AccessPolicy.open());
+        context = new ConnectionContext(null, Adapters.connect(bus), Tier.STANDARD, new Grants(AccessPolicy.open()));
         bus.admin().createQueue("q");
         bus.admin()
                 .createQueue(
@@ -94,10 +96,10 @@ public final class ManagementFuzzer {
     }
 
     private void perform(String path, String operation, Map<String, ?> body) {
-        Reply reply = Calls.await(new EntityNode(client, EntityPath.parse(path))
-                .perform("com.microsoft:" + operation, new Request("The body", body, client.reader()), null));
+        Reply reply = Calls.await(new EntityNode(context, EntityPath.parse(path))
+                .perform("com.microsoft:" + operation, new Request("The body", body, context.reader()), null, null));
         try {
-            client.reader().readMessage(OutgoingMessages.reply("id", Map.of(), reply.body()));
+            context.reader().readMessage(OutgoingMessages.reply("id", Map.of(), reply.body()));
         } catch (RuntimeException e) {
             throw new AssertionError("The reply to " + operation + " cannot be sent and read", e);
         }
@@ -128,7 +130,7 @@ public final class ManagementFuzzer {
             case "expression" -> choices.word("1=1|SET a=1|");
             case "rule-name", "label", "session-id", "deadletter-reason" -> choices.word("a|$Default|");
             case "omit-message-body" -> choices.oneIn(2);
-            case "last-updated-time" -> Instant.EPOCH;
+            case "last-updated-time", "enqueued-time-utc" -> Instant.EPOCH;
             case "session-state" -> choices.bytes(4);
             default -> choices.oneOf(List.of(0L, 1L, -1L, Long.MAX_VALUE, Long.MIN_VALUE));
         };
@@ -136,7 +138,7 @@ public final class ManagementFuzzer {
 
     private Object anyValue() {
         try {
-            return client.reader()
+            return context.reader()
                     .readMessage(joined(VALUE_SECTION, choices.bytes(60)))
                     .value();
         } catch (IllegalArgumentException malformed) {

@@ -1,14 +1,12 @@
-package io.pocketbus.amqp.links;
+package io.pocketbus.amqp.errors;
 
 import io.pocketbus.ServiceBusException;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
-import org.apache.qpid.protonj2.types.messaging.Rejected;
-import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.slf4j.LoggerFactory;
 
 /**
- * A failure in the terms that make the SDKs raise the right exception (WIRE-26).
+ * A failure in the terms that make the SDKs raise the right exception, over AMQP and over HTTP (WIRE-26).
  *
  * @param condition the AMQP error condition
  * @param description what went wrong
@@ -19,8 +17,11 @@ public record Failure(String condition, String description) {
     private static final String NOT_ALLOWED = "amqp:not-allowed";
     private static final String NOT_FOUND = "amqp:not-found";
     private static final String NOT_IMPLEMENTED = "amqp:not-implemented";
-    /** A description may quote the client's input, and must fit a frame. */
-    private static final int MAX_DESCRIPTION_LENGTH = 4_096;
+    private static final String SESSION_LOCK_LOST = "com.microsoft:session-lock-lost";
+    private static final String TRY_AGAIN = "amqp:link:detach-forced";
+    private static final String UNKNOWN_TRANSACTION = "amqp:transaction:unknown-id";
+    /** A description may quote the client's input, and must fit a frame of 4 KB, as Java's over WebSocket are. */
+    private static final int MAX_DESCRIPTION_LENGTH = 1_200;
 
     /** Cuts a long description. */
     public Failure {
@@ -34,7 +35,13 @@ public record Failure(String condition, String description) {
         return new ServiceBusException(message, null, NOT_IMPLEMENTED, false);
     }
 
-    static Failure of(Throwable thrown) {
+    /** Returns the exception for a transaction id that the connection does not have. */
+    public static ServiceBusException unknownTransaction(String message) {
+        return new ServiceBusException(message, null, UNKNOWN_TRANSACTION, false);
+    }
+
+    /** Translates what an operation threw. What no client can have caused is logged, and is an internal error. */
+    public static Failure of(Throwable thrown) {
         if (thrown instanceof CompletionException && thrown.getCause() != null) {
             return of(thrown.getCause());
         }
@@ -42,7 +49,7 @@ public record Failure(String condition, String description) {
         if (thrown instanceof ServiceBusException refusal) {
             String condition = refusal.condition();
             if (condition == null) {
-                return new Failure(refusal.isRetryable() ? "amqp:link:detach-forced" : ARGUMENT_ERROR, message);
+                return new Failure(refusal.isRetryable() ? TRY_AGAIN : ARGUMENT_ERROR, message);
             }
             // Without these words, the Java SDK retries.
             boolean needsPhrase = condition.equals(NOT_FOUND) && !message.startsWith("The messaging entity ");
@@ -55,11 +62,11 @@ public record Failure(String condition, String description) {
         if (thrown instanceof IllegalStateException) {
             return new Failure(NOT_ALLOWED, message);
         }
-        LoggerFactory.getLogger(Failure.class).warn("An AMQP request failed unexpectedly", thrown);
+        LoggerFactory.getLogger(Failure.class).warn("A request failed unexpectedly", thrown);
         return new Failure(INTERNAL_ERROR, thrown.toString());
     }
 
-    /** Returns the status code of a reply. */
+    /** Returns the status code of an HTTP response, or of a management node's reply. */
     public int status() {
         return switch (condition) {
             case "amqp:unauthorized-access" -> 401;
@@ -67,21 +74,21 @@ public record Failure(String condition, String description) {
             case NOT_FOUND, "com.microsoft:message-not-found" -> 404;
             case "com.microsoft:timeout" -> 408;
             case "com.microsoft:entity-already-exists" -> 409;
-            case "com.microsoft:message-lock-lost",
-                    "com.microsoft:session-lock-lost",
-                    "com.microsoft:session-cannot-be-locked" -> 410;
+            case "com.microsoft:message-lock-lost", SESSION_LOCK_LOST, "com.microsoft:session-cannot-be-locked" -> 410;
             case INTERNAL_ERROR -> 500;
             case NOT_IMPLEMENTED -> 501;
-            case "com.microsoft:server-busy", "amqp:link:detach-forced" -> 503;
+            case "com.microsoft:server-busy", TRY_AGAIN -> 503;
             default -> 400;
         };
     }
 
-    ErrorCondition error() {
-        return new ErrorCondition(condition, description);
+    /** Tells whether a session's lock has ended. */
+    public boolean isSessionLockLost() {
+        return condition.equals(SESSION_LOCK_LOST);
     }
 
-    Rejected rejection() {
-        return new Rejected(error());
+    /** Tells whether the work named a transaction that the connection does not have. */
+    public boolean isUnknownTransaction() {
+        return condition.equals(UNKNOWN_TRANSACTION);
     }
 }

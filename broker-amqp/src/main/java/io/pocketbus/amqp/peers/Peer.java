@@ -1,0 +1,76 @@
+package io.pocketbus.amqp.peers;
+
+import java.time.Duration;
+import java.util.Map;
+import org.apache.qpid.protonj2.types.Symbol;
+import org.jspecify.annotations.Nullable;
+
+/** The client library at the other end of a connection, with each way in which it has to be treated differently. */
+public enum Peer {
+    /** Microsoft's {@code azure-messaging-servicebus}. */
+    JAVA_SDK,
+    /** Microsoft's {@code azure-servicebus}. */
+    PYTHON_SDK,
+    /** Any client that plain AMQP serves well. */
+    OTHER;
+
+    private static final Symbol PRODUCT = Symbol.valueOf("product");
+
+    /** Recognizes a peer by the properties of its {@code open} frame. */
+    public static Peer of(@Nullable Map<Symbol, Object> properties) {
+        return switch (String.valueOf(properties == null ? null : properties.get(PRODUCT))) {
+            case "azure-messaging-servicebus" -> JAVA_SDK;
+            case "azsdk-python-servicebus" -> PYTHON_SDK;
+            default -> OTHER;
+        };
+    }
+
+    /** Java gives more credit than it has room for, and drops what does not fit. See {@link Pace}. */
+    public boolean overflowsOnLargeCredit() {
+        return this == JAVA_SDK;
+    }
+
+    /** Tells whether the condition of a detach is Java's for having dropped messages that it had no room for. */
+    public boolean reportsOverflowWith(Symbol condition) {
+        return this == JAVA_SDK && condition.toString().equals("delivery-buffer-overflow");
+    }
+
+    /**
+     * Java compares only the kind of an answer with the kind that it asked for. Dead-lettering is asked for as
+     * {@code rejected}, so a refusal in the usual form would look like success (WIRE-16).
+     */
+    public boolean takesRejectionForDeadLettering() {
+        return this == JAVA_SDK;
+    }
+
+    /** Java takes any answer to a send in a transaction for success (WIRE-24). */
+    public boolean ignoresAnswerToTransactionalSend() {
+        return this == JAVA_SDK;
+    }
+
+    /**
+     * Java refuses a second disposition for a delivery whose first was not answered as settled. Once it has been, Java
+     * settles through the management node instead, which works after a rollback too.
+     */
+    public boolean needsEveryDispositionSettled() {
+        return this == JAVA_SDK;
+    }
+
+    /** Python reads every string as bytes, so the ids of a message that it sends again come back as binary. */
+    public boolean sendsTextIdsAsBinary() {
+        return this == PYTHON_SDK;
+    }
+
+    /** Python names 1 MB as the largest message on every receiver, and reads those of any size. */
+    public boolean understatesMaxMessageSize() {
+        return this == PYTHON_SDK;
+    }
+
+    /**
+     * Returns how long a waiting receiver stays attached after its session's lock has run out. A Python program that
+     * waits for just as long as the lock lasts ends quietly on Azure, and would otherwise race with the detach.
+     */
+    public Duration graceAfterSessionLock() {
+        return this == PYTHON_SDK ? Duration.ofSeconds(2) : Duration.ZERO;
+    }
+}

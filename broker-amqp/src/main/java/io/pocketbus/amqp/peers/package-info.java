@@ -1,0 +1,8 @@
+/**
+ * What is known about particular client libraries, and the adjustments that they need. It uses protonj2, and no other
+ * package of the endpoint.
+ */
+@NullMarked
+package io.pocketbus.amqp.peers;
+
+import org.jspecify.annotations.NullMarked;

@@ -24,4 +24,14 @@ final class PackageAccess implements Access {
     public void setEncodedSize(ServiceBusMessage.Builder message, int bytes) {
         message.encodedSize(bytes);
     }
+
+    @Override
+    public Object bodyOf(ServiceBusMessage message) {
+        return message.sharedBody();
+    }
+
+    @Override
+    public void shareBody(ServiceBusMessage from, ServiceBusMessage.Builder to) {
+        to.sharedBody(from.sharedBody());
+    }
 }

@@ -235,6 +235,10 @@ public final class ServiceBusMessage {
         return propertiesSize;
     }
 
+    MessageBody sharedBody() {
+        return body;
+    }
+
     /** Names the message without showing its body or properties. */
     @Override
     public String toString() {
@@ -417,6 +421,10 @@ public final class ServiceBusMessage {
         /** Sets the size on the wire, which replaces the estimate. */
         void encodedSize(int bytes) {
             encodedSize = bytes;
+        }
+
+        void sharedBody(MessageBody value) {
+            body = value;
         }
 
         /** Returns the message. */

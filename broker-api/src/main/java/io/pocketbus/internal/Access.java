@@ -32,4 +32,10 @@ public interface Access {
 
     /** Sets the size that replaces the estimate. */
     void setEncodedSize(ServiceBusMessage.Builder message, int bytes);
+
+    /** Returns the object that holds a message's body. */
+    Object bodyOf(ServiceBusMessage message);
+
+    /** Gives a builder a message's body, without copying it. */
+    void shareBody(ServiceBusMessage from, ServiceBusMessage.Builder to);
 }

@@ -37,4 +37,15 @@ public final class Plumbing {
         ACCESS.setEncodedSize(message, bytes);
         return message;
     }
+
+    /** Returns an object that is identical for the messages that share one body in the heap. */
+    public static Object bodyOf(ServiceBusMessage message) {
+        return ACCESS.bodyOf(message);
+    }
+
+    /** Gives a builder another message's body, which the two then share. */
+    public static ServiceBusMessage.Builder withBodyOf(ServiceBusMessage.Builder message, ServiceBusMessage other) {
+        ACCESS.shareBody(other, message);
+        return message;
+    }
 }

@@ -36,6 +36,7 @@
     <module>broker-api</module>
     <module>broker-core</module>
     <module>broker-test</module>
+    <module>broker-shaded</module>
     <module>broker-amqp</module>
     <module>broker-server</module>
     <module>broker-azure</module>

@@ -24,9 +24,8 @@
       <version>1.5.0</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.httpcomponents.core5</groupId>
-      <artifactId>httpcore5</artifactId>
-      <version>5.4.4</version>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-shaded</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -1,8 +1,9 @@
 /** Serves a Pocketbus namespace to the official Azure SDKs. */
 module io.pocketbus.amqp {
     requires transitive io.pocketbus.core;
+    requires com.fasterxml.jackson.databind;
+    requires io.pocketbus.shaded;
     requires java.xml;
-    requires org.apache.httpcomponents.core5.httpcore5;
     requires org.apache.qpid.protonj2;
     requires org.slf4j;
     requires static org.jspecify;

@@ -3,84 +3,144 @@ package io.pocketbus.amqp.auth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pocketbus.ServiceBusAuthenticationException;
-import java.security.GeneralSecurityException;
+import io.pocketbus.admin.AuthorizationRule;
+import io.pocketbus.admin.AuthorizationRule.Right;
+import io.pocketbus.admin.ServiceBusAdministrationClient;
 import java.security.MessageDigest;
-import java.time.Instant;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** Decides who may use an endpoint: anyone, or those who sign their tokens with its key. */
+/**
+ * Decides what a credential allows. With no key and no bearer token of its own the policy is open, and accepts any
+ * credential. Even then, the key of an entity's authorization rule has only that rule's rights, as it would on Azure.
+ */
 public final class AccessPolicy {
-    private static final String ALGORITHM = "HmacSHA256";
-    private static final AccessPolicy OPEN = new AccessPolicy("", null);
+    /** The name of the key that every namespace on Azure starts with. */
+    public static final String ROOT_KEY_NAME = "RootManageSharedAccessKey";
 
-    private final String keyName;
-    private final @Nullable SecretKeySpec key;
+    private static final String BEARER = "Bearer ";
+    private static final String JWT_USER = "$jwt";
 
-    private AccessPolicy(String keyName, @Nullable SecretKeySpec key) {
-        this.keyName = keyName;
-        this.key = key;
+    private final List<AuthorizationRule> keys;
+    private final Map<String, Set<Right>> bearerTokens;
+    private final EntityKeys entityKeys;
+
+    /** Creates the policy of a namespace that has these keys, and accepts these bearer tokens. */
+    public AccessPolicy(
+            Collection<AuthorizationRule> keys,
+            Map<String, Set<Right>> bearerTokens,
+            ServiceBusAdministrationClient admin) {
+        this.keys = List.copyOf(keys);
+        this.bearerTokens = Map.copyOf(bearerTokens);
+        entityKeys = new EntityKeys(admin);
     }
 
-    /** Returns the policy that accepts any token, or none. */
-    public static AccessPolicy open() {
-        return OPEN;
-    }
-
-    /**
-     * Returns a policy that accepts only tokens signed with this key.
-     *
-     * @throws IllegalArgumentException if either value could not stand in a connection string
-     */
-    public static AccessPolicy requiring(String keyName, String key) {
-        checkFitsConnectionString("key name", keyName);
-        checkFitsConnectionString("key", key);
-        return new AccessPolicy(keyName, new SecretKeySpec(key.getBytes(UTF_8), ALGORITHM));
-    }
-
-    /** Returns whether clients need no key. */
+    /** Returns whether clients need no credential. */
     public boolean isOpen() {
-        return key == null;
+        return keys.isEmpty() && bearerTokens.isEmpty();
     }
 
     /**
-     * Returns what a token allows. Its expiry is judged on the real clock, by which the SDKs set it.
+     * Returns what a shared access signature or a bearer token allows. Expiry is judged on the real clock, by which
+     * the SDKs set it.
      *
-     * @throws ServiceBusAuthenticationException if a key is required and the token is malformed, has expired or was
-     *     signed with another
+     * @throws ServiceBusAuthenticationException if the policy is not open, and the token is malformed, unknown or expired
      */
-    public Grant verify(String sasToken) {
-        if (key == null) {
+    public Grant verify(String token) {
+        try {
+            return SasToken.isOne(token) ? verifySignature(SasToken.parse(token)) : verifyBearer(token);
+        } catch (ServiceBusAuthenticationException refusal) {
+            if (isOpen()) {
+                return Grant.EVERYTHING;
+            }
+            throw refusal;
+        }
+    }
+
+    /**
+     * Returns what a SASL PLAIN login allows: a key's name and the key, or {@code $jwt} and a bearer token, or any name
+     * and a signature.
+     *
+     * @throws ServiceBusAuthenticationException if the policy is not open, and the login is none of those
+     */
+    public List<Grant> logIn(String user, String password) {
+        if (user.equals(JWT_USER) || SasToken.isOne(password)) {
+            return List.of(verify(password));
+        }
+        List<Grant> grants = new ArrayList<>(grantsOf("", keys, user, password));
+        if (grants.isEmpty() && !(isOpen() && user.equals(ROOT_KEY_NAME))) {
+            entityKeys.byEntity().forEach((entity, rules) -> grants.addAll(grantsOf(entity, rules, user, password)));
+        }
+        if (grants.isEmpty() && !isOpen()) {
+            throw new ServiceBusAuthenticationException("The login is not one of this server's keys. Give the key's"
+                    + " name as the user, and the key as the password.");
+        }
+        return grants.isEmpty() ? List.of(Grant.EVERYTHING) : grants;
+    }
+
+    private Grant verifySignature(SasToken token) {
+        // This spares the usual client of an open endpoint a search among the entities.
+        if (isOpen() && token.keyName().equals(ROOT_KEY_NAME)) {
             return Grant.EVERYTHING;
         }
-        SasToken token = SasToken.parse(sasToken);
-        if (!MessageDigest.isEqual(sign(key, token.signedText()), token.signature())
-                || !keyName.equals(token.keyName())) {
-            throw new ServiceBusAuthenticationException("InvalidSignature: The token was not signed with this server's"
-                    + " key. Check SharedAccessKeyName and SharedAccessKey in the connection string.");
-        }
-        if (!token.expiresAt().isAfter(Instant.now())) {
+        AuthorizationRule signer = signerOf(token, keys)
+                .or(() -> signerOf(token, entityKeys.over(token.scope())))
+                .orElseThrow(() -> new ServiceBusAuthenticationException("InvalidSignature: The token was not signed"
+                        + " with a key of this server, or of the entity that it is for. Check SharedAccessKeyName and"
+                        + " SharedAccessKey in the connection string."));
+        Grant grant = new Grant(token.scope(), signer.rights(), isOpen() ? Grant.NEVER : token.expiresAt());
+        if (!grant.isLive()) {
             throw new ServiceBusAuthenticationException(
                     "ExpiredToken: The token expired at " + token.expiresAt() + ". Sign a new one.");
         }
-        return new Grant(token.scope(), token.expiresAt());
+        return grant;
     }
 
-    private static byte[] sign(SecretKeySpec key, String text) {
-        try {
-            Mac mac = Mac.getInstance(ALGORITHM);
-            mac.init(key);
-            return mac.doFinal(text.getBytes(UTF_8));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("Every Java platform has " + ALGORITHM + ".", e);
+    /** Over HTTP, Java's and older Go clients leave out the word Bearer. */
+    private Grant verifyBearer(String credential) {
+        boolean hasScheme = credential.regionMatches(true, 0, BEARER, 0, BEARER.length());
+        String token = hasScheme ? credential.substring(BEARER.length()) : credential;
+        if (token.isEmpty()) {
+            throw new ServiceBusAuthenticationException("MissingToken: This server needs a shared access signature or a"
+                    + " bearer token. Over HTTP, give it in the Authorization header.");
         }
+        return bearerTokens.entrySet().stream()
+                .filter(known -> isSame(token, known.getKey()))
+                .findFirst()
+                .map(known -> new Grant("", known.getValue(), Grant.NEVER))
+                .orElseThrow(() -> new ServiceBusAuthenticationException("InvalidToken: This server cannot ask Entra"
+                        + " about a bearer token, and accepts only those that it was given. Name the token with"
+                        + " --bearer-token or bearerToken(), or connect with a key."));
     }
 
-    private static void checkFitsConnectionString(String what, String value) {
-        if (value.isEmpty() || value.chars().anyMatch(c -> c == ';' || c <= ' ')) {
-            throw new IllegalArgumentException("The " + what + " must not be empty or hold a semicolon, a space or a"
-                    + " control character, because it is part of the connection string.");
-        }
+    private static Optional<AuthorizationRule> signerOf(SasToken token, List<AuthorizationRule> rules) {
+        return rules.stream()
+                .filter(rule ->
+                        rule.keyName().equals(token.keyName()) && keysOf(rule).anyMatch(token::isSignedWith))
+                .findFirst();
+    }
+
+    private static List<Grant> grantsOf(String scope, List<AuthorizationRule> rules, String name, String key) {
+        return rules.stream()
+                .filter(rule -> rule.keyName().equals(name) && keysOf(rule).anyMatch(known -> isSame(key, known)))
+                .map(rule -> new Grant(scope, rule.rights(), Grant.NEVER))
+                .toList();
+    }
+
+    private static Stream<String> keysOf(AuthorizationRule rule) {
+        return Stream.of(rule.primaryKey(), rule.secondaryKey())
+                .filter(Objects::nonNull)
+                .filter(key -> !key.isEmpty());
+    }
+
+    /** Takes the same time wherever the two differ. */
+    private static boolean isSame(String shown, String secret) {
+        return MessageDigest.isEqual(shown.getBytes(UTF_8), secret.getBytes(UTF_8));
     }
 }

@@ -4,13 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pocketbus.ServiceBusAuthenticationException;
 import java.net.URLDecoder;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Locale;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 
 /** The fields of {@code SharedAccessSignature sr=…&sig=…&se=…&skn=…}, not yet verified. */
 final class SasToken {
     private static final String SCHEME = "SharedAccessSignature ";
+    private static final String ALGORITHM = "HmacSHA256";
     private static final String MANAGEMENT = "/$management";
 
     private final String signedText;
@@ -30,11 +35,12 @@ final class SasToken {
         scope = pathOf(unescape(resource));
     }
 
+    static boolean isOne(String token) {
+        return token.startsWith(SCHEME);
+    }
+
     static SasToken parse(String token) {
         try {
-            if (!token.startsWith(SCHEME)) {
-                throw new IllegalArgumentException("Another scheme");
-            }
             return new SasToken("&" + token.substring(SCHEME.length()) + "&");
         } catch (IllegalArgumentException e) {
             throw new ServiceBusAuthenticationException(
@@ -44,12 +50,14 @@ final class SasToken {
         }
     }
 
-    String signedText() {
-        return signedText;
-    }
-
-    byte[] signature() {
-        return signature;
+    boolean isSignedWith(String key) {
+        try {
+            Mac mac = Mac.getInstance(ALGORITHM);
+            mac.init(new SecretKeySpec(key.getBytes(UTF_8), ALGORITHM));
+            return MessageDigest.isEqual(mac.doFinal(signedText.getBytes(UTF_8)), signature);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("Every Java platform has " + ALGORITHM + ".", e);
+        }
     }
 
     String keyName() {

@@ -1,4 +1,4 @@
-/** Shared access signatures, which guard both AMQP and HTTP. */
+/** Who may do what: keys, signatures, bearer tokens and rights, for AMQP and HTTP alike. It only reads the namespace. */
 @NullMarked
 package io.pocketbus.amqp.auth;
 

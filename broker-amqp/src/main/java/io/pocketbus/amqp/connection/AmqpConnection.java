@@ -11,16 +11,15 @@ import io.pocketbus.amqp.transport.FrameSocket;
 import io.pocketbus.amqp.transport.Limits;
 import io.pocketbus.core.Adapters;
 import io.pocketbus.core.Pocketbus;
-import java.util.Arrays;
 import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBufferAllocator;
 import org.apache.qpid.protonj2.engine.Connection;
 import org.apache.qpid.protonj2.engine.Engine;
 import org.apache.qpid.protonj2.engine.EngineFactory;
+import org.apache.qpid.protonj2.engine.EngineHandler;
+import org.apache.qpid.protonj2.engine.EngineHandlerContext;
 import org.apache.qpid.protonj2.engine.Link;
 import org.apache.qpid.protonj2.engine.Session;
 import org.apache.qpid.protonj2.engine.exceptions.EngineStateException;
-import org.apache.qpid.protonj2.engine.impl.ProtonConstants;
-import org.apache.qpid.protonj2.types.transport.AMQPHeader;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.jspecify.annotations.Nullable;
 
@@ -33,23 +32,27 @@ public final class AmqpConnection implements FrameHandler {
     private final FrameSocket socket;
     private final ConnectionContext context;
     private final LinkRouter router;
-    private final Engine engine = EngineFactory.PROTON.createEngine();
+    private final Engine engine;
     private final FrameWatch watch;
     private final Connection connection;
     private final EventLoop.Timer handshakeDeadline;
     private EventLoop.@Nullable Timer nextTick;
-    private boolean greeted;
 
     /** Serves the socket through a connection of its own to the namespace. */
     public AmqpConnection(FrameSocket socket, Pocketbus bus, AccessPolicy policy, Limits limits) {
         this.socket = socket;
+        // An engine that expects SASL would hold a client that skips it to SASL's small frames.
+        engine = socket.skipsSasl() ? EngineFactory.PROTON.createNonSaslEngine() : EngineFactory.PROTON.createEngine();
+        engine.pipeline().addLast("end", new EndOfPipeline());
         context = new ConnectionContext(socket, Adapters.connect(bus), bus.tier(), new Grants(policy));
         router = new LinkRouter(context, engine.connection());
         watch = new FrameWatch(socket, engine.pipeline());
         engine.outputConsumer(socket::write);
         // The engine has told the peer what it did wrong; closeIfOver() does the rest.
         engine.errorHandler(failed -> {});
-        engine.saslDriver().server().setListener(new AcceptingSasl());
+        if (!socket.skipsSasl()) {
+            engine.saslDriver().server().setListener(new Sasl(socket, context.grants()));
+        }
         connection = engine.start()
                 .setContainerId("pocketbus")
                 .setMaxFrameSize(FrameSocket.MAX_FRAME_BYTES)
@@ -62,6 +65,7 @@ public final class AmqpConnection implements FrameHandler {
                 .receiverOpenHandler(this::onAttach);
         handshakeDeadline = socket.loop().schedule(limits.patience().toMillis(), () -> {
             if (!connection.isRemotelyOpen() || !context.grants().any()) {
+                socket.handshakeFailed("it did not open its connection and show a valid key or token in time.");
                 socket.abort("amqp:unauthorized-access", "The connection showed no valid token in time.");
             }
         });
@@ -70,11 +74,6 @@ public final class AmqpConnection implements FrameHandler {
     @Override
     public void onFrame(byte[] frame) {
         context.frame(frame);
-        // WIRE-2: a client may do without SASL.
-        if (!greeted && Arrays.equals(frame, AMQPHeader.getAMQPHeader().toArray())) {
-            engine.pipeline().remove(ProtonConstants.SASL_PERFORMATIVE_HANDLER);
-        }
-        greeted = true;
         try {
             engine.ingest(ProtonByteArrayBufferAllocator.wrapped(frame).convertToReadOnly());
         } catch (EngineStateException violation) {
@@ -157,5 +156,11 @@ public final class AmqpConnection implements FrameHandler {
             socket.close();
         }
         return over;
+    }
+
+    /** Without this, protonj2 passes a change of state from its last handler to itself until the stack overflows. */
+    private static final class EndOfPipeline implements EngineHandler {
+        @Override
+        public void handleEngineStateChanged(EngineHandlerContext context) {}
     }
 }

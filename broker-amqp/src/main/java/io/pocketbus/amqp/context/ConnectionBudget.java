@@ -3,7 +3,10 @@ package io.pocketbus.amqp.context;
 import io.pocketbus.amqp.auth.Grants;
 import io.pocketbus.amqp.transport.FrameSocket;
 
-/** Counts the memory that is held for one client, and cuts the client off once that is more than any needs. */
+/**
+ * Counts the memory that is held for one client, and cuts the client off once that is more than any needs. It also
+ * counts towards the one bound over all connections.
+ */
 public final class ConnectionBudget {
     /** What a link, an AMQP session, a waiting request or a transaction is charged, beyond the frame that made it. */
     public static final int OVERHEAD_BYTES = 4 * 1024;
@@ -31,6 +34,7 @@ public final class ConnectionBudget {
                             + " unread replies. Settle what it receives, and close the links that it no longer needs.");
         }
         heldBytes += bytes;
+        socket.hold(bytes);
     }
 
     /** Undoes {@link #hold}. */

@@ -12,6 +12,8 @@ import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.SubscriptionProperties;
 import io.pocketbus.admin.TopicOptions;
+import io.pocketbus.amqp.web.WebRequest;
+import io.pocketbus.amqp.web.WebResponse;
 import io.pocketbus.spi.atom.Atom;
 import io.pocketbus.spi.atom.OptionsXml;
 import io.pocketbus.spi.atom.RuleXml;
@@ -28,21 +30,21 @@ final class AtomCall {
     private static final int PAGE_SIZE = 100;
 
     private final ServiceBusAdministrationClient admin;
-    private final Request request;
+    private final WebRequest request;
     private final Credentials credentials;
     private final AtomWriter atom;
     private final EntityEntries entries;
 
-    AtomCall(ServiceBusAdministrationClient admin, Request request, Credentials credentials) {
+    AtomCall(ServiceBusAdministrationClient admin, WebRequest request, Credentials credentials) {
         this.admin = admin;
         this.request = request;
         this.credentials = credentials;
-        this.atom = new AtomWriter(request.header("Host"));
+        this.atom = new AtomWriter(HttpApi.originOf(request));
         this.entries = new EntityEntries(admin, atom, request.query().getOrDefault("api-version", ""));
     }
 
     /** Reads the path from its end, because the name of a queue or topic may hold slashes. */
-    Response answer() {
+    WebResponse answer() {
         String path = request.path();
         if (path.isEmpty()) {
             throw new Refusal(404, "This is Pocketbus. Try /health, /$Resources/queues or /$Resources/topics.");
@@ -70,7 +72,7 @@ final class AtomCall {
         return queueOrTopic(path);
     }
 
-    private Response queueOrTopic(String name) {
+    private WebResponse queueOrTopic(String name) {
         return dispatch(
                 () -> admin.topicExists(name)
                         ? entries.topic(admin.getTopic(name))
@@ -110,7 +112,7 @@ final class AtomCall {
         }
     }
 
-    private Response subscription(String topic, String name) {
+    private WebResponse subscription(String topic, String name) {
         return dispatch(
                 () -> entries.subscription(admin.getSubscription(topic, name)),
                 () -> entries.subscription(putSubscription(topic, name)),
@@ -133,7 +135,7 @@ final class AtomCall {
                 topic, name, options, ruleName, RuleXml.readFilter(rule), RuleXml.readAction(rule));
     }
 
-    private Response rule(String topic, String subscription, String name) {
+    private WebResponse rule(String topic, String subscription, String name) {
         return dispatch(
                 () -> EntityEntries.rule(topic, subscription, admin.getRule(topic, subscription, name)),
                 () -> EntityEntries.rule(topic, subscription, putRule(topic, subscription, name)),
@@ -150,19 +152,21 @@ final class AtomCall {
                 : admin.createRule(topic, subscription, name, filter, action);
     }
 
-    private Response dispatch(Supplier<Entry> get, Supplier<Entry> put, Runnable delete) {
+    private WebResponse dispatch(Supplier<Entry> get, Supplier<Entry> put, Runnable delete) {
         return switch (request.method()) {
             case "GET", "HEAD" -> atom.entry(200, get.get());
             case "PUT" -> atom.entry(isUpdate() ? 200 : 201, put.get());
             case "DELETE" -> {
                 delete.run();
-                yield Response.DONE;
+                yield WebResponse.empty(200);
             }
-            default -> throw new Refusal(405, "An entity takes GET, PUT and DELETE. Messages travel over AMQP only.");
+            default ->
+                throw new Refusal(
+                        405, "An entity takes GET, PUT and DELETE. To send, POST to its path with /messages added.");
         };
     }
 
-    private <T> Response page(String title, Supplier<List<T>> list, Function<T, Entry> describe) {
+    private <T> WebResponse page(String title, Supplier<List<T>> list, Function<T, Entry> describe) {
         requireRead();
         int skip = number("$skip", 0, 0);
         int top = number("$top", PAGE_SIZE, 1);

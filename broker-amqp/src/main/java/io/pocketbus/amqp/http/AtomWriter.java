@@ -1,5 +1,6 @@
 package io.pocketbus.amqp.http;
 
+import io.pocketbus.amqp.web.WebResponse;
 import io.pocketbus.spi.atom.Atom;
 import io.pocketbus.spi.atom.XmlWriter;
 import java.net.URI;
@@ -10,27 +11,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Wraps entries in Atom documents, whose links lead back to the host that the client asked for. */
 final class AtomWriter {
-    private final String host;
+    private final String origin;
 
-    AtomWriter(String host) {
-        this.host = host;
+    AtomWriter(String origin) {
+        this.origin = origin;
     }
 
     String urlOf(String path) {
         try {
-            return "http://" + host + new URI(null, null, "/" + path, null).toASCIIString();
+            return origin + new URI(null, null, "/" + path, null).toASCIIString();
         } catch (URISyntaxException e) {
             throw new IllegalArgumentException("'" + path + "' is not a path.", e);
         }
     }
 
-    Response entry(int status, Entry entry) {
+    WebResponse entry(int status, Entry entry) {
         XmlWriter xml = new XmlWriter();
         write(entry, xml);
-        return new Response(status, "application/atom+xml; type=entry", xml.finish());
+        return WebResponse.of(status, "application/atom+xml; type=entry", xml.finish());
     }
 
-    Response feed(String path, String title, List<Entry> entries, @Nullable String nextQuery) {
+    WebResponse feed(String path, String title, List<Entry> entries, @Nullable String nextQuery) {
         String url = urlOf(path);
         XmlWriter xml = new XmlWriter()
                 .open("feed", "xmlns", Atom.NAMESPACE)
@@ -47,7 +48,7 @@ final class AtomWriter {
             xml.value("link", "", "rel", "next", "href", url + "?" + nextQuery);
         }
         entries.forEach(entry -> write(entry, xml));
-        return new Response(200, "application/atom+xml; type=feed", xml.finish());
+        return WebResponse.of(200, "application/atom+xml; type=feed", xml.finish());
     }
 
     private void write(Entry entry, XmlWriter xml) {

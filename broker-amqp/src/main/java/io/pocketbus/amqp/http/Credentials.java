@@ -1,15 +1,18 @@
 package io.pocketbus.amqp.http;
 
+import io.pocketbus.admin.AuthorizationRule.Right;
 import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.amqp.auth.AccessPolicy;
+import io.pocketbus.amqp.auth.Grant;
+import io.pocketbus.amqp.web.WebRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the tokens that a request carries. */
-record Credentials(AccessPolicy policy, Request request) {
+record Credentials(AccessPolicy policy, WebRequest request) {
     private static final String MAIN = "Authorization";
 
-    void checkPath() {
-        check(request.path(), MAIN);
+    void require(Right right) {
+        check(request.path(), right, MAIN);
     }
 
     /** Forwarding writes to another entity, so the SDKs send a further token for each destination. */
@@ -21,14 +24,18 @@ record Credentials(AccessPolicy policy, Request request) {
 
     private void checkForward(@Nullable String destination, String header) {
         if (destination != null) {
-            check(destination, request.headers().containsKey(header) ? header : MAIN);
+            check(destination, Right.MANAGE, request.headers().containsKey(header) ? header : MAIN);
         }
     }
 
-    private void check(String path, String header) {
-        if (!policy.verify(request.header(header)).covers(path)) {
+    private void check(String path, Right right, String header) {
+        Grant grant = policy.verify(request.header(header));
+        if (!grant.covers(path)) {
             throw new Refusal(
                     401, "InvalidAudience: The token in the " + header + " header is not for '" + path + "'.");
+        }
+        if (!grant.allows(right)) {
+            throw Grant.lacking(right, path);
         }
     }
 }

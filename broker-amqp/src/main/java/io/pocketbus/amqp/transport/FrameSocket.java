@@ -1,20 +1,21 @@
 package io.pocketbus.amqp.transport;
 
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.SocketChannel;
-import java.util.Arrays;
-import java.util.Objects;
-import java.util.function.Consumer;
+import io.pocketbus.shaded.netty.buffer.ByteBuf;
+import io.pocketbus.shaded.netty.buffer.ByteBufUtil;
+import io.pocketbus.shaded.netty.buffer.Unpooled;
+import io.pocketbus.shaded.netty.channel.ChannelHandler;
+import io.pocketbus.shaded.netty.channel.ChannelHandlerContext;
+import io.pocketbus.shaded.netty.channel.ChannelInboundHandlerAdapter;
+import io.pocketbus.shaded.netty.handler.codec.ByteToMessageDecoder;
 import java.util.function.Function;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * An AMQP socket. It cuts the input into frames and writes a turn's output in one go. A peer that does not read is
- * first given no more messages and then not read from, so its memory is bounded.
+ * An AMQP socket, be it bare, under TLS or inside a WebSocket. It cuts the input into frames, and writes the output of
+ * a batch in one go. A peer that does not read is first given no more messages and then not read from, so its memory is
+ * bounded.
  */
 public final class FrameSocket {
     /** The largest frame that a peer may send. */
@@ -23,63 +24,83 @@ public final class FrameSocket {
     /** The bytes "AMQP", which start a protocol header. */
     static final int MAGIC = 0x414D5150;
 
+    private static final long AMQP_HEADER = 0x414D5150_00010000L;
+    private static final long SASL_HEADER = 0x414D5150_03010000L;
     private static final int HEADER_BYTES = 8;
-    private static final int SMALL_BUFFER = 8 * 1024;
     private static final int CONGESTED_BYTES = 256 * 1024;
     private static final int STOP_READING_BYTES = 1024 * 1024;
 
-    private final EventLoop loop;
-    private final SocketChannel channel;
-    private final SelectionKey key;
-    private final Consumer<FrameSocket> onClosed;
-    private final OutputBuffer output = new OutputBuffer();
-    private ByteBuffer input = ByteBuffer.allocate(SMALL_BUFFER).putInt(MAGIC);
+    private final Peer peer;
+    private final Function<FrameSocket, FrameHandler> protocol;
+    private final FrameOutput output;
+    private ByteBuf input = Unpooled.EMPTY_BUFFER;
     private @Nullable FrameHandler handler;
+    private boolean skipsSasl;
     private boolean flushPlanned;
     private boolean mustResume;
-    private boolean closed;
 
-    /** Takes over a socket whose first four bytes have been read. */
-    FrameSocket(EventLoop loop, SelectionKey key, Consumer<FrameSocket> onClosed) {
-        this.loop = loop;
-        this.key = key;
-        this.channel = (SocketChannel) key.channel();
-        this.onClosed = onClosed;
-    }
-
-    void start(Function<FrameSocket, FrameHandler> protocol) {
-        key.attach((Runnable) () -> guard(this::ready));
-        guard(() -> handler = protocol.apply(this));
+    FrameSocket(Peer peer, Function<FrameSocket, FrameHandler> protocol) {
+        this.peer = peer;
+        this.protocol = protocol;
+        output = new FrameOutput(peer, this::planResume);
+        peer.onEnd(this::sayLastWord, this::cleanUp);
     }
 
     /** Returns the thread that serves this socket. */
     public EventLoop loop() {
-        return loop;
+        return peer.peers().loop();
     }
 
-    /** Queues bytes for the end of this turn. */
+    /** Tells whether the peer began with AMQP's own header, and not SASL's. */
+    public boolean skipsSasl() {
+        return skipsSasl;
+    }
+
+    /** Queues bytes for the end of this batch. */
     public void write(ProtonBuffer bytes) {
-        if (closed) {
+        if (peer.isClosed()) {
             return;
         }
         output.add(bytes);
-        mustResume |= isCongested();
-        planFlush();
+        if (!flushPlanned) {
+            flushPlanned = true;
+            loop().afterBatch(this::flush);
+        }
     }
 
-    /** Tells whether to hold back messages until {@link FrameHandler#onWritable}. */
+    /** Tells whether to hold back messages. If so, {@link FrameHandler#onWritable} will follow. */
     public boolean isCongested() {
-        return output.pending() >= CONGESTED_BYTES;
+        boolean congested = isBackedUp();
+        mustResume |= congested;
+        return congested;
     }
 
     /** Returns how many bytes have ever been queued. */
     public long bytesQueued() {
-        return output.flushed() + output.pending();
+        return output.queued();
     }
 
-    /** Returns how many of those the operating system has taken. */
+    /** Returns how many of those may have reached the peer. The rest certainly have not. */
     public long bytesFlushed() {
-        return output.flushed();
+        return output.possiblySeen();
+    }
+
+    /**
+     * Counts memory that is held for the peer, or with a negative number, no longer. When all connections together hold
+     * more than {@link #maxHeldBytes}, the one that holds the most is cut off, though never inside this call.
+     */
+    public void hold(long bytes) {
+        peer.hold(bytes);
+    }
+
+    /** Returns how much memory all connections together may hold. */
+    public long maxHeldBytes() {
+        return peer.peers().limits().maxHeldBytes();
+    }
+
+    /** Logs why the peer could not connect, in words that follow a colon. */
+    public void handshakeFailed(String cause) {
+        peer.handshakeFailed(cause);
     }
 
     /** Runs work for this socket, so that a failure in it costs this connection and no other. */
@@ -87,7 +108,7 @@ public final class FrameSocket {
         try {
             work.run();
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
-            if (!closed) {
+            if (!peer.isClosed()) {
                 LoggerFactory.getLogger(FrameSocket.class).warn("Closing an AMQP connection after a failure", e);
                 abort("amqp:internal-error", e.toString());
             }
@@ -96,72 +117,35 @@ public final class FrameSocket {
 
     /** Tells the peer why, if it still listens, and closes. */
     public void abort(String condition, String description) {
-        try {
-            if (handler != null && !closed) {
-                handler.onAbort(condition, description);
-            }
-        } catch (RuntimeException ignored) {
-            // The last word is a courtesy; a broken connection may be past it.
-        }
-        close();
+        peer.abort(condition, description);
     }
 
     /** Writes what the socket takes at once, and closes it. */
     public void close() {
-        if (closed) {
-            return;
-        }
-        closed = true;
-        try {
-            output.flushTo(channel);
-        } catch (IOException ignored) {
-            // The peer has gone first.
-        }
-        onClosed.accept(this);
-        try {
-            if (handler != null) {
-                handler.onClosed();
+        peer.close();
+    }
+
+    /** Returns the handler that feeds this socket with the bytes of the stream. */
+    ChannelHandler reader() {
+        return new ChannelInboundHandlerAdapter() {
+            @Override
+            public void channelRead(ChannelHandlerContext context, Object message) {
+                ByteBuf bytes = (ByteBuf) message;
+                if (peer.isClosed()) {
+                    bytes.release();
+                    return;
+                }
+                peer.hold(bytes.readableBytes());
+                input = ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(context.alloc(), input, bytes);
+                guard(FrameSocket.this::deliverFrames);
             }
-        } catch (RuntimeException e) {
-            LoggerFactory.getLogger(FrameSocket.class).warn("Could not free all that an AMQP connection held", e);
-        } finally {
-            Sockets.close(channel);
-        }
+        };
     }
 
-    private void ready() {
-        FrameHandler protocol = Objects.requireNonNull(handler);
-        if (key.isWritable()) {
-            flush();
-        }
-        if (!closed && key.isReadable() && !read()) {
-            close();
-        }
-        deliverFrames(protocol);
-        if (!closed && mustResume && !isCongested()) {
-            mustResume = false;
-            protocol.onWritable();
-        }
-        planFlush();
-    }
-
-    private boolean read() {
-        if (!input.hasRemaining() && input.capacity() < 2 * MAX_FRAME_BYTES) {
-            input = ByteBuffer.allocate(2 * MAX_FRAME_BYTES).put(input.flip());
-        }
-        try {
-            return channel.read(input) >= 0;
-        } catch (IOException lost) {
-            return false;
-        }
-    }
-
-    private void deliverFrames(FrameHandler protocol) {
-        int end = input.position();
-        int start = 0;
-        while (!closed && end - start >= Integer.BYTES && output.pending() < STOP_READING_BYTES) {
-            int first = input.getInt(start);
-            int size = first == MAGIC ? HEADER_BYTES : first;
+    private void deliverFrames() {
+        while (input.readableBytes() >= Integer.BYTES && output.pending() < STOP_READING_BYTES) {
+            int first = input.getInt(input.readerIndex());
+            int size = first == MAGIC || handler == null ? HEADER_BYTES : first;
             if (size < HEADER_BYTES || size > MAX_FRAME_BYTES) {
                 abort(
                         "amqp:connection:framing-error",
@@ -169,37 +153,89 @@ public final class FrameSocket {
                                 + Integer.toUnsignedString(size) + ".");
                 return;
             }
-            if (end - start < size) {
+            if (input.readableBytes() < size) {
                 break;
             }
-            protocol.onFrame(Arrays.copyOfRange(input.array(), start, start + size));
-            start += size;
+            if (handler == null) {
+                handler = greet();
+            }
+            byte[] frame = new byte[size];
+            input.readBytes(frame);
+            peer.hold(-size);
+            handler.onFrame(frame);
         }
-        if (start > 0) {
-            input.limit(end).position(start).compact();
+        if (input.isReadable()) {
+            input.discardSomeReadBytes();
+        } else {
+            dropInput();
         }
+        boolean keepsUp = output.pending() < STOP_READING_BYTES;
+        mustResume |= !keepsUp;
+        peer.channel().config().setAutoRead(keepsUp);
     }
 
-    private void planFlush() {
-        if (!flushPlanned) {
-            flushPlanned = true;
-            loop.atEndOfTurn(() -> guard(this::flush));
+    private FrameHandler greet() {
+        long header = input.getLong(input.readerIndex());
+        skipsSasl = header == AMQP_HEADER;
+        if (!skipsSasl && header != SASL_HEADER) {
+            handshakeFailed("its protocol header was " + ByteBufUtil.hexDump(input, input.readerIndex(), HEADER_BYTES)
+                    + ", but Service Bus speaks only AMQP 1.0.");
         }
+        peer.beginService();
+        return protocol.apply(this);
+    }
+
+    private boolean isBackedUp() {
+        long pending = output.pending();
+        return pending >= CONGESTED_BYTES || (pending > 0 && peer.peers().isMemoryTight());
     }
 
     private void flush() {
         flushPlanned = false;
-        if (closed) {
-            return;
+        if (!peer.isClosed()) {
+            guard(output::flush);
         }
+    }
+
+    /** Resuming waits for the next batch even if all was written, so that other connections get their share. */
+    private void planResume() {
+        if (mustResume && !isBackedUp()) {
+            mustResume = false;
+            loop().execute(() -> guard(this::resume));
+        }
+    }
+
+    private void resume() {
+        deliverFrames();
+        if (handler != null && !peer.isClosed()) {
+            handler.onWritable();
+        }
+    }
+
+    private void sayLastWord(String condition, String description) {
         try {
-            output.flushTo(channel);
-        } catch (IOException lost) {
-            close();
-            return;
+            if (handler != null) {
+                handler.onAbort(condition, description);
+            }
+        } catch (RuntimeException ignored) {
+            // The last word is a courtesy; a broken connection may be past it.
         }
-        // Resuming waits for the next turn even if all was written, so that other connections get theirs.
-        key.interestOps((output.pending() < STOP_READING_BYTES ? SelectionKey.OP_READ : 0)
-                | (output.pending() > 0 || mustResume ? SelectionKey.OP_WRITE : 0));
+    }
+
+    private void cleanUp() {
+        dropInput();
+        output.flush();
+        try {
+            if (handler != null) {
+                handler.onClosed();
+            }
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(FrameSocket.class).warn("Could not free all that an AMQP connection held", e);
+        }
+    }
+
+    private void dropInput() {
+        input.release();
+        input = Unpooled.EMPTY_BUFFER;
     }
 }

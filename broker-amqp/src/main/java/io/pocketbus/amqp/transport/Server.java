@@ -1,194 +1,119 @@
 package io.pocketbus.amqp.transport;
 
+import io.pocketbus.shaded.netty.bootstrap.ServerBootstrap;
+import io.pocketbus.shaded.netty.channel.Channel;
+import io.pocketbus.shaded.netty.channel.ChannelFuture;
+import io.pocketbus.shaded.netty.channel.ChannelInitializer;
+import io.pocketbus.shaded.netty.channel.ChannelOption;
+import io.pocketbus.shaded.netty.channel.socket.nio.NioServerSocketChannel;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
-import java.net.StandardSocketOptions;
-import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
-/** Listens, and gives each socket to AMQP or HTTP according to its first four bytes (WIRE-27). */
+/** Listens, and serves every protocol on every port, from one I/O thread and a few threads for HTTP handlers. */
 public final class Server {
     private static final int BACKLOG = 512;
-    private static final long ACCEPT_PAUSE_MILLIS = 100;
+    private static final int HTTP_THREADS = 8;
 
-    private final EventLoop loop;
-    private final Limits limits;
-    private final Function<FrameSocket, FrameHandler> amqp;
-    private final HttpHandler httpHandler;
-    private final List<ServerSocketChannel> listeners = new ArrayList<>();
-    private final Set<Newcomer> newcomers = new LinkedHashSet<>();
-    private final Set<FrameSocket> amqpSockets = new HashSet<>();
-    private final Thread thread;
-    private @Nullable HttpSockets httpSockets;
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+    private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
+            HTTP_THREADS,
+            HTTP_THREADS,
+            5,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Server::newWorker,
+            (cleanUp, closedPool) -> cleanUp.run());
+    private final EventLoop loop = new EventLoop(this::onEnd);
+    private final Peers peers;
+    private final List<Integer> ports;
+    private volatile boolean stopping;
 
     /**
-     * Starts to serve both protocols on each of the addresses.
+     * Starts to serve on each of the addresses.
      *
      * @throws UncheckedIOException if one of them cannot be listened on
      */
-    public Server(
-            List<InetSocketAddress> addresses,
-            Limits limits,
-            Function<FrameSocket, FrameHandler> amqp,
-            HttpHandler http) {
-        this.limits = limits;
-        this.amqp = amqp;
-        this.httpHandler = http;
-        try {
-            loop = new EventLoop();
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot wait for sockets: " + e.getMessage() + ".", e);
-        }
-        thread = new Thread(() -> loop.run(this::closeSockets), "pocketbus-amqp");
-        thread.setDaemon(true);
-        addresses.forEach(this::listen);
-        thread.start();
+    public Server(List<InetSocketAddress> addresses, Limits limits, Services services) {
+        workers.allowCoreThreadTimeOut(true);
+        peers = new Peers(loop, limits);
+        ServerBootstrap bootstrap = new ServerBootstrap()
+                .group(loop.netty())
+                .channelFactory(NioServerSocketChannel::new)
+                .option(ChannelOption.SO_BACKLOG, BACKLOG)
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childHandler(new ChannelInitializer<Channel>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        peers.admit(channel)
+                                .ifPresent(peer -> channel.pipeline()
+                                        .addLast(new ProtocolDetector(peer, services, workers), peer));
+                    }
+                });
+        ports = addresses.stream().map(address -> listen(bootstrap, address)).toList();
     }
 
-    /** Returns the port of the address at that position. */
-    public int port(int index) {
-        return listeners.get(index).socket().getLocalPort();
+    /** Returns the ports, in the order of the addresses. */
+    public List<Integer> ports() {
+        return ports;
+    }
+
+    /** Completes when the server has closed, and fails if nobody asked it to. */
+    public CompletionStage<Void> ended() {
+        return ended.minimalCompletionStage();
     }
 
     /** Begins to close, without waiting. */
     public void stop() {
-        loop.stop();
+        stopping = true;
+        loop.execute(() -> {
+            peers.closeAll();
+            loop.stop();
+        });
     }
 
     /** Closes every socket, and returns once the ports are free. */
     public void close() {
         stop();
         try {
-            thread.join();
+            loop.awaitEnd();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void listen(InetSocketAddress address) {
-        try {
-            ServerSocketChannel listener = ServerSocketChannel.open();
-            listeners.add(listener);
-            listener.bind(address, BACKLOG);
-            SelectionKey key = loop.register(listener, SelectionKey.OP_ACCEPT, () -> {});
-            key.attach((Runnable) () -> accept(listener, key));
-        } catch (IOException e) {
-            listeners.forEach(Sockets::close);
-            loop.close();
+    private int listen(ServerBootstrap bootstrap, InetSocketAddress address) {
+        ChannelFuture bound = bootstrap.bind(address).awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            close();
             throw new UncheckedIOException(
-                    "Cannot listen on " + address.getHostString() + " port " + address.getPort() + ": " + e.getMessage()
-                            + ". Choose another port, or 0 for any free one.",
-                    e);
+                    "Cannot listen on " + address.getHostString() + " port " + address.getPort() + ": "
+                            + bound.cause().getMessage() + ". Choose another port, or 0 for any free one.",
+                    bound.cause() instanceof IOException cause ? cause : new IOException(bound.cause()));
+        }
+        // A server that has lost a port must not seem to be alive.
+        var unused = bound.channel().closeFuture().addListener(closed -> loop.stop());
+        return ((InetSocketAddress) bound.channel().localAddress()).getPort();
+    }
+
+    private void onEnd() {
+        workers.shutdown();
+        if (stopping) {
+            ended.complete(null);
+        } else {
+            ended.completeExceptionally(new IllegalStateException("The endpoint's I/O thread has failed."));
         }
     }
 
-    private void accept(ServerSocketChannel listener, SelectionKey key) {
-        try {
-            SocketChannel channel = listener.accept();
-            if (channel != null) {
-                admit(channel);
-            }
-        } catch (IOException outOfDescriptors) {
-            key.interestOps(0);
-            loop.schedule(ACCEPT_PAUSE_MILLIS, () -> key.interestOps(SelectionKey.OP_ACCEPT));
-        }
-    }
-
-    private void admit(SocketChannel channel) {
-        int open = newcomers.size() + amqpSockets.size() + (httpSockets == null ? 0 : httpSockets.count());
-        if (open >= limits.maxSockets()) {
-            if (newcomers.isEmpty()) {
-                Sockets.close(channel);
-                return;
-            }
-            // Sockets that say nothing must not keep out one that will.
-            newcomers.iterator().next().dismiss();
-        }
-        try {
-            channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-            newcomers.add(new Newcomer(channel));
-        } catch (IOException alreadyGone) {
-            Sockets.close(channel);
-        }
-    }
-
-    private void closeSockets() {
-        listeners.forEach(Sockets::close);
-        List.copyOf(newcomers).forEach(Newcomer::dismiss);
-        for (FrameSocket socket : List.copyOf(amqpSockets)) {
-            socket.abort("amqp:connection:forced", "The Pocketbus endpoint is closing.");
-        }
-        if (httpSockets != null) {
-            httpSockets.close();
-        }
-    }
-
-    /** Serves the HTTP requests of one socket, blocking. */
-    public interface HttpHandler {
-        /** Returns when the peer has no more to ask. */
-        void serve(InputStream in, OutputStream out) throws IOException;
-    }
-
-    /** A socket that has not yet shown which protocol it speaks. */
-    private final class Newcomer {
-        private final ByteBuffer firstBytes = ByteBuffer.allocate(Integer.BYTES);
-        private final SocketChannel channel;
-        private final SelectionKey key;
-        private final EventLoop.Timer deadline;
-
-        Newcomer(SocketChannel channel) throws IOException {
-            this.channel = channel;
-            key = loop.register(channel, SelectionKey.OP_READ, this::read);
-            deadline = loop.schedule(limits.patience().toMillis(), this::dismiss);
-        }
-
-        void dismiss() {
-            forget();
-            Sockets.close(channel);
-        }
-
-        private void read() {
-            try {
-                if (channel.read(firstBytes) < 0) {
-                    dismiss();
-                } else if (!firstBytes.hasRemaining()) {
-                    handOver();
-                }
-            } catch (IOException lost) {
-                dismiss();
-            }
-        }
-
-        private void handOver() {
-            forget();
-            if (firstBytes.getInt(0) == FrameSocket.MAGIC) {
-                FrameSocket socket = new FrameSocket(loop, key, amqpSockets::remove);
-                amqpSockets.add(socket);
-                socket.start(amqp);
-                return;
-            }
-            key.cancel();
-            if (httpSockets == null) {
-                httpSockets = new HttpSockets(loop, limits, httpHandler);
-            }
-            httpSockets.serve(channel, firstBytes.array());
-        }
-
-        private void forget() {
-            deadline.cancel();
-            newcomers.remove(this);
-        }
+    private static Thread newWorker(Runnable work) {
+        Thread thread = new Thread(work, "pocketbus-http");
+        thread.setDaemon(true);
+        return thread;
     }
 }

@@ -1,4 +1,7 @@
-/** Sockets and the one thread that serves them. It knows where a frame ends, and nothing of what it says. */
+/**
+ * Sockets and the one thread that serves them: TLS, WebSocket, and where an AMQP frame or an HTTP request ends. It knows
+ * nothing of what they say. This is the only package that touches Netty.
+ */
 @NullMarked
 package io.pocketbus.amqp.transport;
 

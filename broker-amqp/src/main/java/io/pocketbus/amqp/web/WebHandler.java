@@ -8,4 +8,9 @@ public interface WebHandler {
      * should not wait for messages. If it throws, the peer gets status 500 and the failure is logged.
      */
     void handle(WebExchange exchange);
+
+    /** Words the answer to a request that is malformed or too large, or on which {@link #handle} threw. It must not block. */
+    default WebResponse error(int status, String detail) {
+        return WebResponse.of(status, "text/plain", detail);
+    }
 }

@@ -5,7 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pocketbus.ServiceBusAuthenticationException;
+import io.pocketbus.admin.AuthorizationRule;
+import io.pocketbus.admin.AuthorizationRule.Right;
+import io.pocketbus.admin.TopicOptions;
+import io.pocketbus.amqp.AmqpEndpoint;
+import io.pocketbus.core.Pocketbus;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -14,11 +23,66 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AccessPolicyTest {
     private static final Instant LATER = Instant.parse("2200-01-01T00:00:00Z");
 
-    private final AccessPolicy policy = AccessPolicy.requiring("root", "secret");
+    private final Pocketbus bus = Pocketbus.create();
+    private final AccessPolicy open = new AccessPolicy(List.of(), Map.of(), bus.admin());
+    private final AccessPolicy policy = new AccessPolicy(
+            List.of(new AuthorizationRule("root", "secret", null, Set.of(Right.MANAGE))),
+            Map.of("named", Set.of(Right.SEND)),
+            bus.admin());
+
+    @AfterEach
+    void close() {
+        bus.close();
+    }
 
     @Test
     void anOpenPolicyGrantsEverythingToAnyone() {
-        assertThat(AccessPolicy.open().verify("").covers("orders")).isTrue();
+        for (String token :
+                List.of("", "made-up", "SharedAccessSignature x", Tokens.sign("sb://h/q", "a", "b", LATER))) {
+            assertThat(open.verify(token)).isEqualTo(Grant.EVERYTHING);
+        }
+        assertThat(open.logIn("anyone", "anything")).containsExactly(Grant.EVERYTHING);
+    }
+
+    @Test
+    void aBearerTokenIsAcceptedOnlyIfItWasNamed() {
+        assertThat(policy.verify("named").rights()).containsExactly(Right.SEND);
+        assertThat(policy.verify("Bearer named").rights()).containsExactly(Right.SEND);
+        assertThat(policy.logIn("$jwt", "named")).containsExactly(policy.verify("named"));
+
+        assertRefused("Bearer other", "InvalidToken");
+        assertRefused("secret", "InvalidToken");
+        assertRefused("", "MissingToken");
+    }
+
+    @Test
+    void aLoginNeedsAKeyAndItsOwnName() {
+        assertThat(policy.logIn("root", "secret")).containsExactly(Grant.EVERYTHING);
+
+        for (List<String> login : List.of(List.of("root", "guess"), List.of("other", "secret"), List.of("$jwt", "x"))) {
+            assertThatThrownBy(() -> policy.logIn(login.get(0), login.get(1)))
+                    .isInstanceOf(ServiceBusAuthenticationException.class);
+        }
+    }
+
+    @Test
+    void eitherKeyOfAnEntitysRuleHasItsRightsOnThatEntityAlone() {
+        AuthorizationRule rule = new AuthorizationRule("reader", Tokens.KEY, Tokens.OTHER_KEY, Set.of(Right.LISTEN));
+        bus.admin()
+                .createTopic(
+                        "eu/events",
+                        TopicOptions.builder().authorizationRules(List.of(rule)).build());
+        bus.admin().createQueue("orders");
+
+        for (String key : List.of(Tokens.KEY, Tokens.OTHER_KEY)) {
+            String token = Tokens.sign("sb://host/eu/events/subscriptions/audit", "reader", key, LATER);
+            assertThat(policy.verify(token).rights()).containsExactly(Right.LISTEN);
+            assertThat(open.verify(token).rights()).containsExactly(Right.LISTEN);
+            assertThat(policy.logIn("reader", key))
+                    .containsExactly(new Grant("eu/events", Set.of(Right.LISTEN), Grant.NEVER));
+        }
+        assertRefused(Tokens.sign("sb://host/orders", "reader", Tokens.KEY, LATER), "InvalidSignature");
+        assertRefused(Tokens.sign("sb://host/", "reader", Tokens.KEY, LATER), "InvalidSignature");
     }
 
     @ParameterizedTest
@@ -66,8 +130,6 @@ class AccessPolicyTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "",
-                "Bearer abc",
                 "SharedAccessSignature sr=a&se=1&skn=root",
                 "SharedAccessSignature sr=%&sig=AA&se=1&skn=root",
                 "SharedAccessSignature sr=a&sig=AA&se=soon&skn=root"
@@ -79,7 +141,8 @@ class AccessPolicyTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "a;b", "a b", "a\nb"})
     void aKeyMustFitInAConnectionString(String key) {
-        assertThatIllegalArgumentException().isThrownBy(() -> AccessPolicy.requiring("root", key));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> AmqpEndpoint.builder(bus).key("root", key));
     }
 
     private void assertRefused(String token, String reason) {

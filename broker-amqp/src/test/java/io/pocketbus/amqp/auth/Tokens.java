@@ -11,6 +11,11 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** Signs tokens as a client does. */
 public final class Tokens {
+    /** Keys of the form that Azure makes: 256 bits in Base64. */
+    public static final String KEY = "A".repeat(43) + "=";
+
+    public static final String OTHER_KEY = "B".repeat(42) + "A=";
+
     private Tokens() {}
 
     public static String sign(String resource, String keyName, String key, Instant expiry) {

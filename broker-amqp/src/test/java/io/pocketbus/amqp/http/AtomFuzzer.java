@@ -3,12 +3,13 @@ package io.pocketbus.amqp.http;
 import static io.pocketbus.fuzz.Choices.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pocketbus.amqp.auth.AccessPolicy;
+import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.fuzz.Choices;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.SocketException;
 import java.util.List;
 import java.util.function.Supplier;
 import javax.xml.parsers.DocumentBuilder;
@@ -16,7 +17,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.xml.sax.SAXException;
 
-/** Any HTTP request is answered, without a socket, and afterwards every listing is still well-formed XML. */
+/** Any HTTP request is answered, and afterwards every listing is still well-formed XML. */
 public final class AtomFuzzer {
     private static final DocumentBuilder PARSER = parser();
     private static final List<String> LISTINGS =
@@ -36,11 +37,11 @@ public final class AtomFuzzer {
     }
 
     public static void fuzzerTestOneInput(byte[] data) {
-        try (Pocketbus bus = Pocketbus.create()) {
+        try (Pocketbus bus = Pocketbus.create();
+                AmqpEndpoint api = AmqpEndpoint.start(bus)) {
             bus.admin().createQueue("q");
             bus.admin().createTopic("t");
             bus.admin().createSubscription("t", "s");
-            HttpApi api = new HttpApi(bus.connect(), AccessPolicy.open());
 
             String answer = serve(api, new AtomFuzzer(data).request());
             check(!answer.matches("(?s)HTTP/1.1 50[03].*"), answer);
@@ -56,14 +57,14 @@ public final class AtomFuzzer {
         }
     }
 
-    private static String serve(HttpApi api, byte[] request) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
+    private static String serve(AmqpEndpoint api, byte[] request) {
         try {
-            api.serve(new ByteArrayInputStream(request), out);
-        } catch (IOException cutShort) {
-            // The server closes the socket.
+            return RawHttp.exchange(api.port(), request);
+        } catch (SocketException cutShort) {
+            return "";
+        } catch (IOException unanswered) {
+            throw new AssertionError(unanswered);
         }
-        return out.toString(UTF_8);
     }
 
     private byte[] request() {

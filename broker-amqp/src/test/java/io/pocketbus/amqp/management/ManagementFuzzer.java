@@ -60,7 +60,11 @@ public final class ManagementFuzzer {
 
     private ManagementFuzzer(byte[] data, Pocketbus bus) {
         choices = new Choices(data);
-        context = new ConnectionContext(null, Adapters.connect(bus), Tier.STANDARD, new Grants(AccessPolicy.open()));
+        context = new ConnectionContext(
+                null,
+                Adapters.connect(bus),
+                Tier.STANDARD,
+                new Grants(new AccessPolicy(List.of(), Map.of(), bus.admin())));
         bus.admin().createQueue("q");
         bus.admin()
                 .createQueue(

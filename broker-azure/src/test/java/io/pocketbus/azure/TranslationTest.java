@@ -150,6 +150,34 @@ class TranslationTest extends LoopbackFixture {
     }
 
     @Test
+    void aMessageInTheSdksReserveIsRefusedRatherThanDropped() {
+        send(ServiceBusMessage.builder().body(new byte[257_000]));
+
+        assertThatThrownBy(() -> send(ServiceBusMessage.builder().body(new byte[259_000])))
+                .isInstanceOf(MessageSizeExceededException.class)
+                .hasMessageContaining("258048 bytes");
+        assertThat(activeMessages()).isEqualTo(1);
+    }
+
+    @Test
+    void aSettlementThatIsRefusedFailsTheCommitAndNothingIsApplied() {
+        send(ServiceBusMessage.builder());
+        ServiceBusReceiver receiver = remote.getQueueReceiver("orders");
+        var message = receiveOne(receiver);
+
+        try (var transaction = remote.beginTransaction()) {
+            remote.getQueueSender("orders").sendMessage(ServiceBusMessage.of("next"), transaction);
+            receiver.completeMessage(message, transaction);
+            receiver.deadLetterMessage(message, transaction);
+            assertThatThrownBy(transaction::commit).isInstanceOf(ServiceBusException.class);
+        }
+
+        assertThat(bus.client().getQueueReceiver("orders").peekMessages(2))
+                .singleElement()
+                .satisfies(left -> assertThat(left.sequenceNumber()).isEqualTo(message.sequenceNumber()));
+    }
+
+    @Test
     void whatTheSdkCannotDoIsRefusedByName() {
         assertThatThrownBy(() -> remote.listQueueSessions("orders"))
                 .isInstanceOf(ServiceBusException.class)

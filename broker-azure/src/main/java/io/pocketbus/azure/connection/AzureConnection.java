@@ -94,6 +94,11 @@ final class AzureConnection implements Connection {
         throw Failures.notInSdk("break its connection on purpose", "Inject faults into an in-process namespace.");
     }
 
+    /** The SDK has no public call that unlocks a message without counting a delivery. */
+    public boolean canRelease() {
+        return false;
+    }
+
     @Override
     public CompletableFuture<?> closedLinksAtRest() {
         return sdk.closedLinksAtRest();

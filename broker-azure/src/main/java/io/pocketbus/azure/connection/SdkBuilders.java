@@ -117,8 +117,8 @@ final class SdkBuilders {
                 ? "SharedAccessSignature=" + address.sharedAccessSignature()
                 : "SharedAccessKeyName=" + address.sharedAccessKeyName() + ";SharedAccessKey="
                         + address.sharedAccessKey();
-        return "Endpoint=sb://" + address.fullyQualifiedNamespace() + ";" + secret + ";UseDevelopmentEmulator="
-                + address.useDevelopmentEmulator();
+        return "Endpoint=sb://" + address.fullyQualifiedNamespace() + ";" + secret
+                + (address.useDevelopmentEmulator() ? ";UseDevelopmentEmulator=true" : "");
     }
 
     /** The SDK drops the port and insists on HTTPS, even for an emulator. */

@@ -2,6 +2,7 @@ package io.pocketbus.azure.links;
 
 import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
 import com.azure.messaging.servicebus.ServiceBusReceiverAsyncClient;
+import com.azure.messaging.servicebus.ServiceBusTransactionContext;
 import io.pocketbus.MessageNotFoundException;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusReceiveMode;
@@ -23,24 +24,21 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Flux;
 
 /** Receives from one entity, or from one session of it. */
 public final class AzureReceiver implements ReceiverLink {
     private final SdkConnection sdk;
     private final EntityPath path;
     private final boolean deleting;
-    private final ServiceBusReceiverAsyncClient client;
     private final @Nullable AzureSession session;
     private final Consumer<CompletableFuture<?>> onClosing;
     private final Settler settler;
     private final Inbox inbox;
-    private final CreditDrain drain;
-    private final AtomicBoolean detached = new AtomicBoolean();
+    private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Makes a receiver without a session, which opens nothing until it is used. */
     public AzureReceiver(SdkConnection sdk, EntityPath path, ServiceBusReceiveMode mode) {
-        this(sdk, path, mode, sdk.newReceiver(path), null, closing -> {});
+        this(sdk, path, mode, null, closing -> {});
     }
 
     /** Tells {@code onClosing} when it starts to close, with a future for the end of that. */
@@ -48,22 +46,17 @@ public final class AzureReceiver implements ReceiverLink {
             SdkConnection sdk,
             EntityPath path,
             ServiceBusReceiveMode mode,
-            ServiceBusReceiverAsyncClient client,
             @Nullable AzureSession session,
             Consumer<CompletableFuture<?>> onClosing) {
         this.sdk = sdk;
         this.path = path;
-        this.client = client;
         this.session = session;
         this.onClosing = onClosing;
         deleting = mode == ServiceBusReceiveMode.RECEIVE_AND_DELETE;
-        settler = new Settler(sdk, path, session == null ? null : client);
-        drain = new CreditDrain(sdk);
-        inbox = new Inbox(new Link(), sdk.scheduler, deleting, session);
-        if (session != null) {
-            // The end of the link is the only sign that the session's lock is lost.
-            inbox.listen();
-        }
+        settler = new Settler(sdk, path, session == null ? null : session.client);
+        inbox = session == null
+                ? new PlainInbox(sdk, path, settler, deleting)
+                : new SessionInbox(sdk, path, session, settler, deleting);
     }
 
     @Override
@@ -84,17 +77,18 @@ public final class AzureReceiver implements ReceiverLink {
     @Override
     public CompletableFuture<List<Delivery>> peek(long fromSequenceNumber, int maxCount) {
         checkSession();
-        return sdk.repeatableRequest(() -> client.peekMessages(maxCount, fromSequenceNumber)
-                .<Delivery>map(message -> new AzureDelivery(message, client, Lock.NONE))
+        return sdk.retriedRequest(() -> requests()
+                .peekMessages(maxCount, fromSequenceNumber)
+                .<Delivery>map(message -> new AzureDelivery(message, null, Lock.NONE))
                 .collectList());
     }
 
     @Override
     public CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers) {
         checkSession();
-        ServiceBusReceiverAsyncClient by = session == null ? sdk.manager(path) : client;
-        return sdk.request(() -> by.receiveDeferredMessages(sequenceNumbers)
-                        .map(message -> new AzureDelivery(message, by, lock()))
+        return sdk.retriedRequest(() -> requests()
+                        .receiveDeferredMessages(sequenceNumbers)
+                        .map(message -> new AzureDelivery(message, null, lock()))
                         .collectList())
                 .thenCompose(found -> {
                     // The SDK turns the service's refusal into an empty answer.
@@ -111,11 +105,11 @@ public final class AzureReceiver implements ReceiverLink {
     public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
         checkSession();
         AzureDelivery ours = AzureDelivery.of(delivery);
-        CompletableFuture<Void> settled =
-                AzureTransaction.within(transaction, context -> watch(settler.settle(ours, settlement, context)));
-        return session != null && settlement.outcome() == Settlement.Outcome.ABANDON
-                ? settled.thenRun(inbox::releaseArrived)
-                : settled;
+        if (transaction == null) {
+            return settleNow(ours, settlement, null);
+        }
+        ((AzureTransaction) transaction).settleOnCommit(context -> settleNow(ours, settlement, context));
+        return CompletableFuture.allOf();
     }
 
     @Override
@@ -125,7 +119,7 @@ public final class AzureReceiver implements ReceiverLink {
                     "A message of a session has no lock of its own. Renew the session's lock instead.");
         }
         ServiceBusReceivedMessage message = AzureDelivery.of(delivery).sdk();
-        return sdk.repeatableRequest(() -> client.renewMessageLock(message).map(OffsetDateTime::toInstant));
+        return sdk.retriedRequest(() -> requests().renewMessageLock(message).map(OffsetDateTime::toInstant));
     }
 
     /** Only a server in front of a back end asks this. */
@@ -141,31 +135,34 @@ public final class AzureReceiver implements ReceiverLink {
 
     @Override
     public void close() {
-        inbox.close();
-        detachAfter(() -> sdk.trackDrain(drain.start(inbox)));
+        if (closed.compareAndSet(false, true)) {
+            onClosing.accept(sdk.trackDetach(inbox.close()));
+        }
     }
 
     /** Gives up the link of a session that is no longer held. */
     void detach() {
-        detachAfter(CompletableFuture::allOf);
-    }
-
-    private void detachAfter(Supplier<CompletableFuture<?>> firstStep) {
-        if (detached.compareAndSet(false, true)) {
-            CompletableFuture<?> settled = firstStep.get().thenCompose(done -> settler.allFinished());
-            onClosing.accept(sdk.inBackgroundAfter(settled, () -> {
-                // In this order, since a session's client waits for the service only if it is the one to detach.
-                try {
-                    sdk.close(client);
-                } finally {
-                    inbox.detach();
-                }
-            }));
+        if (closed.compareAndSet(false, true)) {
+            onClosing.accept(inbox.detach());
         }
     }
 
     boolean isDetached() {
-        return detached.get();
+        return closed.get();
+    }
+
+    private CompletableFuture<Void> settleNow(
+            AzureDelivery delivery, Settlement settlement, @Nullable ServiceBusTransactionContext transaction) {
+        checkSession();
+        Supplier<CompletableFuture<Void>> call = () -> watch(settler.settle(delivery, settlement, transaction));
+        return settlement.outcome() == Settlement.Outcome.ABANDON && inbox instanceof SessionInbox ordered
+                ? ordered.abandon(delivery, call)
+                : call.get();
+    }
+
+    /** Returns the client for calls that go by request and response. */
+    private ServiceBusReceiverAsyncClient requests() {
+        return session == null ? sdk.manager(path) : session.client;
     }
 
     private <T> CompletableFuture<T> watch(CompletableFuture<T> call) {
@@ -183,38 +180,5 @@ public final class AzureReceiver implements ReceiverLink {
             return Lock.NONE;
         }
         return session == null ? Lock.MESSAGE : Lock.SESSION;
-    }
-
-    private final class Link implements Inbox.Source {
-        private boolean followed;
-
-        @Override
-        public Flux<ServiceBusReceivedMessage> messages() {
-            Flux<ServiceBusReceivedMessage> messages = client.receiveMessages();
-            if (!followed) {
-                if (session == null) {
-                    sdk.internals.onEachLink(client, drain::follow);
-                } else {
-                    drain.follow(sdk.internals.sessionLink(client));
-                }
-                followed = true;
-            }
-            return messages;
-        }
-
-        @Override
-        public AzureDelivery translate(ServiceBusReceivedMessage message) {
-            return new AzureDelivery(message, client, lock());
-        }
-
-        @Override
-        public CompletableFuture<?> unlock(AzureDelivery delivery) {
-            return settler.release(delivery);
-        }
-
-        @Override
-        public CompletableFuture<?> delete(List<AzureDelivery> deliveries) {
-            return settler.delete(deliveries);
-        }
     }
 }

@@ -27,7 +27,7 @@ public final class AzureSender implements SenderLink {
     private static final int MOST_IN_BATCH = 4500;
 
     /** The empty sections and the wrapping that the SDK adds to each message, beyond its {@code sizeInBytes()}. */
-    private static final int MESSAGE_OVERHEAD = 64;
+    private static final int MESSAGE_OVERHEAD = 80;
 
     /** Room for a batch's envelope, which repeats the first message's ids. */
     private static final int ENVELOPE = 1024;
@@ -43,7 +43,7 @@ public final class AzureSender implements SenderLink {
 
     @Override
     public CompletableFuture<Limits> attach() {
-        return SdkConnection.start(() -> client.createMessageBatch().map(AzureSender::limitsOf));
+        return sdk.start(() -> client.createMessageBatch().map(AzureSender::limitsOf));
     }
 
     /** Always sends a batch: the SDK would split a list that is too large, and drop a message just under the limit. */
@@ -52,9 +52,9 @@ public final class AzureSender implements SenderLink {
         var translated = translate(messages);
         return AzureTransaction.within(
                 transaction,
-                context -> sdk.finishBeforeClosing(SdkConnection.start(() -> client.createMessageBatch()
+                context -> sdk.finishBeforeClosing(sdk.start(() -> client.createMessageBatch()
                         .flatMap(batch -> {
-                            sdk.internals.fill(batch, translated);
+                            fill(batch, translated);
                             return context == null ? client.sendMessages(batch) : client.sendMessages(batch, context);
                         }))));
     }
@@ -67,7 +67,7 @@ public final class AzureSender implements SenderLink {
                 OutgoingMessages.utc(requireNonNull(messages.get(0).scheduledEnqueueTime()));
         return AzureTransaction.within(
                 transaction,
-                context -> sdk.finishBeforeClosing(sdk.request(() -> schedule(translated, time, context))));
+                context -> sdk.finishBeforeClosing(sdk.retriedRequest(() -> schedule(translated, time, context))));
     }
 
     @Override
@@ -75,7 +75,7 @@ public final class AzureSender implements SenderLink {
         if (transaction != null) {
             throw Failures.notInSdk("cancel scheduled messages in a transaction", "Cancel them after the commit.");
         }
-        return sdk.finishBeforeClosing(sdk.request(() -> client.cancelScheduledMessages(sequenceNumbers)));
+        return sdk.finishBeforeClosing(sdk.retriedRequest(() -> client.cancelScheduledMessages(sequenceNumbers)));
     }
 
     /** The link is the connection's, and closes with it. */
@@ -108,8 +108,22 @@ public final class AzureSender implements SenderLink {
         return translated;
     }
 
+    private static void fill(
+            ServiceBusMessageBatch batch, List<com.azure.messaging.servicebus.ServiceBusMessage> messages) {
+        int room = roomIn(batch);
+        if (!messages.stream().allMatch(batch::tryAddMessage)) {
+            throw new MessageSizeExceededException("A send through Microsoft's Java SDK may take " + room
+                    + " bytes here, and this one takes more, so nothing was sent. Send fewer or smaller messages.");
+        }
+    }
+
     private static Limits limitsOf(ServiceBusMessageBatch empty) {
-        int link = empty.getMaxSizeInBytes();
-        return new Limits(link, Math.min(link, LARGEST_BATCH) - ENVELOPE, MOST_IN_BATCH, MESSAGE_OVERHEAD);
+        int room = roomIn(empty);
+        return new Limits(room, Math.min(room, LARGEST_BATCH) - ENVELOPE, MOST_IN_BATCH, MESSAGE_OVERHEAD);
+    }
+
+    /** The SDK keeps a 64th of the service's limit in reserve. */
+    private static int roomIn(ServiceBusMessageBatch empty) {
+        return empty.getMaxSizeInBytes() - empty.getSizeInBytes();
     }
 }

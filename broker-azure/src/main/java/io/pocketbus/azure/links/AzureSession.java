@@ -12,8 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A link's hold on a session. */
 final class AzureSession implements SessionLock {
+    final ServiceBusReceiverAsyncClient client;
+
     private final SdkConnection sdk;
-    private final ServiceBusReceiverAsyncClient client;
     private volatile Instant lockedUntil = Instant.EPOCH;
     private volatile boolean lost;
 
@@ -36,14 +37,14 @@ final class AzureSession implements SessionLock {
     @Override
     public CompletableFuture<Instant> renew() {
         checkHeld();
-        return sdk.repeatableRequest(
+        return sdk.retriedRequest(
                 () -> client.renewSessionLock().map(OffsetDateTime::toInstant).doOnNext(end -> lockedUntil = end));
     }
 
     @Override
     public CompletableFuture<byte @Nullable []> getState() {
         checkHeld();
-        return sdk.repeatableRequest(client::getSessionState);
+        return sdk.retriedRequest(client::getSessionState);
     }
 
     @Override
@@ -53,7 +54,7 @@ final class AzureSession implements SessionLock {
         }
         checkHeld();
         byte[] copy = state == null ? null : state.clone();
-        return sdk.repeatableRequest(() -> client.setSessionState(copy));
+        return sdk.retriedRequest(() -> client.setSessionState(copy));
     }
 
     /** Requests name only the session, so without this check they could act on a later holder's lock. */

@@ -3,17 +3,26 @@ package io.pocketbus.azure.links;
 import com.azure.messaging.servicebus.ServiceBusSenderAsyncClient;
 import com.azure.messaging.servicebus.ServiceBusTransactionContext;
 import io.pocketbus.spi.Transaction;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
-/** A transaction, which is declared to the service with its first operation. */
+/**
+ * A transaction, which is declared to the service with its first operation.
+ *
+ * <p>Its settlements are sent only with the commit. The SDK lets a message be settled once, even if that was rolled
+ * back, so sending them sooner would leave a handler that fails unable to abandon its message.
+ */
 public final class AzureTransaction implements Transaction {
     private final SdkConnection sdk;
     private @Nullable CompletableFuture<ServiceBusTransactionContext> declared;
     private CompletableFuture<?> lastOperation = CompletableFuture.allOf();
+    private final List<Function<@Nullable ServiceBusTransactionContext, CompletableFuture<Void>>> settlements =
+            new ArrayList<>();
     private boolean finished;
 
     /** Begins a transaction, with no call to the service. */
@@ -28,9 +37,22 @@ public final class AzureTransaction implements Transaction {
         return transaction == null ? operation.apply(null) : ((AzureTransaction) transaction).enlist(operation);
     }
 
+    synchronized void settleOnCommit(
+            Function<@Nullable ServiceBusTransactionContext, CompletableFuture<Void>> settlement) {
+        settlements.add(settlement);
+    }
+
     @Override
     public synchronized CompletableFuture<Void> commit() {
-        return finish(ServiceBusSenderAsyncClient::commitTransaction);
+        CompletableFuture<Void> settled = CompletableFuture.allOf();
+        for (var settlement : settlements) {
+            settled = settled.thenCompose(previous -> enlist(settlement));
+        }
+        settlements.clear();
+        return settled.exceptionallyCompose(failure -> rollback()
+                        .handle((done, ignored) -> true)
+                        .thenCompose(done -> CompletableFuture.failedFuture(failure)))
+                .thenCompose(done -> finish(ServiceBusSenderAsyncClient::commitTransaction));
     }
 
     /** There is nothing to roll back if the service refused the transaction, or the connection has closed. */
@@ -47,7 +69,7 @@ public final class AzureTransaction implements Transaction {
             Function<@Nullable ServiceBusTransactionContext, CompletableFuture<T>> operation) {
         if (declared == null) {
             ServiceBusSenderAsyncClient coordinator = sdk.coordinator();
-            declared = SdkConnection.start(coordinator::createTransaction);
+            declared = sdk.start(coordinator::createTransaction);
         }
         CompletableFuture<ServiceBusTransactionContext> context = declared;
         CompletableFuture<T> result = lastOperation.thenCompose(turn -> context).thenCompose(operation);
@@ -55,7 +77,7 @@ public final class AzureTransaction implements Transaction {
         return result;
     }
 
-    private CompletableFuture<Void> finish(
+    private synchronized CompletableFuture<Void> finish(
             BiFunction<ServiceBusSenderAsyncClient, ServiceBusTransactionContext, Mono<Void>> discharge) {
         boolean nothingToDo = finished;
         finished = true;

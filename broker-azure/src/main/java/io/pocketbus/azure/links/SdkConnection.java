@@ -1,9 +1,12 @@
 package io.pocketbus.azure.links;
 
 import com.azure.messaging.servicebus.ServiceBusClientBuilder;
+import com.azure.messaging.servicebus.ServiceBusClientBuilder.ServiceBusReceiverClientBuilder;
 import com.azure.messaging.servicebus.ServiceBusReceiverAsyncClient;
+import com.azure.messaging.servicebus.ServiceBusReceiverClient;
 import com.azure.messaging.servicebus.ServiceBusSenderAsyncClient;
 import com.azure.messaging.servicebus.ServiceBusSessionReceiverAsyncClient;
+import com.azure.messaging.servicebus.models.SubQueue;
 import io.pocketbus.ClientOptions;
 import io.pocketbus.ClosedException;
 import io.pocketbus.OperationTimeoutException;
@@ -11,6 +14,7 @@ import io.pocketbus.RetryMode;
 import io.pocketbus.ServiceBusCommunicationException;
 import io.pocketbus.ServiceBusConnectionException;
 import io.pocketbus.ServiceBusServerBusyException;
+import io.pocketbus.ServiceBusSubQueue;
 import io.pocketbus.azure.errors.Failures;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.Scheduler;
@@ -18,12 +22,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 import reactor.util.retry.Retry;
 
 /**
@@ -32,22 +36,23 @@ import reactor.util.retry.Retry;
  */
 public final class SdkConnection {
     /** How long closing waits for messages and sessions to be given back. Past it, their locks run out. */
-    static final Duration CLOSING_TIME = Duration.ofSeconds(5);
+    private static final Duration CLOSING_TIME = Duration.ofSeconds(5);
 
     /** The SDK's transactions belong to the connection, but are begun through a client of some entity. */
     private static final EntityPath ANY_ENTITY = EntityPath.parse("transactions");
 
-    final SdkInternals internals = new SdkInternals();
+    final UnreadableMessages unreadable = new UnreadableMessages();
     final ClientOptions options;
     final Scheduler scheduler;
 
     private final ServiceBusClientBuilder builder;
+    private final reactor.core.scheduler.Scheduler ownThreads;
     private final Map<EntityPath, ServiceBusSenderAsyncClient> senders = new HashMap<>();
     private final Map<EntityPath, ServiceBusReceiverAsyncClient> managers = new HashMap<>();
     private final Map<EntityPath, ServiceBusSessionReceiverAsyncClient> sessionSources = new HashMap<>();
-    private final Set<ServiceBusReceiverAsyncClient> receivers = ConcurrentHashMap.newKeySet();
+    private final Map<Object, Runnable> receiverClosers = new ConcurrentHashMap<>();
     private final Unfinished tidying = new Unfinished();
-    private final Unfinished draining = new Unfinished();
+    private final Unfinished detaching = new Unfinished();
     private boolean closed;
 
     /** Takes a builder that nobody else uses. */
@@ -55,6 +60,7 @@ public final class SdkConnection {
         this.builder = builder;
         this.options = options;
         this.scheduler = scheduler;
+        ownThreads = Schedulers.fromExecutor(scheduler);
     }
 
     /** Closes the socket in the background, once the links have finished closing. */
@@ -67,11 +73,12 @@ public final class SdkConnection {
 
     /** As {@link io.pocketbus.spi.Connection#closedLinksAtRest}. */
     public CompletableFuture<?> closedLinksAtRest() {
-        return draining.all();
+        return detaching.all();
     }
 
-    CompletableFuture<?> trackDrain(CompletableFuture<?> drain) {
-        return draining.add(drain);
+    CompletableFuture<?> trackDetach(CompletableFuture<?> detach) {
+        var unused = detaching.add(withinClosingTime(detach));
+        return detach;
     }
 
     synchronized boolean isClosed() {
@@ -91,63 +98,74 @@ public final class SdkConnection {
 
     /** Returns a client that never receives, and therefore settles by request and response rather than on a link. */
     synchronized ServiceBusReceiverAsyncClient manager(EntityPath path) {
-        checkOpen();
-        return managers.computeIfAbsent(path, this::newReceiver);
+        return managers.computeIfAbsent(path, key -> {
+            checkOpen();
+            return adopt(receiverBuilder(key).buildAsyncClient());
+        });
     }
 
-    synchronized ServiceBusReceiverAsyncClient newReceiver(EntityPath path) {
+    synchronized ServiceBusReceiverClient newReceiver(EntityPath path) {
+        checkOpen();
         // Keeps the socket open when this receiver closes.
-        coordinator();
-        return adopt(builder.receiver()
-                .queueName(path.toString())
-                .prefetchCount(0)
-                .disableAutoComplete()
-                .maxAutoLockRenewDuration(Duration.ZERO)
-                .buildAsyncClient());
+        manager(path);
+        ServiceBusReceiverClient receiver = receiverBuilder(path).buildClient();
+        receiverClosers.put(receiver, receiver::close);
+        return receiver;
     }
 
     synchronized ServiceBusSessionReceiverAsyncClient sessionSource(EntityPath path) {
         checkOpen();
-        return sessionSources.computeIfAbsent(
-                path,
-                key -> builder.sessionReceiver()
-                        .queueName(key.toString())
-                        .prefetchCount(0)
-                        .disableAutoComplete()
-                        .maxAutoLockRenewDuration(Duration.ZERO)
-                        .buildAsyncClient());
+        return sessionSources.computeIfAbsent(path, key -> {
+            var receiver = builder.sessionReceiver()
+                    .prefetchCount(0)
+                    .disableAutoComplete()
+                    .maxAutoLockRenewDuration(Duration.ZERO);
+            // This builder ignores its sub-queue. As a part of the name, the service gets to refuse it.
+            return (key.subscription() == null || key.subQueue() != null
+                            ? receiver.queueName(key.toString())
+                            : receiver.topicName(key.name()).subscriptionName(key.subscription()))
+                    .buildAsyncClient();
+        });
     }
 
     ServiceBusReceiverAsyncClient adopt(ServiceBusReceiverAsyncClient receiver) {
-        receivers.add(receiver);
+        receiverClosers.put(receiver, receiver::close);
         return receiver;
     }
 
-    boolean isOpen(ServiceBusReceiverAsyncClient receiver) {
-        return receivers.contains(receiver);
-    }
-
-    /** May block, so it belongs in {@link #inBackgroundAfter}. */
-    void close(ServiceBusReceiverAsyncClient receiver) {
-        if (receivers.remove(receiver)) {
-            receiver.close();
+    /** Closes a receiving client of either kind. It may block, so it belongs in {@link #inBackgroundAfter}. */
+    void close(Object receiver) {
+        Runnable closer = receiverClosers.remove(receiver);
+        if (closer != null) {
+            closer.run();
         }
     }
 
     /** Runs a closing step on a thread that may block, when the work has ended or has had its time. */
     CompletableFuture<?> inBackgroundAfter(CompletableFuture<?> work, Runnable step) {
-        return finishBeforeClosing(work.handle((value, failure) -> true)
-                .completeOnTimeout(false, CLOSING_TIME.toMillis(), TimeUnit.MILLISECONDS)
-                .thenRunAsync(step, scheduler));
+        return finishBeforeClosing(withinClosingTime(work).thenRunAsync(step, scheduler));
+    }
+
+    /** Completes normally when the work has ended in any way, or has had its time. */
+    static CompletableFuture<?> withinClosingTime(CompletableFuture<?> work) {
+        return work.handle((value, failure) -> true)
+                .completeOnTimeout(false, CLOSING_TIME.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     <T> CompletableFuture<T> finishBeforeClosing(CompletableFuture<T> work) {
         return tidying.add(work);
     }
 
-    /** Starts a call, and gives its failure as one of our exceptions. */
-    static <T> CompletableFuture<T> start(Supplier<Mono<T>> call) {
-        return Mono.defer(call).onErrorMap(Failures::translate).toFuture();
+    /**
+     * Starts a call, and gives its failure as one of our exceptions. The call is never made on the caller's thread: the
+     * SDK wakes its I/O thread through a channel, which an interrupt would close for everyone on the connection.
+     */
+    <T> CompletableFuture<T> start(Supplier<Mono<T>> call) {
+        return Mono.defer(call)
+                .subscribeOn(ownThreads)
+                .cancelOn(ownThreads)
+                .onErrorMap(Failures::translate)
+                .toFuture();
     }
 
     /** Starts a call that the SDK may send by request and response, where it sets no time limit. */
@@ -155,8 +173,8 @@ public final class SdkConnection {
         return start(() -> call.get().timeout(options.tryTimeout()));
     }
 
-    /** As {@link #request}, for a call that does no harm twice. The SDK retries only sends and links. */
-    <T> CompletableFuture<T> repeatableRequest(Supplier<Mono<T>> call) {
+    /** As {@link #request}, with the client's retries. The SDK itself retries only what goes over a link. */
+    <T> CompletableFuture<T> retriedRequest(Supplier<Mono<T>> call) {
         Duration pause = options.retryBackoffFactor();
         Retry retry = Retry.backoff(options.retryTotal(), pause)
                 .maxBackoff(options.retryMode() == RetryMode.FIXED ? pause : options.retryBackoffMax())
@@ -174,6 +192,21 @@ public final class SdkConnection {
                 || kind instanceof ServiceBusConnectionException;
     }
 
+    private ServiceBusReceiverClientBuilder receiverBuilder(EntityPath path) {
+        ServiceBusReceiverClientBuilder receiver =
+                builder.receiver().prefetchCount(0).disableAutoComplete().maxAutoLockRenewDuration(Duration.ZERO);
+        if (path.subQueue() != null) {
+            receiver.subQueue(
+                    path.subQueue() == ServiceBusSubQueue.DEAD_LETTER
+                            ? SubQueue.DEAD_LETTER_QUEUE
+                            : SubQueue.TRANSFER_DEAD_LETTER_QUEUE);
+        }
+        // The link tells the service which kind of entity it expects, and the service refuses another kind.
+        return path.subscription() == null
+                ? receiver.queueName(path.name())
+                : receiver.topicName(path.name()).subscriptionName(path.subscription());
+    }
+
     private void checkOpen() {
         if (closed) {
             throw new ClosedException("The client is closed. Create a new one.");
@@ -183,7 +216,7 @@ public final class SdkConnection {
     /** Needs no lock: nothing is added to the maps once the connection is closed. */
     private void closeClients() {
         try {
-            List.copyOf(receivers).forEach(this::close);
+            List.copyOf(receiverClosers.keySet()).forEach(this::close);
         } finally {
             sessionSources.values().forEach(ServiceBusSessionReceiverAsyncClient::close);
             senders.values().forEach(ServiceBusSenderAsyncClient::close);

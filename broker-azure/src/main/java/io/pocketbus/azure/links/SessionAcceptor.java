@@ -65,7 +65,8 @@ public final class SessionAcceptor {
 
     /** Fails the callers that still wait. */
     public void close() {
-        var unused = closed.tryEmitError(new ClosedException("The client is closed. Create a new one."));
+        sdk.scheduler.execute(
+                () -> closed.tryEmitError(new ClosedException("The client is closed. Create a new one.")));
     }
 
     /** The SDK names such a link after its session, and would give the holder's link to a second caller. */
@@ -138,14 +139,14 @@ public final class SessionAcceptor {
             Supplier<Mono<ServiceBusReceiverAsyncClient>> call) {
         return beingFreed
                 .all()
-                .thenCompose(freed -> SdkConnection.start(
+                .thenCompose(freed -> sdk.start(
                         () -> Mono.firstWithSignal(closed.asMono(), call.get()).map(sdk::adopt)));
     }
 
     private CompletableFuture<AzureReceiver> open(
             ServiceBusReceiverAsyncClient client, Caller caller, Runnable onFreed) {
         AzureSession session = new AzureSession(sdk, client);
-        AzureReceiver receiver = new AzureReceiver(sdk, caller.path, caller.mode, client, session, closing -> {
+        AzureReceiver receiver = new AzureReceiver(sdk, caller.path, caller.mode, session, closing -> {
             var unused = beingFreed.add(closing);
             session.markLost();
             onFreed.run();

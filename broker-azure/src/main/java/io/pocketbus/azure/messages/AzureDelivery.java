@@ -7,7 +7,7 @@ import com.azure.core.amqp.models.AmqpAnnotatedMessage;
 import com.azure.core.amqp.models.AmqpMessageBody;
 import com.azure.core.amqp.models.AmqpMessageProperties;
 import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
-import com.azure.messaging.servicebus.ServiceBusReceiverAsyncClient;
+import com.azure.messaging.servicebus.ServiceBusReceiverClient;
 import io.pocketbus.AmqpDetails;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusMessageState;
@@ -37,7 +37,7 @@ public final class AzureDelivery implements Delivery {
             "x-opt-deadletter-source");
 
     private final ServiceBusReceivedMessage sdk;
-    private final ServiceBusReceiverAsyncClient origin;
+    private final @Nullable ServiceBusReceiverClient origin;
     private final Lock lock;
     private final ServiceBusMessage message;
     private final AtomicBoolean onLink = new AtomicBoolean(true);
@@ -52,8 +52,8 @@ public final class AzureDelivery implements Delivery {
         SESSION
     }
 
-    /** Translates a message that the given client received. */
-    public AzureDelivery(ServiceBusReceivedMessage sdk, ServiceBusReceiverAsyncClient origin, Lock lock) {
+    /** Translates a message. Its origin is null unless it came by the link of a receiver without a session. */
+    public AzureDelivery(ServiceBusReceivedMessage sdk, @Nullable ServiceBusReceiverClient origin, Lock lock) {
         this.sdk = sdk;
         this.origin = origin;
         this.lock = lock;
@@ -74,8 +74,8 @@ public final class AzureDelivery implements Delivery {
         return sdk;
     }
 
-    /** Returns the client that received it. */
-    public ServiceBusReceiverAsyncClient origin() {
+    /** Returns the client whose link it came by, outside a session. */
+    public @Nullable ServiceBusReceiverClient origin() {
         return origin;
     }
 

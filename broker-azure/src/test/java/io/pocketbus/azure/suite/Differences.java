@@ -7,12 +7,15 @@ import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Skips the behaviour tests that cannot pass through the SDK. docs/azure.md lists each, as a test checks. */
+/** Skips the behaviour tests that cannot pass through the SDK, for the reasons that docs/azure.md gives users. */
 public final class Differences implements ExecutionCondition {
     private static final String NO_CANCEL_IN_TRANSACTION = "the SDK cannot cancel scheduled messages in a transaction";
     private static final String NO_STATE_IN_TRANSACTION = "the SDK cannot set a session's state in a transaction";
     private static final String SILENT_CANCEL = "the SDK hides that a cancelled message was not found";
     private static final String SILENT_SEND = "the SDK hides the refusal of a send in a transaction";
+    private static final String LATE_REFUSAL =
+            "a transaction's settlements are sent, and refused, only with its commit";
+    private static final String SIZE_RESERVE = "the SDK keeps a 64th of the size limit in reserve";
 
     static final Map<String, String> REASONS = Map.ofEntries(
             entry("TransactionTest.schedulingAndCancellingTakePart", NO_CANCEL_IN_TRANSACTION),
@@ -22,6 +25,11 @@ public final class Differences implements ExecutionCondition {
             entry("SchedulingTest.cancellingAtActivationIsTooLate", SILENT_CANCEL),
             entry("SchedulingTest.onlyAScheduledMessagesNumberCanBeCancelled", SILENT_CANCEL),
             entry("DuplicateDetectionTest.theNumberOfADroppedDuplicateCancelsNothing", SILENT_CANCEL),
+            entry("FailedCommitTest.oneTransactionCannotSettleAMessageTwice", LATE_REFUSAL),
+            entry("PartitionTest.aTransactionsSettlementsNeedOnePartition", LATE_REFUSAL),
+            entry("MessageContentTest.theSizeLimitCountsBodyAndProperties", SIZE_RESERVE),
+            entry("TierTest.theTierLimitsAMessageAndABatch", SIZE_RESERVE),
+            entry("TierTest.premiumCanRaiseTheLimitForAMessageButNotForABatch", SIZE_RESERVE),
             entry("TransactionTest.aSecondEntityIsNotAllowed", SILENT_SEND),
             entry("TransactionTest.aTransactionSendsAtMostAHundredMessages", SILENT_SEND),
             entry("PartitionTest.aTransactionsSendsNeedTheSameKey", SILENT_SEND));

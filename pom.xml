@@ -42,6 +42,7 @@
     <module>broker-azure</module>
     <module>broker-bench</module>
     <module>examples</module>
+    <module>compatibility</module>
   </modules>
 
   <properties>

@@ -1,0 +1,49 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.pocketbus</groupId>
+    <artifactId>compatibility</artifactId>
+    <version>0.2.0</version>
+  </parent>
+
+  <artifactId>compatibility-module-path</artifactId>
+  <name>Pocketbus compatibility: module path</name>
+  <description>A project with a module descriptor, tested on the module path with no flag.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-amqp</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <useModulePath>true</useModulePath>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <useModulePath>true</useModulePath>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -2,6 +2,7 @@
 module io.pocketbus.server {
     requires io.pocketbus.amqp;
     requires info.picocli;
+    requires org.slf4j;
     requires static org.jspecify;
 
     opens io.pocketbus.server to

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -27,8 +28,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
         abbreviateSynopsis = true,
         sortOptions = false)
 final class ServerCommand implements Callable<Server> {
-    private static final String KEY_VARIABLE = "POCKETBUS_KEY";
-
     @Option(
             names = "--config",
             paramLabel = "FILE",
@@ -36,39 +35,8 @@ final class ServerCommand implements Callable<Server> {
     @Nullable
     Path config;
 
-    @Option(
-            names = "--port",
-            paramLabel = "PORT",
-            description = "Port for AMQP and HTTP; 0 picks a free one. Default: 5672.")
-    int port = 5672;
-
-    @Option(
-            names = "--http-port",
-            paramLabel = "PORT",
-            description = "A second port, for scripts that expect the emulator's 5300.")
-    @Nullable
-    Integer httpPort;
-
-    @Option(
-            names = "--host",
-            paramLabel = "ADDRESS",
-            description = "Address to listen on. Default: loopback. Any other needs a key.")
-    @Nullable
-    String host;
-
-    @Option(
-            names = "--key",
-            paramLabel = "KEY",
-            description = "Key that clients must sign with. Prefer the environment variable " + KEY_VARIABLE
-                    + ", which process lists do not show.")
-    @Nullable
-    String key;
-
-    @Option(
-            names = "--key-name",
-            paramLabel = "NAME",
-            description = "The key's name. Default: RootManageSharedAccessKey.")
-    String keyName = "RootManageSharedAccessKey";
+    @Mixin
+    final EndpointOptions endpointOptions;
 
     @Option(names = "--tier", paramLabel = "TIER", description = "basic, standard or premium. Default: standard.")
     Tier tier = Tier.STANDARD;
@@ -80,10 +48,8 @@ final class ServerCommand implements Callable<Server> {
                     "Where Azure's documentation and reports of the live service differ: documented or observed. Default: observed.")
     Dialect dialect = Dialect.OBSERVED;
 
-    private final Map<String, String> environment;
-
     ServerCommand(Map<String, String> environment) {
-        this.environment = environment;
+        endpointOptions = new EndpointOptions(environment);
     }
 
     /** Returns a parser for this command, which explains a user's mistake in one line. */
@@ -117,23 +83,9 @@ final class ServerCommand implements Callable<Server> {
     }
 
     private Server serve(Pocketbus bus) {
-        AmqpEndpoint.Builder builder = AmqpEndpoint.builder(bus).port(port);
-        if (host != null) {
-            builder.host(host);
-        }
-        if (httpPort != null) {
-            builder.httpPort(httpPort);
-        }
-        String secret = key != null ? key : environment.get(KEY_VARIABLE);
-        if (secret != null) {
-            builder.key(keyName, secret);
-        }
+        AmqpEndpoint.Builder builder = endpointOptions.builder(bus);
         AmqpEndpoint endpoint = builder.start();
-        String announcement = endpoint.connectionString();
-        if (secret != null) {
-            announcement = announcement.replace(";SharedAccessKey=" + secret, ";SharedAccessKey=<key>");
-        }
-        return new Server(bus, endpoint, announcement);
+        return new Server(bus, endpoint, endpointOptions.announce(endpoint));
     }
 
     /** What follows a misspelt option may be the key, so only the option is repeated. */

@@ -4,14 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import picocli.CommandLine;
 
 class MainTest {
     private Process process;
@@ -25,11 +28,7 @@ class MainTest {
     @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no SIGTERM")
     @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void theServerPrintsOnlyItsConnectionStringAndStopsCleanlyOnSigterm() throws Exception {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        process = new ProcessBuilder(
-                        java, "-cp", System.getProperty("java.class.path"), Main.class.getName(), "--port", "0")
-                .redirectErrorStream(true)
-                .start();
+        launch(Main.class, "--port=0");
         BufferedReader output = process.inputReader(UTF_8);
 
         String connectionString = output.readLine();
@@ -45,5 +44,31 @@ class MainTest {
 
         assertThat(process.waitFor()).isZero();
         assertThat(output.lines()).isEmpty();
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void theServerExitsWithAFailureIfItsEndpointIsGone() throws Exception {
+        launch(LosesItsEndpoint.class, "--port=0");
+
+        assertThat(process.waitFor()).isEqualTo(1);
+        assertThat(process.inputReader(UTF_8).lines()).last().asString().contains("stopped serving");
+    }
+
+    private void launch(Class<?> main, String argument) throws IOException {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        process = new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), main.getName(), argument)
+                .redirectErrorStream(true)
+                .start();
+    }
+
+    public static final class LosesItsEndpoint {
+        public static void main(String[] args) {
+            CommandLine commandLine = new ServerCommand(Map.of()).commandLine();
+            commandLine.execute(args);
+            Server server = commandLine.getExecutionResult();
+            new Thread(server.endpoint()::close).start();
+            Main.serve(server);
+        }
     }
 }

@@ -7,8 +7,10 @@ import io.pocketbus.core.Tier;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -80,6 +82,61 @@ class ServerCommandTest {
     }
 
     @Test
+    void offLoopbackTheConnectionStringAsksForTlsUnlessPlainTextIsAllowed() {
+        run("--port", "0", "--host", "0.0.0.0", "--key", "secret", "--certificate-host", "bus.example");
+        assertThat(server.announcement())
+                .startsWith("Endpoint=sb://bus.example:")
+                .endsWith(";SharedAccessKey=<key>");
+        server.close();
+
+        run("--port", "0", "--host", "0.0.0.0", "--key", "secret", "--allow-plain-text");
+        assertThat(server.announcement()).endsWith(";UseDevelopmentEmulator=true");
+    }
+
+    @Test
+    void aKeptCertificateIsReusedAndCanBeGivenAsOnesOwn() {
+        Path pem = folder.resolve("tls/pocketbus.pem");
+        run("--port", "0", "--certificate-dir", pem.getParent().toString());
+        String first = server.endpoint().certificatePem();
+        assertThat(pem).hasContent(first);
+        server.close();
+
+        run("--port", "0", "--certificate-dir", pem.getParent().toString());
+        assertThat(server.endpoint().certificatePem()).isEqualTo(first);
+        server.close();
+
+        run("--port=0", "--certificate=" + pem, "--certificate-key=" + pem.resolveSibling("pocketbus.key"));
+        assertThat(server.endpoint().certificatePem()).isEqualTo(first);
+    }
+
+    @Test
+    void aCertificateThatCannotBeReadIsExplainedInOneLine() {
+        assertFails(1, "absent.pem", "--port=0", "--certificate=" + folder.resolve("absent.pem"));
+    }
+
+    @Test
+    void limitedKeysAndBearerTokensAreEnforcedOnEveryPort() throws Exception {
+        environment.put("POCKETBUS_BEARER_TOKEN", "named");
+
+        run("--port=0", "--additional-port=0", "--additional-port=0", "--limited-key=app:Send,listen:se:cret");
+
+        assertThat(server.announcement()).contains("SharedAccessKeyName=app;SharedAccessKey=<key>;");
+        assertThat(server.endpoint().connectionString()).contains("SharedAccessKey=se:cret;");
+        assertThat(server.endpoint().ports()).hasSize(3).doesNotHaveDuplicates();
+        for (int port : server.endpoint().ports()) {
+            assertThat(statusOfListing(port, "named")).isEqualTo(200);
+            assertThat(statusOfListing(port, "other")).isEqualTo(401);
+        }
+    }
+
+    @Test
+    void aMalformedLimitedKeyIsNotRepeated() {
+        assertFails(1, "NAME:RIGHTS:KEY", "--port=0", "--limited-key=app:write:secret");
+
+        assertThat(err.toString()).doesNotContain("secret");
+    }
+
+    @Test
     void anEmptyKeyIsNotTakenForNoKey() {
         environment.put("POCKETBUS_KEY", "");
 
@@ -138,6 +195,14 @@ class ServerCommandTest {
 
         assertThat(out.toString()).contains("--config", "--http-port", "POCKETBUS_KEY");
         assertThat(server).isNull();
+    }
+
+    private static int statusOfListing(int port, String token) throws IOException {
+        HttpURLConnection http = (HttpURLConnection) URI.create("http://localhost:" + port + "/$Resources/queues")
+                .toURL()
+                .openConnection();
+        http.setRequestProperty("Authorization", "Bearer " + token);
+        return http.getResponseCode();
     }
 
     private String config(String queues) throws IOException {

@@ -116,7 +116,7 @@
         </property>
       </activation>
       <properties>
-        <mutation.classes>io.pocketbus.core.engine.*,io.pocketbus.core.rules.*</mutation.classes>
+        <mutation.classes>io.pocketbus.core.engine.*,io.pocketbus.core.routing.*,io.pocketbus.core.entity.*,io.pocketbus.core.delivery.*,io.pocketbus.core.runtime.*,io.pocketbus.core.policy.*,io.pocketbus.core.rules.*</mutation.classes>
       </properties>
       <build>
         <plugins>
@@ -149,10 +149,10 @@
                     <class>io.pocketbus.core.config.*</class>
                     <class>io.pocketbus.core.JsonBodyTest</class>
                     <class>io.pocketbus.core.CompetingReceiversTest</class>
-                    <class>io.pocketbus.core.ConcurrentJobsTest</class>
                     <class>io.pocketbus.core.FreshJvmTest</class>
                     <class>io.pocketbus.core.LayeringTest</class>
                     <class>io.pocketbus.core.RealTimeTest</class>
+                    <class>io.pocketbus.core.StructureTest</class>
                   </excludedTestClasses>
                   <jvmArgs>
                     <arg>-Xmx1g</arg>

@@ -10,13 +10,7 @@ final class Catalogue {
     private Catalogue() {}
 
     static List<Group> groups() {
-        return List.of(
-                PeerRows.embedded(),
-                PeerRows.wire(),
-                OwnRows.testKit(),
-                OwnRows.interfaces(),
-                OwnRows.scale(),
-                StallRows.stalls());
+        return List.of(PeerRows.embedded(), PeerRows.wire(), OwnRows.testKit(), OwnRows.interfaces(), OwnRows.scale());
     }
 
     static Side side(String rowId, String name) {

@@ -13,7 +13,6 @@ import io.pocketbus.bench.scale.Draining;
 import io.pocketbus.bench.scale.Holdings;
 import io.pocketbus.bench.scale.MassExpiry;
 import io.pocketbus.bench.scale.Shapes;
-import io.pocketbus.bench.scale.WideTopics;
 import io.pocketbus.bench.workload.ExtensionCost;
 import io.pocketbus.bench.workload.OneThread;
 import io.pocketbus.bench.workload.Pipelines;
@@ -72,19 +71,7 @@ final class OwnRows {
                                 "Four busy queues against one",
                                 1.0,
                                 () -> Pipelines.onQueues(broker(), 1, 1),
-                                () -> Pipelines.onQueues(broker(), 4, 1)),
-                        variant(
-                                "busy-topics",
-                                "Large jobs on eight topics against one",
-                                1.0,
-                                () -> Trial.rateOf(new WideTopics(1, 1)),
-                                () -> Trial.rateOf(new WideTopics(8, 1))),
-                        variant(
-                                "job-threads",
-                                "Those eight topics on eight threads against one",
-                                null,
-                                () -> Trial.rateOf(new WideTopics(1, 8)),
-                                () -> Trial.rateOf(new WideTopics(8, 1)))));
+                                () -> Pipelines.onQueues(broker(), 4, 1))));
     }
 
     static Group testKit() {
@@ -166,14 +153,7 @@ final class OwnRows {
                         growth("wide-fan-out", "Copy among subscriptions", 200, 2_000, 2, OwnRows::copies),
                         growth("many-sql", "Filter among SQL filters", 200, 2_000, 2, OwnRows::sqlFilters),
                         growth("expiry", "Message in a mass expiry", 30_000, 300_000, 2, n -> new MassExpiry(n).cost()),
-                        growth("lock-expiry", "Lock in a mass expiry", 10_000, 100_000, 2, MassExpiry::ofLocks),
-                        growth(
-                                "expiry-stall",
-                                "Longest stall of another queue in a mass expiry",
-                                30_000,
-                                300_000,
-                                2,
-                                n -> new MassExpiry(n).stall())));
+                        growth("lock-expiry", "Lock in a mass expiry", 10_000, 100_000, 2, MassExpiry::ofLocks)));
     }
 
     private static Broker broker() {

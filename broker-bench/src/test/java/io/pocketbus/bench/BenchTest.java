@@ -58,7 +58,7 @@ class BenchTest {
     @CsvSource({
         "feature-plain,--only=artemis",
         "sql,--only=bare",
-        "stalls,--only=classic",
+        "scale,--only=classic",
         "feature-peek,--through=iterator"
     })
     void aSelectionThatMeasuresNothingIsRefused(String row, String option) {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason the dead-letter reason, for {@link Kind#DEAD_LETTERED} and {@link Kind#RULE_FAILED}
  * @param description the dead-letter description; for other kinds, the cause in words that may change
  * @param rule the rule's name, for {@link Kind#COPIED} and {@link Kind#RULE_FAILED}
+ * @param source where it came from, for {@link Kind#DEAD_LETTERED} and a forwarded {@link Kind#ACCEPTED}
  * @param destination where it went, for {@link Kind#FORWARDED} and a {@link Kind#RESUBMITTED} send-via transfer
  * @param exception what the sender got, for {@link Kind#REFUSED}
  * @param limit the window, for {@link Kind#DUPLICATE_DROPPED}; the ceiling, for {@link Kind#TIME_TO_LIVE_CUT}
@@ -36,6 +37,7 @@ public record BrokerEvent(
         @Nullable String reason,
         @Nullable String description,
         @Nullable String rule,
+        @Nullable String source,
         @Nullable String destination,
         @Nullable ServiceBusException exception,
         @Nullable Duration limit,
@@ -61,7 +63,7 @@ public record BrokerEvent(
         ROLLED_BACK,
         /** Its id had been seen within the duplicate detection window. */
         DUPLICATE_DROPPED,
-        /** It was set aside until its scheduled time. */
+        /** It was set aside until its scheduled time, or by a topic until there is memory for its copies. */
         SCHEDULED,
         /** It was deleted before its scheduled time. */
         SCHEDULE_CANCELLED,
@@ -103,7 +105,7 @@ public record BrokerEvent(
         DEAD_LETTERED,
         /** It moved from a dead-letter queue back to its entity. */
         RESUBMITTED,
-        /** It was purged, or deleted with its entity. */
+        /** It was purged, or deleted in a batch or with its entity. */
         PURGED,
         /** The other {@link Dialect} would have acted differently. Like {@link #FILTERED_OUT}, it is not counted. */
         DIALECTS_DIFFER

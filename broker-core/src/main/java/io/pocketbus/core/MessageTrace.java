@@ -1,7 +1,6 @@
 package io.pocketbus.core;
 
 import io.pocketbus.core.trace.Story;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +20,9 @@ public record MessageTrace(
         boolean recording,
         long forgottenEvents) {
 
-    /** Copies the lists, the events in order of time: a large job on one entity is recorded after later calls on others. */
+    /** Copies the lists. */
     public MessageTrace {
-        events = events.stream().sorted(Comparator.comparing(BrokerEvent::time)).toList();
+        events = List.copyOf(events);
         copies = List.copyOf(copies);
     }
 

@@ -7,9 +7,9 @@ import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.core.config.ConfigFile;
 import io.pocketbus.core.discovery.InProcessNamespaces;
 import io.pocketbus.core.engine.Broker;
-import io.pocketbus.core.engine.TierLimits;
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.memory.MemoryBudget;
+import io.pocketbus.core.engine.TierLimits;
 import io.pocketbus.core.time.RealTimeline;
 import io.pocketbus.core.trace.Listener;
 import io.pocketbus.core.trace.TopologyDiagram;
@@ -23,6 +23,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +55,10 @@ public final class Pocketbus implements AutoCloseable {
                 virtualTime == null ? new RealTimeline() : virtualTime.timeline(),
                 builder.memoryBudget == 0 ? MemoryBudget.shared() : new MemoryBudget(builder.memoryBudget));
         hooks = new Hooks(broker);
-        trace = new Trace(broker.events(), builder.trace);
+        trace = new Trace(broker.events());
+        if (builder.trace) {
+            trace.start();
+        }
         if (builder.logEvents) {
             Listener.register(broker.events(), broker.scheduler(), Listener.logging(name));
         }
@@ -144,15 +148,30 @@ public final class Pocketbus implements AutoCloseable {
 
     /**
      * Moves the chosen dead letters back to their queue or subscription, as new messages with a delivery count of 0.
-     * Each move is atomic and bypasses duplicate detection and rules, so none is lost or doubled. Locked ones stay.
-     * A failed send-via transfer is sent to its destination again.
+     * The move is atomic and bypasses duplicate detection and the topic, so none is lost or doubled. A rule that failed
+     * on a message is run again, and a failed send-via transfer is sent to its destination again. Locked dead letters
+     * stay, and so do those that would only be dead-lettered again.
      *
      * @param entityPath a queue, a subscription, or the path of either's transfer dead-letter queue
      * @param chosen sees each dead letter, with its {@code DeadLetterReason} among the application properties
      * @return how many were moved
      */
     public long resubmitDeadLetters(String entityPath, Predicate<ServiceBusMessage> chosen) {
-        return broker.maintenance().resubmitDeadLetters(EntityPath.parse(entityPath), chosen);
+        return resubmitDeadLetters(entityPath, chosen, UnaryOperator.identity());
+    }
+
+    /**
+     * Repairs and resubmits the chosen dead letters; see {@link #resubmitDeadLetters(String, Predicate)}. If either
+     * function throws, or the entity refuses an edited message, nothing moves.
+     *
+     * @param edit returns what is to be enqueued in a dead letter's place; the dead-letter reason is removed afterwards
+     */
+    public long resubmitDeadLetters(
+            String entityPath, Predicate<ServiceBusMessage> chosen, UnaryOperator<ServiceBusMessage> edit) {
+        Objects.requireNonNull(chosen, "chosen");
+        Objects.requireNonNull(edit, "edit");
+        return broker.maintenance()
+                .resubmitDeadLetters(EntityPath.parse(entityPath), held -> chosen.test(held.message()), edit);
     }
 
     /**
@@ -162,7 +181,7 @@ public final class Pocketbus implements AutoCloseable {
     public MessageTrace explain(String messageId) {
         return trace.of(
                 Objects.requireNonNull(messageId, "messageId"),
-                broker.inspection().withId(messageId));
+                broker.inspection().everywhere(message -> message.messageId().equals(messageId)));
     }
 
     /** Returns the trace of all messages. */
@@ -190,12 +209,12 @@ public final class Pocketbus implements AutoCloseable {
 
     /** Returns the entities with their counts, rules and forwards as a Mermaid flowchart. */
     public String diagram() {
-        return TopologyDiagram.draw(broker.administration());
+        return TopologyDiagram.draw(broker.declarations());
     }
 
     /** Returns the entities and rules, without messages or keys, as a file for {@link Builder#config}. */
     public String configJson() {
-        return ConfigFile.describe(broker.administration());
+        return ConfigFile.describe(broker.declarations());
     }
 
     /**
@@ -204,7 +223,7 @@ public final class Pocketbus implements AutoCloseable {
      * @throws java.io.UncheckedIOException if it cannot be written
      */
     public void writeConfig(Path file) {
-        ConfigFile.write(broker.administration(), file);
+        ConfigFile.write(broker.declarations(), file);
     }
 
     /**
@@ -240,6 +259,10 @@ public final class Pocketbus implements AutoCloseable {
 
     Broker broker() {
         return broker;
+    }
+
+    Trace trace() {
+        return trace;
     }
 
     boolean isDialectNamed() {

@@ -8,7 +8,7 @@ import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.core.rules.CompiledRule;
 import io.pocketbus.core.rules.Copies;
 import io.pocketbus.core.rules.RuleIndex;
-import io.pocketbus.core.rules.RuleInput;
+import io.pocketbus.core.rules.sql.RuleInput;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;

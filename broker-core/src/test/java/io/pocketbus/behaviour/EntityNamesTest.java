@@ -44,7 +44,7 @@ class EntityNamesTest extends Behaviour {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a", "7", "shop/eu/orders", "A.b-c_d", "Shop.Events~OrderPlaced"})
+    @ValueSource(strings = {"a", "7", "shop/eu/orders", "A.b-c_d", "Shop.Events~OrderPlaced", "orders-", "orders_"})
     @Proves("ENT-2")
     void aQueueNameMayHoldLettersDigitsAndSeparators(String name) {
         Entity queue = queue(name);
@@ -53,7 +53,7 @@ class EntityNamesTest extends Behaviour {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"orders-", "orders.", "orders_", "new orders", "or*ders", "or$ders", "or@ders"})
+    @ValueSource(strings = {"new orders", "or*ders", "or$ders", "or@ders"})
     @Proves({"ENT-2", "ENT-11"})
     void otherNamesAreRefused(String name) {
         assertThrows(IllegalArgumentException.class, () -> queue(name));
@@ -61,11 +61,20 @@ class EntityNamesTest extends Behaviour {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-orders", ".orders", "_orders", "/orders", "orders/"})
+    @ValueSource(strings = {"", "..", "/orders", "orders/"})
     @Proves("ENT-2")
-    void aNameStartsAndEndsWithALetterOrDigit(String name) {
+    void aNameHasALetterOrDigitAndNoSlashAtEitherEnd(String name) {
         needsInProcess("these names cannot carry a prefix or stand in a URL");
         assertThrows(IllegalArgumentException.class, () -> admin().createQueue(name));
+    }
+
+    @Test
+    @Proves("ENT-2")
+    void namesMayStartAndEndWithPunctuationAsMassTransitsDo() {
+        String topic = topic("MassTransit/Fault--Shop.Contracts/OrderPlaced--");
+        Entity subscription = subscription(topic, "_audit-");
+        subscription.send("a");
+        expect(subscription.receiver(), "a");
     }
 
     @Test

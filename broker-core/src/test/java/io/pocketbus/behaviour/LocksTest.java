@@ -177,17 +177,33 @@ class LocksTest extends Behaviour {
 
     @Test
     @Proves("LCK-8")
-    void anUpdateOfATopicTakesItsSubscriptionsLocksAway() {
-        needsVirtualTime(); // Azure may take the lock, but need not.
+    void anUpdateOfATopicLeavesItsSubscriptionsLocks() {
         String topic = topic("events");
         Entity subscription = subscription(topic, "audit");
         subscription.send("a");
         var receiver = subscription.receiver();
         var message = expect(receiver, "a");
-        admin().updateTopic(topic, admin().getTopic(topic).options());
+        admin().updateTopic(
+                        topic,
+                        admin().getTopic(topic).options().toBuilder()
+                                .userMetadata("changed")
+                                .build());
 
-        assertThrows(MessageLockLostException.class, () -> receiver.completeMessage(message));
-        assertThat(expect(receiver, "a").deliveryCount()).isZero();
+        receiver.completeMessage(message);
+        expectCounts(subscription, 0, 0);
+    }
+
+    @OnEachKind
+    @Proves("LCK-8")
+    void anUpdateThatChangesNothingLeavesTheLocks(Kind kind) {
+        Entity entity = create(kind, o -> o.maxDeliveryCount(3));
+        entity.send("a");
+        var receiver = entity.receiver();
+        var message = expect(receiver, "a");
+        entity.update(o -> o.maxDeliveryCount(3));
+
+        receiver.completeMessage(message);
+        expectCounts(entity, 0, 0);
     }
 
     @OnEachKind

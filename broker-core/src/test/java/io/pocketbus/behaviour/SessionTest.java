@@ -67,7 +67,7 @@ class SessionTest extends FeatureBehaviour {
         Entity steps = withSessions(kind);
         sendInSession(steps, "a", "a1");
         sendInSession(steps, "b", "b1");
-        sendInSession(steps, "A", "nobody holds this");
+        sendInSession(steps, "c", "nobody holds this");
         var a = steps.sessionReceiver("a");
         var b = steps.sessionReceiver("b");
         sendInSession(steps, "b", "b2");

@@ -92,7 +92,10 @@ class BudgetedDefinitionsTest {
 
     @Test
     void aSendWhoseCopiesDoNotFitIsRefused() {
-        IntStream.range(0, 10).forEach(i -> bus.admin().createSubscription("events", "s" + i));
+        // Only a copy that an action changes has properties of its own.
+        IntStream.range(0, 10)
+                .forEach(i -> bus.admin()
+                        .createRule("events", "audit", "r" + i, new TrueRuleFilter(), new SqlRuleAction("SET a = 1")));
         var message = ServiceBusMessage.builder().subject("x".repeat(10_000)).build();
 
         assertThatThrownBy(() -> bus.client().getTopicSender("events").sendMessage(message))

@@ -95,14 +95,19 @@ class CopiesMemoryTest {
     }
 
     @Test
-    void aCommitWhoseCopiesDoNotFitIsRefusedWhole() {
+    void theCopiesOfACommitWaitForRoomInOrder() {
         ServiceBusTransaction transaction = client.beginTransaction();
         sender.sendMessages(messages(100), transaction);
-        subscribe(200);
+        subscribe(400);
 
-        assertThatThrownBy(transaction::commit).isInstanceOf(ServiceBusQuotaExceededException.class);
+        transaction.commit();
 
-        assertThat(drain("s0")).isEmpty();
+        assertThat(bus.memoryUsed()).isLessThanOrEqualTo(BUDGET + BUDGET / 8);
+        assertThat(scheduled()).isPositive();
+        IntStream.range(1, 400).forEach(i -> admin.deleteSubscription("events", "s" + i));
+        assertThat(drain("s0"))
+                .extracting(ServiceBusReceivedMessage::bodyAsString)
+                .isEqualTo(IntStream.range(0, 100).mapToObj(String::valueOf).toList());
     }
 
     @ParameterizedTest
@@ -131,7 +136,7 @@ class CopiesMemoryTest {
     }
 
     @Test
-    void aDeadLetterThatWaitsForMemoryMovesOnWhenAnotherEntityFreesIt() {
+    void aDeadLetterIsForwardedThoughTheBudgetIsSpent() {
         subscribe(5);
         admin.createQueue("ballast");
         admin.createQueue(
@@ -141,9 +146,6 @@ class CopiesMemoryTest {
         fill(() -> client.getQueueSender("ballast").sendMessages(messages(1)));
         ServiceBusReceiver receiver = client.getQueueReceiver("orders");
         receiver.deadLetterMessage(receiver.receiveMessages(1, Duration.ZERO).get(0));
-        assertThat(drain("s0")).isEmpty();
-
-        bus.purge("ballast");
 
         assertThat(drain("s0")).hasSize(1);
     }

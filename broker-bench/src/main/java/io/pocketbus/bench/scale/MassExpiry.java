@@ -2,21 +2,14 @@ package io.pocketbus.bench.scale;
 
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.admin.QueueOptions;
-import io.pocketbus.bench.contender.Broker;
-import io.pocketbus.bench.contender.Consumer;
 import io.pocketbus.bench.contender.PocketbusBroker;
-import io.pocketbus.bench.contender.Producer;
-import io.pocketbus.bench.measure.Sequence;
 import io.pocketbus.bench.measure.Tally;
 import io.pocketbus.bench.measure.Trial;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 
 /** Many messages, or their locks, expire at the same instant. */
 public final class MassExpiry {
     private static final Duration LIFETIME = Duration.ofMinutes(1);
-    private static final long BYSTANDER_PAUSE_NANOS = 50_000;
 
     private final Fixture queue = new Fixture(QueueOptions.builder().defaultMessageTimeToLive(LIFETIME));
     private final ServiceBusReceiver receiver = queue.receiver();
@@ -29,28 +22,6 @@ public final class MassExpiry {
     /** The cost for each message that is dropped. */
     public Trial cost() {
         return Trial.costOf(this::sendAndOutlive, this::expire);
-    }
-
-    /** The longest round trip on another queue of the namespace, collector pauses included. */
-    public Trial stall() throws Exception {
-        Broker.Queue bystander = new PocketbusBroker(queue.bus).queue("bystander", false);
-        Producer producer = bystander.producer();
-        Consumer consumer = bystander.consumer();
-        Sequence arrivals = new Sequence();
-        return length -> {
-            sendAndOutlive();
-            CompletableFuture<Integer> expiry = CompletableFuture.supplyAsync(this::expire);
-            long longest = 0;
-            do {
-                long start = System.nanoTime();
-                producer.send(arrivals.next());
-                consumer.receiveAll(1, arrivals);
-                longest = Math.max(longest, System.nanoTime() - start);
-                LockSupport.parkNanos(BYSTANDER_PAUSE_NANOS);
-            } while (!expiry.isDone());
-            expiry.join();
-            return (double) longest;
-        };
     }
 
     /** Expires nothing yet, as that waits for a receive. */

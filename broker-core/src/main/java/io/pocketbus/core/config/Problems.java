@@ -41,7 +41,7 @@ final class Problems {
             throw new IllegalArgumentException(message.toString());
         }
         for (String warning : warnings) {
-            LoggerFactory.getLogger(ConfigFile.class).warn("{}: {}", source, warning);
+            LoggerFactory.getLogger("io.pocketbus.core.config.ConfigFile").warn("{}: {}", source, warning);
         }
     }
 }

@@ -1,47 +1,62 @@
 package io.pocketbus.core.engine;
 
-import io.pocketbus.core.time.DeadlineHeap;
 import io.pocketbus.core.time.Nanos;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A deadline on the namespace's {@link Agenda}. An owner of many deadlines keeps one alarm, set no later than the first
- * of them, and lets it ring in vain if that one has gone: so settling a message costs the agenda nothing.
+ * One deadline among a namespace's {@link Agenda}. An owner of many deadlines keeps one timer, set no later than the
+ * first of them, and lets it fire in vain if that one has gone. So settling a message costs the timers nothing.
  */
-abstract class Alarm extends DeadlineHeap.Entry {
-    final Broker broker;
+public final class Alarm extends DeadlineHeap.Entry {
+    private final Agenda timers;
+    private final Task task;
+    private long deadline = Nanos.NEVER;
 
-    // The agenda keeps these three.
-    long deadline = Nanos.NEVER;
-    long order;
-    Agenda.@Nullable Arrears postponedIn;
-
-    Alarm(Broker broker) {
-        this.broker = broker;
+    public Alarm(Agenda timers, Task task) {
+        this.timers = timers;
+        this.task = task;
     }
 
-    /** Returns the queue or topic that this alarm acts on, or null for all that forwarding links. */
-    abstract @Nullable Destination root();
-
-    /**
-     * Acts on what is due. {@link Broker#now} reads the alarm's own time, however late it is noticed. An alarm with
-     * much to do stops when the {@link Slice} is spent, and sets itself for the same time again.
-     */
-    abstract void ring();
-
-    /** Makes sure that the alarm rings no later than the given time, or at the end of this operation if that is past. */
-    final void ringBy(long time) {
+    /** Makes sure that it fires no later than the given time, or at the end of this operation if that is past. */
+    public void fireBy(long time) {
         if (time < deadline) {
-            broker.agenda.set(this, Math.max(time, broker.now), turn());
+            deadline = timers.add(this, time);
         }
     }
 
-    /** Returns its place among the alarms of one instant. */
-    Agenda.Turn turn() {
-        return Agenda.Turn.DEADLINE;
+    /** Has it fire once the present step is done, ahead of the other timers that are due at this instant. */
+    public void fireNext() {
+        deadline = timers.addFirst(this);
     }
 
-    final void silence() {
-        broker.agenda.remove(this);
+    public void cancel() {
+        timers.remove(this);
+        deadline = Nanos.NEVER;
+    }
+
+    /** Moves a timer that would fire in vain on to its task's real deadline, and tells whether it had to. */
+    boolean catchUpWithTask() {
+        long real = task.deadline();
+        if (real <= deadline) {
+            return false;
+        }
+        cancel();
+        fireBy(real);
+        return true;
+    }
+
+    void fire() {
+        cancel();
+        task.onTimer();
+    }
+
+    /** What a timer does. */
+    public interface Task {
+        /** Acts on what is due, and sets the timer again if more is to come. */
+        void onTimer();
+
+        /** Returns when something is really due. A task whose timer is never early need not say. */
+        default long deadline() {
+            return Long.MIN_VALUE;
+        }
     }
 }

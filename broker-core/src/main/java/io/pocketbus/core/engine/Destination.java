@@ -2,125 +2,104 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.SendableOptions;
-import io.pocketbus.core.BrokerEvent.Kind;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A queue or topic: what can be sent to. It drops duplicates, holds scheduled messages and numbers the rest. */
-abstract sealed class Destination extends Entity permits Queue, Topic {
-    /** Stands for a sequence number that has not been given out. */
-    static final long NO_NUMBER = 0;
+/** A queue or topic: what can be sent to. It numbers messages, remembers their ids and holds the scheduled ones. */
+public abstract sealed class Destination extends Entity permits Queue, Topic {
+    private final Storage usage;
+    private final Partitions partitions;
+    private final ScheduledMessages scheduled;
+    private final @Nullable DuplicateHistory duplicates;
 
-    final Storage storage;
-    final Partitions partitions;
-    final ScheduledMessages scheduled;
-    final @Nullable DuplicateHistory duplicates;
-
-    Destination(Broker broker, String name, SendableOptions options) {
-        super(broker, name);
-        TierLimits limits = broker.limits;
-        storage = new Storage(broker);
-        partitions = new Partitions(
-                options.enablePartitioning() ? limits.entityPartitions() * limits.namespacePartitions() : 1);
+    Destination(Entities entities, String name, SendableOptions options) {
+        super(entities, name);
+        TierLimits tier = context().tier();
+        usage = new Storage(context().memory());
+        partitions =
+                new Partitions(options.enablePartitioning() ? tier.entityPartitions() * tier.namespacePartitions() : 1);
         scheduled = new ScheduledMessages(this);
-        duplicates = options.requiresDuplicateDetection() ? new DuplicateHistory(this) : null;
+        duplicates = options.requiresDuplicateDetection()
+                ? new DuplicateHistory(context(), options.duplicateDetectionHistoryTimeWindow())
+                : null;
     }
 
     @Override
-    abstract SendableOptions options();
+    public abstract SendableOptions options();
 
-    abstract boolean requiresSession();
-
-    /** Passes on a message whose time has come. */
-    abstract void enqueue(StoredMessage stored);
-
-    /** Tells whether the memory budget can take the messages, given what they weigh without copies. */
-    abstract boolean hasMemoryFor(List<ServiceBusMessage> messages, long weight);
+    public abstract boolean requiresSession();
 
     @Override
     public final String path() {
-        return name;
+        return name();
     }
 
     @Override
-    final Destination root() {
+    public final Destination root() {
         return this;
     }
 
-    final boolean isPartitioned() {
+    public final Storage usage() {
+        return usage;
+    }
+
+    public final Partitions partitions() {
+        return partitions;
+    }
+
+    public final ScheduledMessages scheduled() {
+        return scheduled;
+    }
+
+    public final boolean isPartitioned() {
         return partitions.count() > 1;
     }
 
-    /** Returns what places the message on a partition (PAR-2). */
-    final @Nullable String partitionKey(ServiceBusMessage message) {
-        String key = Partitions.explicitKey(message);
+    public final boolean detectsDuplicates() {
+        return duplicates != null;
+    }
+
+    /** Returns what places a message: its session id, its partition key, or under duplicate detection its id (PAR-2). */
+    public final @Nullable String partitionKey(ServiceBusMessage message) {
+        String key = message.sessionId() != null ? message.sessionId() : message.partitionKey();
         return key == null && duplicates != null ? message.messageId() : key;
     }
 
-    private long nextNumber(ServiceBusMessage message) {
+    /** Tells whether two messages have one partition key. Only a session id ignores case (SES-20). */
+    public final boolean haveSameKey(ServiceBusMessage a, ServiceBusMessage b) {
+        String first = partitionKey(a);
+        String second = partitionKey(b);
+        if (first != null && second != null && a.sessionId() != null && b.sessionId() != null) {
+            return Session.keyOf(first).equals(Session.keyOf(second));
+        }
+        return Objects.equals(first, second);
+    }
+
+    /** Gives out the next sequence number of the message's partition. */
+    public final long nextNumber(ServiceBusMessage message) {
         return partitions.nextNumber(isPartitioned() ? partitions.choose(partitionKey(message)) : 0);
     }
 
-    /** Gives out the message's number now if the caller has a list to be told it in (SCH-2). */
-    final long numberInAdvance(ServiceBusMessage message, @Nullable List<Long> told) {
-        if (told == null) {
-            return NO_NUMBER;
+    /** Remembers the message's id, and tells whether it had already been seen within the window (DUP-1). */
+    public final boolean isDuplicate(ServiceBusMessage message) {
+        return duplicates != null && !duplicates.add(duplicateKey(message));
+    }
+
+    /** Returns this entity's record of a message that it accepts now. */
+    public final StoredMessage record(
+            ServiceBusMessage message, long number, Journey history, @Nullable SharedContent shared) {
+        Duration wanted = history.timeToLive() == null ? message.timeToLive() : history.timeToLive();
+        return new StoredMessage(
+                message, number, number, context().now(), timeToLive(message, wanted), history, shared);
+    }
+
+    /** Forgets the scheduled messages and the ids that it has seen. */
+    public final void clearIntake(String why) {
+        scheduled.clear(why);
+        if (duplicates != null) {
+            duplicates.clear();
         }
-        long number = nextNumber(message);
-        told.add(number);
-        return number;
-    }
-
-    /** Takes in a sender's messages, and adds their numbers to the list if there is one. */
-    void acceptAll(List<ServiceBusMessage> messages, @Nullable List<Long> told) {
-        for (int i = 0; i < messages.size(); i++) {
-            acceptSent(messages.get(i), told);
-        }
-    }
-
-    final void acceptSent(ServiceBusMessage message, @Nullable List<Long> told) {
-        accept(message, Journey.DIRECT, numberInAdvance(message, told));
-    }
-
-    /**
-     * Takes in a message that {@link Admission} has let through.
-     *
-     * @param givenNumber the number that a caller who schedules has been told, or {@link #NO_NUMBER}
-     */
-    final void accept(ServiceBusMessage message, Journey journey, long givenNumber) {
-        accessed();
-        if (duplicates != null && !duplicates.add(message)) {
-            broker.events.emit(Kind.DUPLICATE_DROPPED, this, message, options().duplicateDetectionHistoryTimeWindow());
-            return;
-        }
-        Instant wanted = message.scheduledEnqueueTime();
-        long dueAt = wanted == null ? broker.now : broker.timeline.nanosAt(wanted);
-        // A message whose time came during its transaction must not overtake those that arrived meanwhile (SCH-3).
-        boolean keepsNumber = givenNumber != NO_NUMBER && (dueAt > broker.now || partitions.isLatest(givenNumber));
-        StoredMessage stored = record(message, keepsNumber ? givenNumber : nextNumber(message), journey);
-        broker.events.emit(Kind.ACCEPTED, this, stored);
-        if (dueAt > broker.now) {
-            scheduled.add(stored, dueAt);
-        } else {
-            enqueue(stored);
-        }
-    }
-
-    /** Appends a scheduled message as if it were sent now: its time to live starts here (SCH-3, TTL-8). */
-    final void activate(StoredMessage waiting) {
-        keepAlive();
-        long number = partitions.nextNumber(Partitions.of(waiting.sequenceNumber));
-        StoredMessage stored =
-                new StoredMessage(waiting.message, number, broker.now, waiting.timeToLive, waiting.journey);
-        broker.events.emit(Kind.ACTIVATED, this, stored);
-        enqueue(stored);
-    }
-
-    final StoredMessage record(ServiceBusMessage message, long number, Journey journey) {
-        Duration wanted = journey.timeToLive() == null ? message.timeToLive() : journey.timeToLive();
-        return new StoredMessage(message, number, broker.now, timeToLive(message, wanted), journey);
     }
 
     /** Applies options that have just been changed. */
@@ -128,15 +107,17 @@ abstract sealed class Destination extends Entity permits Queue, Topic {
         configured();
         scheduled.resume();
         if (duplicates != null) {
-            duplicates.ringBy(broker.now);
+            duplicates.setWindow(options().duplicateDetectionHistoryTimeWindow());
         }
     }
 
-    /** Forgets the scheduled messages and the ids that it has seen. */
-    final void clearIntake(String why) {
-        scheduled.clear(why);
-        if (duplicates != null) {
-            duplicates.clear();
+    /** The id alone, or on a partitioned entity the id with the partition key (DUP-2). */
+    private String duplicateKey(ServiceBusMessage message) {
+        String id = message.messageId();
+        if (!isPartitioned()) {
+            return id;
         }
+        String key = Objects.requireNonNull(partitionKey(message));
+        return id.length() + ":" + id + (message.sessionId() == null ? key : Session.keyOf(key));
     }
 }

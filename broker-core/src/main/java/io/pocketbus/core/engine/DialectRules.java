@@ -1,130 +1,89 @@
 package io.pocketbus.core.engine;
 
-import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.Dialect;
-import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Everything in which the two dialects differ.
- *
- * @param refusesMissingSessionId whether a session queue refuses a message without a session id, or dead-letters it
- * @param failedForwardsAreTransferDeadLetters whether they go to the transfer dead-letter queue, or the ordinary one
- * @param deadLettersFilterExceptionsByDefault what a subscription does that was not told
- * @param tooManyDeliveries a reason whose description may hold {@code {limit}}
- */
-record DialectRules(
-        Dialect dialect,
-        boolean refusesMissingSessionId,
-        boolean failedForwardsAreTransferDeadLetters,
-        boolean deadLettersFilterExceptionsByDefault,
-        DeadLetterReason tooManyDeliveries,
-        DeadLetterReason expired,
-        DeadLetterReason missingSessionId,
-        DeadLetterReason forwardedWithoutSessionId,
-        DeadLetterReason tooManyHops,
-        DeadLetterReason headerTooLarge) {
-    private static final String NEEDS_SESSION_ID =
-            "Session enabled entity doesn't allow a message whose session identifier is null.";
-    private static final String HOP_LIMIT = "The maximum number of allowed hops when forwarding between queues exceeded"
-            + " the limit. This value is set to 4.";
+/** Everything in which the two dialects differ, but for the wording of {@link DeadLetterReasons}. */
+public final class DialectRules {
+    private static final DialectRules DOCUMENTED = new DialectRules(false);
+    private static final DialectRules OBSERVED = new DialectRules(true);
 
-    private static final DialectRules DOCUMENTED = new DialectRules(
-            Dialect.DOCUMENTED,
-            /* refusesMissingSessionId= */ false,
-            /* failedForwardsAreTransferDeadLetters= */ true,
-            /* deadLettersFilterExceptionsByDefault= */ false,
-            new DeadLetterReason(
-                    "MaxDeliveryCountExceeded", "Message couldn't be consumed after maximum delivery attempts."),
-            new DeadLetterReason("TTLExpiredException", "The message expired and was dead-lettered."),
-            new DeadLetterReason("Session ID is null", NEEDS_SESSION_ID),
-            new DeadLetterReason("Session ID is null", NEEDS_SESSION_ID),
-            new DeadLetterReason("MaxTransferHopCountExceeded", HOP_LIMIT),
-            new DeadLetterReason("HeaderSizeExceeded", "The size quota for this stream exceeded the limit."));
+    private final boolean observed;
 
-    private static final DialectRules OBSERVED = new DialectRules(
-            Dialect.OBSERVED,
-            /* refusesMissingSessionId= */ true,
-            /* failedForwardsAreTransferDeadLetters= */ false,
-            /* deadLettersFilterExceptionsByDefault= */ true,
-            new DeadLetterReason(
-                    "MaxDeliveryCountExceeded", "Message could not be consumed after {limit} delivery attempts."),
-            new DeadLetterReason("TTLExpiredException", "The message expired and was dead lettered."),
-            new DeadLetterReason("Session id is null.", NEEDS_SESSION_ID),
-            new DeadLetterReason(
-                    "The SessionId was not set on a message, and it cannot be sent to the entity.", NEEDS_SESSION_ID),
-            new DeadLetterReason("Maximum transfer hop count is exceeded.", HOP_LIMIT),
-            new DeadLetterReason("HeaderSizeExceeded", "The size quota for this stream has been exceeded."));
+    private DialectRules(boolean observed) {
+        this.observed = observed;
+    }
 
-    static DialectRules of(Dialect dialect) {
+    public static DialectRules of(Dialect dialect) {
         return dialect == Dialect.OBSERVED ? OBSERVED : DOCUMENTED;
     }
 
-    DeadLetterReason tooManyDeliveries(int limit) {
-        String description = String.valueOf(tooManyDeliveries.description());
-        return new DeadLetterReason(tooManyDeliveries.reason(), description.replace("{limit}", String.valueOf(limit)));
+    /** Tells whether a session queue refuses a message without a session id, rather than dead-letter it (SES-1). */
+    public boolean refusesMissingSessionId() {
+        return observed;
     }
 
-    // Each note tells the trace what the other dialect would have done.
-
-    void noteMissingSessionId(Entity at, ServiceBusMessage message) {
-        note(
-                Dialect.Case.MISSING_SESSION_ID,
-                at,
-                message,
-                other().refusesMissingSessionId
-                        ? "would have refused the send, as the message has no session id"
-                        : "would have accepted the message and dead-lettered it");
+    /** Tells whether a failed forward goes to the transfer dead-letter queue, rather than the ordinary one (FWD-7). */
+    public boolean failedForwardsAreTransferDeadLetters() {
+        return !observed;
     }
 
-    void noteFailedForward(Entity at, ServiceBusMessage message) {
-        note(
-                Dialect.Case.FAILED_FORWARD,
-                at,
-                message,
-                other().failedForwardsAreTransferDeadLetters
-                        ? "would have put it in the transfer dead-letter queue"
-                        : "would have put it in the ordinary dead-letter queue");
+    /** Tells whether a subscription that was not told otherwise keeps the copy on which a rule failed (RUL-10). */
+    public boolean deadLettersFilterExceptionsByDefault() {
+        return observed;
     }
 
-    void noteFilterException(Entity at, ServiceBusMessage message) {
-        note(
-                Dialect.Case.FILTER_EXCEPTION,
-                at,
-                message,
-                other().deadLettersFilterExceptionsByDefault
-                        ? "would have dead-lettered the copy"
-                        : "would have dropped the copy");
+    /** Tells whether the message locks of a lost socket run out and count, rather than come free at once (LCK-12). */
+    public boolean locksOutliveALostSocket() {
+        return observed;
     }
 
-    void noteWording(MessageStore at, ServiceBusMessage message, DeadLetterReason reason) {
-        if (at.broker.events.isListening()) {
-            int limit = at.mailbox.options.maxDeliveryCount();
-            int index = reasons(limit).indexOf(reason);
-            if (index >= 0) {
-                note(
-                        Dialect.Case.REASON_WORDING,
-                        at.mailbox.entity,
-                        message,
-                        "words the reason as: " + other().reasons(limit).get(index));
-            }
-        }
+    /** Tells whether an entity that requires sessions may have {@code forwardTo} (FWD-4). */
+    public boolean sessionEntitiesMayForward() {
+        return observed;
     }
 
-    private List<DeadLetterReason> reasons(int limit) {
-        return List.of(
-                tooManyDeliveries(limit),
-                expired,
-                missingSessionId,
-                forwardedWithoutSessionId,
-                tooManyHops,
-                headerTooLarge);
+    /** Tells whether a receiver on a topic's name may peek at the topic's scheduled messages (PEEK-7). */
+    public boolean topicsCanBePeeked() {
+        return observed;
     }
 
-    private DialectRules other() {
-        return dialect == Dialect.OBSERVED ? DOCUMENTED : OBSERVED;
+    /** Returns the name of a queue or topic as the administration reports it (ENT-19). */
+    public String reportedName(String asCreated) {
+        return observed ? asCreated.toLowerCase(Locale.ROOT) : asCreated;
     }
 
-    private void note(Dialect.Case met, Entity at, ServiceBusMessage message, String otherwise) {
-        at.broker.events.remark(met, at, message, "Dialect." + other().dialect + " " + otherwise);
+    public DeadLetterReasons reasons() {
+        return observed ? DeadLetterReasons.OBSERVED : DeadLetterReasons.DOCUMENTED;
+    }
+
+    /** Says what the other dialect would have done with a message that met the case. */
+    public String otherwise(Dialect.Case met) {
+        return other()
+                + switch (met) {
+                    case MISSING_SESSION_ID ->
+                        observed
+                                ? " would have accepted the message and dead-lettered it"
+                                : " would have refused the send, as the message has no session id";
+                    case FAILED_FORWARD ->
+                        " would have put it in the " + (observed ? "transfer" : "ordinary") + " dead-letter queue";
+                    case FILTER_EXCEPTION -> " would have " + (observed ? "dropped" : "dead-lettered") + " the copy";
+                    case REASON_WORDING -> " words the reason as: ";
+                };
+    }
+
+    /** Says how the other dialect words one of the broker's own reasons, or returns null for any other reason. */
+    public @Nullable String otherWording(DeadLetterReason reason, int maxDeliveryCount) {
+        int index = reasons().all(maxDeliveryCount).indexOf(reason);
+        DeadLetterReasons others = (observed ? DOCUMENTED : OBSERVED).reasons();
+        return index < 0
+                ? null
+                : otherwise(Dialect.Case.REASON_WORDING)
+                        + others.all(maxDeliveryCount).get(index);
+    }
+
+    private String other() {
+        return "Dialect." + (observed ? Dialect.DOCUMENTED : Dialect.OBSERVED);
     }
 }

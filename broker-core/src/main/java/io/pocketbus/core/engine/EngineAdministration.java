@@ -4,6 +4,7 @@ import io.pocketbus.admin.NamespaceProperties;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.QueueProperties;
 import io.pocketbus.admin.QueueRuntimeProperties;
+import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.RuleProperties;
 import io.pocketbus.admin.SqlRuleAction;
@@ -13,108 +14,126 @@ import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.admin.TopicProperties;
 import io.pocketbus.admin.TopicRuntimeProperties;
-import io.pocketbus.core.rules.CompiledRule;
 import io.pocketbus.spi.Administration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, reads, updates and deletes entities and rules. */
 final class EngineAdministration implements Administration {
-    private final Broker broker;
+    private final Context context;
+    private final Operations operations;
     private final Entities entities;
+    private final Forwarder forwarder;
     private final SettingRules settings;
+    private final boolean declared;
 
-    EngineAdministration(Broker broker, boolean declared) {
-        this.broker = broker;
-        entities = broker.entities;
-        settings = new SettingRules(broker, declared);
+    /** See {@link Broker#declarations} for what a declared topology may do. */
+    EngineAdministration(Namespace namespace, boolean declared) {
+        this.declared = declared;
+        context = namespace.context();
+        operations = namespace.operations();
+        entities = namespace.entities();
+        forwarder = namespace.router().forwarder();
+        settings = new SettingRules(context.tier(), context.dialect(), declared);
     }
 
     @Override
     public QueueProperties createQueue(String name, QueueOptions options) {
         Names.checkQueueOrTopic(name);
         // Not through call(): a program's first lambda costs more than the rest of its start-up here.
-        broker.enter(Broker.EVERY_ENTITY);
+        operations.enter();
         try {
-            Queue queue = new Queue(broker, name, settings.queue(options, null));
-            entities.add(queue);
-            return queue.properties();
+            QueueOptions checked = settings.queue(options, null);
+            checkForwarding(checked, null);
+            Queue queue = entities.createQueue(name, checked);
+            forwarder.retryStalled();
+            return properties(queue);
         } finally {
-            broker.exit(Broker.EVERY_ENTITY);
+            operations.exit();
         }
     }
 
     @Override
     public QueueProperties getQueue(String name) {
-        return broker.call(name, () -> entities.queue(name).properties());
+        return operations.call(() -> properties(entities.queue(name)));
     }
 
     @Override
     public QueueRuntimeProperties getQueueRuntimeProperties(String name) {
-        return broker.call(name, () -> entities.queue(name).runtimeProperties());
+        return operations.call(() -> {
+            Queue queue = entities.queue(name);
+            return queue.runtimeProperties(nameOf(queue));
+        });
     }
 
     @Override
     public QueueProperties updateQueue(String name, QueueOptions options) {
-        return broker.call(() -> {
+        return operations.call(() -> {
             Queue queue = entities.queue(name);
-            queue.update(settings.queue(options, queue.options()));
-            broker.forwarder.retryStalled();
-            return queue.properties();
+            QueueOptions checked = settings.queue(options, queue.options());
+            checkForwarding(checked, queue.options());
+            queue.update(checked);
+            forwarder.retryStalled();
+            return properties(queue);
         });
     }
 
     @Override
     public void deleteQueue(String name) {
-        broker.run(() -> entities.queue(name).delete());
+        operations.run(() -> entities.queue(name).delete());
     }
 
     @Override
     public List<QueueProperties> listQueues() {
-        return broker.call(
-                () -> all(Queue.class).stream().map(Queue::properties).toList());
+        return operations.call(() ->
+                listing("queues", () -> all(Queue.class).map(this::properties).toList()));
     }
 
     @Override
     public TopicProperties createTopic(String name, TopicOptions options) {
         Names.checkQueueOrTopic(name);
-        return broker.call(() -> {
-            Topic topic = new Topic(broker, name, settings.topic(options, null));
-            entities.add(topic);
-            return topic.properties();
+        return operations.call(() -> {
+            Topic topic = entities.createTopic(name, settings.topic(options, null));
+            forwarder.retryStalled();
+            return properties(topic);
         });
     }
 
     @Override
     public TopicProperties getTopic(String name) {
-        return broker.call(name, () -> entities.topic(name).properties());
+        return operations.call(() -> properties(entities.topic(name)));
     }
 
     @Override
     public TopicRuntimeProperties getTopicRuntimeProperties(String name) {
-        return broker.call(name, () -> entities.topic(name).runtimeProperties());
+        return operations.call(() -> {
+            Topic topic = entities.topic(name);
+            return topic.runtimeProperties(nameOf(topic));
+        });
     }
 
     @Override
     public TopicProperties updateTopic(String name, TopicOptions options) {
-        return broker.call(() -> {
+        return operations.call(() -> {
             Topic topic = entities.topic(name);
             topic.update(settings.topic(options, topic.options()));
-            broker.forwarder.retryStalled();
-            return topic.properties();
+            forwarder.retryStalled();
+            return properties(topic);
         });
     }
 
     @Override
     public void deleteTopic(String name) {
-        broker.run(() -> entities.topic(name).delete());
+        operations.run(() -> entities.topic(name).delete());
     }
 
     @Override
     public List<TopicProperties> listTopics() {
-        return broker.call(
-                () -> all(Topic.class).stream().map(Topic::properties).toList());
+        return operations.call(() ->
+                listing("topics", () -> all(Topic.class).map(this::properties).toList()));
     }
 
     @Override
@@ -126,64 +145,67 @@ final class EngineAdministration implements Administration {
             RuleFilter filter,
             @Nullable SqlRuleAction action) {
         Names.checkSubscription(name);
-        Subscription.Rule rule = compile(ruleName, filter, action, broker.scheduler.now());
-        return broker.call(() -> {
-            Subscription created = new Subscription(entities.topic(topic), name, settings.subscription(options, null));
-            created.filterExceptionsByDefault = options.deadLetteringOnFilterEvaluationExceptions() == null;
-            entities.add(created, rule);
-            return created.properties();
+        Rule rule = new Rule(
+                new RuleProperties(ruleName, filter, action, context.scheduler().now()));
+        return operations.call(() -> {
+            Topic parent = entities.topic(topic);
+            SubscriptionOptions checked = settings.subscription(options, null);
+            checkForwarding(checked, null);
+            return properties(parent.subscribe(name, checked, rule));
         });
     }
 
     @Override
     public SubscriptionProperties getSubscription(String topic, String name) {
-        return broker.call(topic, () -> entities.subscription(topic, name).properties());
+        return operations.call(() -> properties(entities.subscription(topic, name)));
     }
 
     @Override
     public SubscriptionRuntimeProperties getSubscriptionRuntimeProperties(String topic, String name) {
-        return broker.call(topic, () -> entities.subscription(topic, name).runtimeProperties());
+        return operations.call(() -> {
+            Subscription subscription = entities.subscription(topic, name);
+            return subscription.runtimeProperties(nameOf(subscription.root()));
+        });
     }
 
     @Override
     public SubscriptionProperties updateSubscription(String topic, String name, SubscriptionOptions options) {
-        return broker.call(() -> {
+        return operations.call(() -> {
             Subscription subscription = entities.subscription(topic, name);
-            subscription.update(settings.subscription(options, subscription.options()));
-            return subscription.properties();
+            SubscriptionOptions checked = settings.subscription(options, subscription.options());
+            checkForwarding(checked, subscription.options());
+            subscription.update(checked);
+            return properties(subscription);
         });
     }
 
     @Override
     public void deleteSubscription(String topic, String name) {
-        broker.run(() -> entities.subscription(topic, name).delete());
+        operations.run(() -> entities.subscription(topic, name).delete());
     }
 
     @Override
     public List<SubscriptionProperties> listSubscriptions(String topic) {
-        return broker.call(
-                topic,
-                () -> entities.topic(topic).subscriptions.values().stream()
-                        .map(Subscription::properties)
-                        .toList());
+        return operations.call(() -> {
+            Topic parent = entities.topic(topic);
+            return listing(
+                    "subscriptions of " + parent.path(),
+                    () -> parent.subscriptions().stream().map(this::properties).toList());
+        });
     }
 
     @Override
     public RuleProperties createRule(
             String topic, String subscription, String name, RuleFilter filter, @Nullable SqlRuleAction action) {
-        Subscription.Rule rule = compile(name, filter, action, broker.scheduler.now());
-        return broker.call(() -> {
-            Subscription owner = entities.subscription(topic, subscription);
-            Admission.checkMemory(broker, rule.weight());
-            owner.addRule(rule, null);
-            return rule.properties();
-        });
+        Rule rule = new Rule(
+                new RuleProperties(name, filter, action, context.scheduler().now()));
+        operations.run(() -> entities.subscription(topic, subscription).addRule(rule, null));
+        return rule.properties();
     }
 
     @Override
     public RuleProperties getRule(String topic, String subscription, String name) {
-        return broker.call(
-                topic,
+        return operations.call(
                 () -> entities.subscription(topic, subscription).rule(name).properties());
     }
 
@@ -191,21 +213,17 @@ final class EngineAdministration implements Administration {
     public RuleProperties updateRule(
             String topic, String subscription, String name, RuleFilter filter, @Nullable SqlRuleAction action) {
         RuleProperties present = getRule(topic, subscription, name);
-        Subscription.Rule rule = compile(present.name(), filter, action, present.createdAt());
-        return broker.call(() -> {
+        Rule rule = new Rule(new RuleProperties(present.name(), filter, action, present.createdAt()));
+        operations.run(() -> {
             Subscription owner = entities.subscription(topic, subscription);
-            Subscription.Rule replaced = owner.rule(name);
-            if (rule.weight() > replaced.weight()) {
-                Admission.checkMemory(broker, rule.weight() - replaced.weight());
-            }
-            owner.addRule(rule, replaced);
-            return rule.properties();
+            owner.addRule(rule, owner.rule(name));
         });
+        return rule.properties();
     }
 
     @Override
     public void deleteRule(String topic, String subscription, String name) {
-        broker.run(() -> {
+        operations.run(() -> {
             Subscription owner = entities.subscription(topic, subscription);
             owner.removeRule(owner.rule(name));
         });
@@ -213,27 +231,61 @@ final class EngineAdministration implements Administration {
 
     @Override
     public List<RuleProperties> listRules(String topic, String subscription) {
-        return broker.call(
-                topic, () -> entities.subscription(topic, subscription).listRules());
+        return operations.call(() -> {
+            Subscription owner = entities.subscription(topic, subscription);
+            return listing(
+                    "rules of " + owner.path(),
+                    () -> owner.rules().stream().map(Rule::properties).toList());
+        });
     }
 
     @Override
     public NamespaceProperties getNamespaceProperties() {
-        Instant created = broker.timeline.instantAt(broker.createdAt);
-        TierLimits limits = broker.limits;
-        return broker.call(() -> new NamespaceProperties(
-                broker.name, null, limits.label(), limits.messagingUnits(), "Messaging", created, created));
+        Instant created = context.createdAt();
+        TierLimits tier = context.tier();
+        return operations.call(() -> new NamespaceProperties(
+                context.name(), null, tier.label(), tier.messagingUnits(), "Messaging", created, created));
     }
 
-    /** Parses outside the lock. */
-    private static Subscription.Rule compile(
-            String name, RuleFilter filter, @Nullable SqlRuleAction action, Instant createdAt) {
-        Names.checkRule(name);
-        return new Subscription.Rule(
-                new RuleProperties(name, filter, action, createdAt), CompiledRule.compile(name, filter, action));
+    private void checkForwarding(ReceivableOptions wanted, @Nullable ReceivableOptions present) {
+        checkTarget("forwardTo", wanted.forwardTo(), present == null ? null : present.forwardTo());
+        checkTarget(
+                "forwardDeadLetteredMessagesTo",
+                wanted.forwardDeadLetteredMessagesTo(),
+                present == null ? null : present.forwardDeadLetteredMessagesTo());
     }
 
-    private <T extends Destination> List<T> all(Class<T> kind) {
-        return entities.all().stream().filter(kind::isInstance).map(kind::cast).toList();
+    /** A destination must exist when it is first named (FWD-2). */
+    private void checkTarget(String setting, @Nullable String target, @Nullable String present) {
+        boolean unchanged = target == null || (present != null && Names.ORDER.compare(target, present) == 0);
+        if (target != null && !unchanged && !declared && entities.find(target) == null) {
+            throw new IllegalArgumentException(setting + " names '" + Names.shorten(target) + "', which is not a queue"
+                    + " or topic of this namespace. Create the destination first; a subscription or dead-letter queue"
+                    + " cannot be one.");
+        }
+    }
+
+    private String nameOf(Destination destination) {
+        return declared ? destination.name() : context.dialect().reportedName(destination.name());
+    }
+
+    private QueueProperties properties(Queue queue) {
+        return new QueueProperties(nameOf(queue), queue.options());
+    }
+
+    private TopicProperties properties(Topic topic) {
+        return new TopicProperties(nameOf(topic), topic.options());
+    }
+
+    private SubscriptionProperties properties(Subscription subscription) {
+        return new SubscriptionProperties(nameOf(subscription.root()), subscription.name(), subscription.options());
+    }
+
+    private <T> List<T> listing(String what, Supplier<List<T>> maker) {
+        return entities.listing((declared ? "declared " : "") + what, maker);
+    }
+
+    private <T extends Destination> Stream<T> all(Class<T> kind) {
+        return entities.all().stream().filter(kind::isInstance).map(kind::cast);
     }
 }

@@ -12,47 +12,39 @@ import io.pocketbus.spi.SenderLink;
 import io.pocketbus.spi.Transaction;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One client's way into the engine. The engine keeps no list of connections or links, so unclosed ones leak nothing. */
-final class EngineConnection implements Connection {
+final class EngineConnection implements Connection, Receiver.Owner {
     static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
 
-    final Broker broker;
+    /** Azure's words, which code matches on. */
+    static final String CANNOT_SPAN =
+            "Local transactions cannot span multiple top-level entities such as queue or topic. ";
+
+    private final Namespace namespace;
     private final String host;
+    private final Set<EngineTransaction> transactions = new LinkedHashSet<>();
+
+    /** The sub-queues where it may hold locks or wait, each with its entity, so that losing it visits no others. */
+    private final Map<MessageStore, Entity> received = new LinkedHashMap<>();
+
+    private int receivedAtLastSweep;
+
     /** The entity that cross-entity transactions send through (TXN-7). */
     private @Nullable Entity firstUsed;
 
-    private volatile boolean usedTransactions;
+    private volatile boolean crossEntity;
 
-    EngineConnection(Broker broker, String host) {
-        this.broker = broker;
+    EngineConnection(Namespace namespace, String host) {
+        this.namespace = namespace;
         this.host = host;
-    }
-
-    /** Notes that a link has reached the entity, and returns the first that any link did and that still exists. */
-    Entity noteUse(Entity entity) {
-        if (firstUsed != null
-                && (firstUsed.isPastIdleLimit() || firstUsed.root().isPastIdleLimit())) {
-            // Its deletion may be waiting in arrears that this operation has passed.
-            broker.finishNow(firstUsed.root().name);
-        }
-        if (firstUsed == null || firstUsed.deleted) {
-            firstUsed = entity;
-        }
-        return firstUsed;
-    }
-
-    /** TXN-9 */
-    EngineTransaction own(Transaction transaction) {
-        if (transaction instanceof EngineTransaction ours && ours.connection.equals(this)) {
-            return ours;
-        }
-        throw ServiceBusException.notAllowed("The transaction was begun by another client. Get the senders and"
-                + " receivers from the client whose beginTransaction() you call.");
     }
 
     @Override
@@ -62,12 +54,12 @@ final class EngineConnection implements Connection {
 
     @Override
     public Scheduler scheduler() {
-        return broker.scheduler;
+        return namespace.context().scheduler();
     }
 
     @Override
     public Administration administration() {
-        return broker.administration();
+        return new EngineAdministration(namespace, false);
     }
 
     @Override
@@ -93,57 +85,119 @@ final class EngineConnection implements Connection {
 
     @Override
     public CompletableFuture<List<String>> listSessions(EntityPath path, @Nullable Instant stateUpdatedAfter) {
-        Long after = stateUpdatedAfter == null ? null : broker.timeline.nanosAt(stateUpdatedAfter);
-        List<String> ids = broker.collect(
-                path.name(),
-                found -> EngineReceiver.sessionsOf(broker.entities.store(path)).list(after, found));
-        Collections.sort(ids);
-        return CompletableFuture.completedFuture(Collections.unmodifiableList(ids));
+        Long after = stateUpdatedAfter == null ? null : namespace.context().nanosAt(stateUpdatedAfter);
+        List<String> ids = namespace
+                .operations()
+                .call(() -> EngineReceiver.sessionsOf(namespace.entities().store(path)).all().stream()
+                        .filter(session -> after == null
+                                ? session.state() != null || !session.messages().isEmpty()
+                                : session.state() != null && session.stateUpdatedAt() > after)
+                        .map(Session::id)
+                        .toList());
+        return CompletableFuture.completedFuture(ids.stream().sorted().toList());
+    }
+
+    @Override
+    public void useCrossEntityTransactions() {
+        crossEntity = true;
     }
 
     @Override
     public Transaction beginTransaction(boolean crossEntity) {
-        if (!broker.limits.fullFeatured()) {
-            throw ServiceBusException.notAllowed(broker.limits.lacks("transactions"));
+        TierLimits tier = namespace.context().tier();
+        if (!tier.fullFeatured()) {
+            throw ServiceBusException.notAllowed(tier.lacks("transactions"));
         }
-        usedTransactions = true;
         return new EngineTransaction(this, crossEntity);
     }
 
     @Override
     public void drop() {
-        String why = "the connection was dropped";
-        broker.runIfOpen(Broker.EVERY_ENTITY, () -> {
+        breakOff("dropped", true);
+    }
+
+    @Override
+    public void lose() {
+        breakOff("lost", !namespace.context().dialect().locksOutliveALostSocket());
+    }
+
+    @Override
+    public void close() {
+        if (namespace.operations().enterIfOpen()) {
+            try {
+                rollBackTransactions("its client was closed");
+            } finally {
+                namespace.operations().exit();
+            }
+        }
+    }
+
+    @Override
+    public void runIfOpen(Runnable work) {
+        namespace.operations().runIfOpen(work);
+    }
+
+    Namespace namespace() {
+        return namespace;
+    }
+
+    /** Returns its transactions that are open and have done something. */
+    Set<EngineTransaction> transactions() {
+        return transactions;
+    }
+
+    /** Notes that a link has reached the entity, and returns the first that any link did and that still exists. */
+    Entity noteUse(Entity entity) {
+        if (firstUsed == null || firstUsed.isDeleted()) {
+            firstUsed = entity;
+        }
+        return firstUsed;
+    }
+
+    /** Notes that a receiver has reached a sub-queue. A cross-entity client receives only where it began (TXN-7). */
+    void noteReceiver(Entity entity, MessageStore store) {
+        Destination first = noteUse(entity).root();
+        if (crossEntity && !first.equals(entity.root())) {
+            throw ServiceBusException.notAllowed(
+                    CANNOT_SPAN + "This client has cross-entity transactions and first used '"
+                            + first.name() + "', so it can send anywhere but cannot receive from '" + store.path()
+                            + "'. Open the receiver before any sender, or use another client.");
+        }
+        if (received.put(store, entity) == null && received.size() > 2 * receivedAtLastSweep + 8) {
+            received.values().removeIf(Entity::isDeleted);
+            receivedAtLastSweep = received.size();
+        }
+    }
+
+    /** A transaction can be used only with the links of the client that began it (TXN-9). */
+    EngineTransaction own(Transaction transaction) {
+        if (transaction instanceof EngineTransaction ours && ours.belongsTo(this)) {
+            return ours;
+        }
+        throw ServiceBusException.notAllowed("The transaction was begun by another client. Get the senders and"
+                + " receivers from the client that began it.");
+    }
+
+    /** Ends its transactions, waits and sessions. Its message locks are freed uncounted (LCK-8), or run out (LCK-12). */
+    private void breakOff(String how, boolean freesMessageLocks) {
+        String why = "the connection was " + how;
+        runIfOpen(() -> {
             rollBackTransactions(why);
-            RuntimeException failure = new ServiceBusConnectionException("The connection to '" + broker.name
-                    + "' was dropped, and its locks with it. Try again: the next call reconnects.");
-            for (Mailbox mailbox : broker.entities.mailboxes()) {
-                for (MessageStore store : mailbox.stores()) {
-                    store.failWaiters(this, failure);
+            RuntimeException failure = new ServiceBusConnectionException("The connection to '"
+                    + namespace.context().name() + "' was " + how + (freesMessageLocks ? ", and its locks with it" : "")
+                    + ". Try again: the next call reconnects.");
+            for (MessageStore store : received.keySet()) {
+                store.failWaiting(this, failure);
+                if (freesMessageLocks || store.sessions() != null) {
                     store.loseLocks(this, why);
                 }
             }
         });
     }
 
-    @Override
-    public void close() {
-        // Only a client that has used transactions has anything to wait for.
-        String scope = usedTransactions ? Broker.EVERY_ENTITY : Broker.NO_ENTITY;
-        if (broker.enterIfOpen(scope)) {
-            try {
-                rollBackTransactions("its client was closed");
-            } finally {
-                broker.exit(scope);
-            }
-        }
-    }
-
     private void rollBackTransactions(String why) {
-        for (EngineTransaction transaction : List.copyOf(broker.transactions)) {
-            if (transaction.connection.equals(this)) {
-                transaction.abort(why);
-            }
+        for (EngineTransaction transaction : List.copyOf(transactions)) {
+            transaction.abort(why);
         }
     }
 }

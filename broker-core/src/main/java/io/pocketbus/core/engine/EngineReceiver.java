@@ -1,11 +1,10 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.ClosedException;
-import io.pocketbus.MessageLockLostException;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiveMode;
-import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.core.memory.Weights;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
@@ -14,249 +13,249 @@ import io.pocketbus.spi.Settlement;
 import io.pocketbus.spi.Transaction;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Where a message leaves the engine. It checks who may do what; {@link Lifecycle} makes the moves. */
+/**
+ * Where a message leaves the engine. It checks who may do what; {@link Receiving} chooses the messages, and {@link
+ * Lifecycle} moves them.
+ */
 final class EngineReceiver implements ReceiverLink {
-    final EngineConnection connection;
-    final boolean deletesOnReceipt;
-
-    /** The queue or topic that this receiver's operations concern. */
-    final String scope;
-    /** Set once, before a session's link is handed out. */
-    @Nullable
-    SessionHold hold;
-
-    final Chain<WaitingLine.Call> waiting = new Chain<>();
-    boolean closed;
-
-    private final Broker broker;
+    private final EngineConnection connection;
+    private final Namespace namespace;
+    private final Operations operations;
     private final EntityPath path;
-    private @Nullable MessageStore resolved;
+    private final Receiver receiver;
+    private @Nullable Entity entity;
+    private @Nullable MessageStore store;
+
+    /** Set once, before a session's link is handed out. */
+    private @Nullable EngineSession session;
 
     EngineReceiver(EngineConnection connection, EntityPath path, ServiceBusReceiveMode mode) {
         this.connection = connection;
-        this.broker = connection.broker;
         this.path = path;
-        scope = path.name();
-        deletesOnReceipt = mode == ServiceBusReceiveMode.RECEIVE_AND_DELETE;
+        namespace = connection.namespace();
+        operations = namespace.operations();
+        receiver = new Receiver(connection, mode);
     }
 
-    /** SES-4 */
+    /** Only an entity that requires sessions has any (SES-4). */
     static Sessions sessionsOf(MessageStore store) {
-        if (store.sessions == null) {
-            throw ServiceBusException.notAllowed("'" + store.path() + "' does not have sessions. Receive without a"
-                    + " session, or create the entity with requiresSession(true).");
+        Sessions sessions = store.sessions();
+        if (sessions == null) {
+            throw ServiceBusException.notAllowed(
+                    "A sessionful message receiver cannot be created on an entity that does not"
+                            + " require sessions. '" + store.path()
+                            + "' does not have sessions. Receive without a session, or create the"
+                            + " entity so that it requires them.");
         }
-        return store.sessions;
+        return sessions;
     }
 
-    boolean belongsTo(@Nullable EngineConnection connectionOrAny) {
-        return connectionOrAny == null || connectionOrAny.equals(connection);
-    }
-
+    /** Locks the named session, or with null the next available one, and gives this link as its holder. */
     CompletableFuture<ReceiverLink> acceptSession(@Nullable String sessionId) {
-        MessageStore store = enterToReceive();
+        operations.enter();
         try {
-            Sessions sessions = sessionsOf(store);
-            return sessionId == null
-                    ? sessions.request(this, 1)
-                    : CompletableFuture.completedFuture(sessions.accept(this, sessionId));
+            Sessions sessions = sessionsOf(withNothingExpired());
+            if (sessionId == null) {
+                return sessions.acceptNext(
+                        receiver, hold -> holding(sessions, hold, hold.session().id()));
+            }
+            // A session that exists is paid for, and accepting it may be the only way to free memory.
+            namespace.context().requireMemory(sessions.exists(sessionId) ? 0 : Weights.SESSION);
+            return CompletableFuture.completedFuture(
+                    holding(sessions, sessions.accept(receiver, sessionId), sessionId));
         } finally {
-            broker.exit(scope);
+            operations.exit();
         }
     }
 
     @Override
     public CompletableFuture<Void> attach() {
-        broker.run(scope, () -> lane(readable()));
+        operations.run(() -> sessionToRead(readable()));
         return EngineConnection.DONE;
     }
 
     @Override
     public CompletableFuture<List<Delivery>> receive(int maxCount) {
-        return request(maxCount, true);
+        return receive(maxCount, true);
     }
 
     @Override
     public CompletableFuture<List<Delivery>> poll(int maxCount) {
-        return request(maxCount, false);
+        return receive(maxCount, false);
     }
 
     @Override
     public void release(List<Delivery> deliveries) {
-        broker.runIfOpen(scope, () -> Lifecycle.release(deliveries));
+        operations.runIfOpen(() -> Receiving.release(deliveries));
     }
 
     @Override
     public CompletableFuture<List<Delivery>> peek(long fromSequenceNumber, int maxCount) {
-        return CompletableFuture.completedFuture(broker.call(
-                scope,
-                () -> ByNumber.peek(readable(), hold == null ? null : hold.session, fromSequenceNumber, maxCount)));
-    }
-
-    @Override
-    public CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers) {
-        return CompletableFuture.completedFuture(
-                broker.call(scope, () -> ByNumber.receiveDeferred(lane(readable()).store, this, sequenceNumbers)));
-    }
-
-    @Override
-    public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
-        String reach = EngineTransaction.scope(transaction, scope);
-        broker.enter(reach);
-        try {
-            MessageLock lock = heldLock(delivery);
-            if (lock.settledIn != null) {
-                throw ServiceBusException.notAllowed("The message has already been settled in a transaction that is"
-                        + " still open. Commit it, or roll it back and settle the message again.");
+        return CompletableFuture.completedFuture(operations.call(() -> {
+            if (!receiver.isClosed() && session == null && Peeking.canPeekTopic(namespace, path)) {
+                return Peeking.topic(namespace.entities().topic(path.name()), fromSequenceNumber, maxCount);
             }
-            ServiceBusMessage content = Lifecycle.checkSettlement(lock, settlement);
-            if (transaction == null) {
-                Lifecycle.settle(lock, settlement, content);
-            } else {
-                connection.own(transaction).settle(lock, settlement, content);
-            }
-            return EngineConnection.DONE;
-        } finally {
-            broker.exit(reach);
-        }
-    }
-
-    @Override
-    public CompletableFuture<Instant> renewLock(Delivery delivery) {
-        if (hold != null) {
-            throw new IllegalStateException(
-                    "A session's messages have no locks of their own. Call session().renewLock() instead."); // SES-12
-        }
-        return CompletableFuture.completedFuture(broker.call(scope, () -> {
-            MessageLock lock = heldLock(delivery);
-            lock.store.locks.renew(lock);
-            broker.events.emit(Kind.LOCK_RENEWED, lock.store, lock.stored);
-            return broker.timeline.instantAt(lock.until);
+            return Peeking.store(readable(), session == null ? null : session.session(), fromSequenceNumber, maxCount);
         }));
     }
 
     @Override
+    public CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers) {
+        return CompletableFuture.completedFuture(operations.call(() -> {
+            MessageStore from = readable();
+            return Receiving.receiveDeferred(from, sessionToRead(from), receiver, sequenceNumbers);
+        }));
+    }
+
+    /** A call deletes no more than the tier allows, and a partitioned entity refuses it (RCV-8). */
+    @Override
+    public CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore) {
+        Context context = namespace.context();
+        return CompletableFuture.completedFuture(operations.call(() -> {
+            MessageStore from = withNothingExpired();
+            if (from.subQueues().partitions().count() > 1) {
+                throw ServiceBusException.notAllowed(
+                        "'" + from.path() + "' is partitioned, so its messages cannot be deleted in"
+                                + " batches. Receive and delete them instead.");
+            }
+            int count = Math.min(maxCount, context.tier().maxDeleteCount());
+            return Receiving.delete(from, sessionToRead(from), count, context.nanosAt(enqueuedBefore));
+        }));
+    }
+
+    @Override
+    public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
+        operations.enter();
+        try {
+            Snapshot locked = locked(delivery);
+            ServiceBusMessage content = locked.contentAfter(settlement);
+            if (transaction == null) {
+                Lifecycle.settle(locked, settlement, content);
+            } else {
+                connection
+                        .own(transaction)
+                        .settle(Objects.requireNonNull(entity).root(), session, locked, settlement, content);
+            }
+            return EngineConnection.DONE;
+        } finally {
+            operations.exit();
+        }
+    }
+
+    /** A session's messages have no locks of their own to renew (SES-12). */
+    @Override
+    public CompletableFuture<Instant> renewLock(Delivery delivery) {
+        if (session != null) {
+            throw new IllegalStateException(
+                    "A session's messages have no locks of their own. Renew the session's lock instead.");
+        }
+        return CompletableFuture.completedFuture(operations.call(
+                () -> namespace.context().instantAt(locked(delivery).renewLock())));
+    }
+
+    @Override
     public Delivery findLocked(UUID lockToken) {
-        return broker.call(scope, () -> ByNumber.findLocked(resolve(), lockToken));
+        return operations.call(() -> Receiving.findLocked(resolve(), lockToken));
     }
 
     @Override
     public @Nullable SessionLock session() {
-        return hold;
+        return session;
     }
 
     @Override
     public void close() {
-        if (!broker.enterIfOpen(scope)) {
+        if (!operations.enterIfOpen()) {
             return;
         }
         try {
-            closed = true;
-            failWaiting(this::closedException);
-            if (hold != null) {
-                hold.lose("its receiver was closed");
+            receiver.close(this::closedException);
+            if (session != null) {
+                session.release("its receiver was closed");
             }
         } finally {
-            broker.exit(scope);
+            operations.exit();
         }
     }
 
-    /** Ends this receiver's waiting calls, each with a failure of its own. */
-    void failWaiting(Supplier<RuntimeException> failure) {
-        for (WaitingLine.Call call = waiting.first(); call != null; call = waiting.first()) {
-            call.fail(failure.get());
-        }
-    }
-
-    /** Returns the store, if this link is open and still holds its session. An entity that was recreated is found. */
+    /** Returns the sub-queue, if this link is open and still holds its session. An entity that was recreated is found. */
     MessageStore resolve() {
-        if (closed) {
+        if (receiver.isClosed()) {
             throw closedException();
         }
-        if (resolved == null || resolved.mailbox.entity.deleted) {
-            resolved = broker.entities.store(path);
-            connection.noteUse(resolved.mailbox.entity);
+        if (store == null || entity == null || entity.isDeleted()) {
+            MessageStore found = namespace.entities().store(path);
+            Entity owner = namespace.entities().entity(path);
+            connection.noteReceiver(owner, found);
+            store = found;
+            entity = owner;
         }
-        if (hold != null) {
-            hold.requireHeld();
+        if (session != null) {
+            session.requireHeld();
         }
-        return resolved;
+        return store;
     }
 
-    private CompletableFuture<List<Delivery>> request(int maxCount, boolean waits) {
-        MessageStore store = enterToReceive();
+    private ReceiverLink holding(Sessions sessions, SessionHold hold, String id) {
+        session = new EngineSession(
+                connection, this, Objects.requireNonNull(entity).root(), sessions, hold, id);
+        return this;
+    }
+
+    private CompletableFuture<List<Delivery>> receive(int maxCount, boolean waits) {
+        operations.enter();
         try {
-            Lane lane = lane(store);
-            return waits || lane.hasOffer()
-                    ? lane.request(this, maxCount)
-                    : CompletableFuture.completedFuture(List.of());
+            MessageStore from = withNothingExpired();
+            return Receiving.receive(from, sessionToRead(from), receiver, maxCount, waits);
         } finally {
-            broker.exit(scope);
+            operations.exit();
         }
     }
 
     private MessageStore readable() {
-        MessageStore store = resolve();
-        store.requireReadable();
-        store.mailbox.entity.accessed();
-        return store;
+        MessageStore from = resolve();
+        from.requireReadable();
+        from.subQueues().owner().accessed();
+        return from;
     }
 
-    /** Enters the broker with nothing expired left in the store (TTL-4). Exiting finishes a long expiry. */
-    private MessageStore enterToReceive() {
-        while (true) {
-            broker.enter(scope);
-            boolean ready = false;
-            try {
-                MessageStore store = readable();
-                if (store.expiry != null && store.expiry.apply()) {
-                    // Dead letters can be forwarded back to this very store.
-                    broker.agenda.ringDue(scope);
-                }
-                ready = !broker.slice.isSpent();
-                if (ready) {
-                    return store;
-                }
-            } finally {
-                if (!ready) {
-                    broker.exit(scope);
-                }
-            }
+    /** An expired message is never delivered (TTL-4), and it is a receive that removes it (TTL-5). */
+    private MessageStore withNothingExpired() {
+        MessageStore from = readable();
+        if (from.applyExpiry()) {
+            // Dead letters can be forwarded back to this very sub-queue.
+            namespace.context().timers().fireDue();
         }
+        return from;
     }
 
-    /** SES-4 */
-    private Lane lane(MessageStore store) {
-        if (hold != null) {
-            return hold.session.lane;
+    /** Returns the session that this link holds, without which it cannot receive where sessions are required (SES-4). */
+    private @Nullable Session sessionToRead(MessageStore from) {
+        if (session == null && from.sessions() != null) {
+            throw ServiceBusException.notAllowed("It is not possible for an entity that requires sessions to create a"
+                    + " non-sessionful message receiver. '" + from.path()
+                    + "' requires sessions, so a plain receiver can only"
+                    + " peek at it. Accept a session by its id, or the next available one.");
         }
-        if (store.sessions != null) {
-            throw ServiceBusException.notAllowed("'" + store.path() + "' requires sessions, so a plain receiver can"
-                    + " only peek at it. Open the receiver with sessionId(id) or nextAvailableSession().");
-        }
-        return store.lane;
+        return session == null ? null : session.session();
     }
 
-    private MessageLock heldLock(Delivery delivery) {
-        MessageStore store = resolve();
-        MessageLock lock = delivery instanceof Snapshot snapshot ? snapshot.lock : null;
-        if (lock == null) {
-            throw new IllegalStateException("The message was not received under a lock. Use PEEK_LOCK to settle it.");
+    private Snapshot locked(Delivery delivery) {
+        MessageStore from = resolve();
+        if (!(delivery instanceof Snapshot snapshot)) {
+            throw new IllegalStateException(
+                    "The message was not received from this namespace, so it cannot be settled here.");
         }
-        lock.requireHeld();
-        if (!lock.store.equals(store) || (store.sessions != null && !lock.receiver.equals(this))) {
-            throw new MessageLockLostException("This receiver of '" + store.path() + "' has no lock on a message from"
-                    + " another entity or session. Settle the message with the receiver that received it.");
-        }
-        return lock;
+        snapshot.requireSettleableBy(receiver, from);
+        return snapshot;
     }
 
-    private IllegalStateException closedException() {
+    private ClosedException closedException() {
         return new ClosedException("The receiver of '" + path + "' is closed. Get a new one from the client.");
     }
 }

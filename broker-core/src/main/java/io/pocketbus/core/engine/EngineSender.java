@@ -12,27 +12,29 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Where a message enters the engine: {@link Admission} checks it, and its {@link Destination} takes it in. */
+/** Where a message enters the engine: {@link Admission} checks it, and the {@link Router} takes it in. */
 final class EngineSender implements SenderLink, Events.Place {
     private final EngineConnection connection;
-    private final Broker broker;
+    private final Namespace namespace;
+    private final Operations operations;
     private final EntityPath path;
     private @Nullable Destination resolved;
 
     EngineSender(EngineConnection connection, EntityPath path) {
         this.connection = connection;
-        this.broker = connection.broker;
         this.path = path;
+        namespace = connection.namespace();
+        operations = namespace.operations();
     }
 
     @Override
     public String path() {
-        return resolved == null ? path.toString() : resolved.name;
+        return resolved == null ? path.toString() : resolved.name();
     }
 
     @Override
     public CompletableFuture<Limits> attach() {
-        return CompletableFuture.completedFuture(broker.call(path.name(), () -> Admission.limits(resolve())));
+        return CompletableFuture.completedFuture(operations.call(() -> Admission.limits(resolve())));
     }
 
     @Override
@@ -43,24 +45,19 @@ final class EngineSender implements SenderLink, Events.Place {
 
     @Override
     public CompletableFuture<List<Long>> schedule(List<ServiceBusMessage> messages, @Nullable Transaction transaction) {
-        Admission.checkSchedulable(messages);
         List<Long> numbers = new ArrayList<>(messages.size());
         submit(messages, transaction, numbers);
-        if (numbers.size() < messages.size()) {
-            // Closing the namespace cuts a topic's batch short.
-            broker.requireOpen();
-        }
         return CompletableFuture.completedFuture(List.copyOf(numbers));
     }
 
     @Override
     public CompletableFuture<Void> cancelScheduled(List<Long> numbers, @Nullable Transaction transaction) {
-        broker.run(EngineTransaction.scope(transaction, path.name()), () -> {
+        operations.run(() -> {
             Destination destination = resolve();
             destination.requireNot(EntityStatus.SEND_DISABLED);
             if (transaction == null) {
-                destination.scheduled.requireAll(numbers);
-                destination.scheduled.cancel(numbers);
+                destination.scheduled().requireAll(numbers);
+                destination.scheduled().cancel(numbers);
             } else {
                 connection.own(transaction).cancelScheduled(destination, numbers);
             }
@@ -71,32 +68,48 @@ final class EngineSender implements SenderLink, Events.Place {
     @Override
     public void close() {}
 
-    /** Given a list for them, reports a number for each message, even for one that proves a duplicate (DUP-6). */
+    /** Gives out a message's number now, if the caller has a list to be told it in, even for a duplicate (SCH-2, DUP-6). */
+    static long numberInAdvance(Destination to, ServiceBusMessage message, @Nullable List<Long> told) {
+        if (told == null) {
+            return Router.NO_NUMBER;
+        }
+        long number = to.nextNumber(message);
+        told.add(number);
+        return number;
+    }
+
+    /** Sends, or given a list for the messages' numbers, schedules. */
     private void submit(
             List<ServiceBusMessage> messages, @Nullable Transaction transaction, @Nullable List<Long> numbers) {
-        String scope = EngineTransaction.scope(transaction, path.name());
-        broker.enter(scope);
+        operations.enter();
         try {
+            if (numbers != null) {
+                Admission.checkSchedulable(messages);
+            }
             Destination destination = resolve();
             if (transaction != null) {
                 connection.own(transaction).send(destination, messages, numbers);
                 return;
             }
             Admission.checkSend(destination, messages);
-            destination.acceptAll(messages, numbers);
+            for (int i = 0; i < messages.size(); i++) {
+                ServiceBusMessage message = messages.get(i);
+                namespace.router().accept(destination, message, numberInAdvance(destination, message, numbers));
+            }
         } catch (ServiceBusException refusal) {
             for (ServiceBusMessage message : messages) {
-                broker.events.emit(Kind.REFUSED, this, message, refusal);
+                namespace.context().events().emit(Kind.REFUSED, this, message, EventDetails.refused(refusal));
             }
             throw refusal;
         } finally {
-            broker.exit(scope);
+            operations.exit();
         }
     }
 
+    /** Returns the queue or topic. One that was deleted and created again is found anew. */
     private Destination resolve() {
-        if (resolved == null || resolved.deleted) {
-            resolved = broker.entities.destination(path);
+        if (resolved == null || resolved.isDeleted()) {
+            resolved = namespace.entities().destination(path);
             connection.noteUse(resolved);
         }
         return resolved;

@@ -10,117 +10,49 @@ import io.pocketbus.spi.Settlement;
 import io.pocketbus.spi.Transaction;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Operations that are checked as they come and take effect at the commit (TXN-1). Room is reserved meanwhile, so the
- * commit has only to check that the entities and locks are still there, and that a topic's copies fit.
- * The alarm is the time-out (TXN-4).
+ * Operations that are checked as they come and take effect at the commit (TXN-1). What it holds counts against its
+ * entity's size and the memory budget meanwhile, so the commit has only to check that entities and locks are still there.
  */
-final class EngineTransaction extends Alarm implements Transaction {
+final class EngineTransaction implements Transaction, Namespace.OpenTransaction, Alarm.Task {
+    /** Counted from the first operation (TXN-4). */
     private static final Duration TIME_LIMIT = Duration.ofMinutes(2);
+
     private static final int MAX_MESSAGES = 100;
 
-    final EngineConnection connection;
-
+    private final EngineConnection connection;
+    private final Namespace namespace;
+    private final Context context;
     private final boolean crossEntity;
+    private final Alarm timeOut;
     private final List<Step> steps = new ArrayList<>();
     private final List<Long> scheduledHere = new ArrayList<>();
-    private final Map<Topic, List<ServiceBusMessage>> toFanOut = new HashMap<>();
     private TransactionScope scope = TransactionScope.EMPTY;
-
-    /** The scope of the commit, which is read before entering the broker. */
-    private volatile String reach = Broker.EVERY_ENTITY;
-
     private int messagesSent;
-    private long reservedBytes;
-    private long reservedWeight;
+    private long heldBytes;
+    private long heldWeight;
     private boolean finished;
     private @Nullable String abortedBecause;
 
     EngineTransaction(EngineConnection connection, boolean crossEntity) {
-        super(connection.broker);
         this.connection = connection;
         this.crossEntity = crossEntity;
+        namespace = connection.namespace();
+        context = namespace.context();
+        timeOut = new Alarm(context.timers(), this);
     }
 
-    /** Returns the scope of an operation on the named entity, in a transaction or not. */
-    static String scope(@Nullable Transaction transaction, String name) {
-        return transaction instanceof EngineTransaction ours && ours.crossEntity ? Broker.EVERY_ENTITY : name;
-    }
-
-    void send(Destination to, List<ServiceBusMessage> messages, @Nullable List<Long> toldNumbers) {
-        Entity first = crossEntity ? connection.noteUse(to) : to;
-        boolean local = first.root().equals(to);
-        // A topic has no transfer dead-letter queue, so a send through one has to be sure of its destination.
-        Mailbox via = local || first instanceof Topic ? null : first.mailboxes().get(0);
-        TransactionScope wider = scopeWith(first.root());
-        wider = local ? wider.withSends(to, messages) : wider;
-        if (messagesSent + messages.size() > MAX_MESSAGES) {
-            throw new ServiceBusQuotaExceededException("A transaction can send at most " + MAX_MESSAGES
-                    + " messages. Commit it, and send the rest in another."); // TXN-5
-        }
-        long bytes = Admission.checkContent(to, messages);
-        if (via == null) {
-            Admission.checkSend(to, messages);
-        } else {
-            Admission.checkQuota(first.root(), bytes);
-            Admission.checkMemory(to, messages);
-        }
-        messagesSent += messages.size();
-        if (via == null && to instanceof Topic topic) {
-            toFanOut.computeIfAbsent(topic, key -> new ArrayList<>()).addAll(messages);
-        }
-        reserve(first.root(), bytes, Admission.weight(to, messages));
-        for (ServiceBusMessage message : messages) {
-            long number = to.numberInAdvance(message, toldNumbers);
-            if (local && toldNumbers != null) {
-                scheduledHere.add(number);
-            }
-            add(wider, via == null ? directSend(to, message, number) : viaSend(via, to, message, number));
-        }
-    }
-
-    void cancelScheduled(Destination at, List<Long> numbers) {
-        TransactionScope wider = scopeWith(at);
-        List<Long> earlier =
-                numbers.stream().filter(n -> !scheduledHere.contains(n)).toList();
-        at.scheduled.requireAll(earlier);
-        add(wider, new Step(() -> at.scheduled.requireAll(earlier), () -> at.scheduled.cancel(numbers), why -> {}));
-    }
-
-    /** Until the commit the message stays locked, and after a rollback it can be settled again (TXN-3). */
-    void settle(MessageLock lock, Settlement settlement, ServiceBusMessage content) {
-        TransactionScope wider = scopeWith(lock.store.root()).withPartition(Partitions.of(lock.stored.sequenceNumber));
-        Runnable check = () -> {
-            if (lock.receiver.hold != null) {
-                lock.receiver.hold.requireHeld();
-            }
-            lock.requireHeld();
-        };
-        add(wider, new Step(check, () -> Lifecycle.settle(lock, settlement, content), why -> lock.settledIn = null));
-        lock.settledIn = this;
-    }
-
-    void setState(SessionHold hold, byte @Nullable [] state) {
-        Destination root = hold.store.root();
-        add(scopeWith(root), new Step(hold::requireHeld, () -> hold.session.setState(state), why -> {}));
-        reserve(root, Session.sizeOf(state), Session.sizeOf(state));
-    }
-
-    /** TXN-10 */
+    /** If one of its locks was lost, the commit fails and applies nothing (TXN-10). */
     @Override
     public CompletableFuture<Void> commit() {
-        broker.run(reach, () -> {
+        namespace.operations().run(() -> {
             try {
                 requireOpen();
-                checkMemoryForCopies();
                 steps.forEach(step -> step.check().run());
             } catch (RuntimeException e) {
                 abort("its commit failed");
@@ -135,7 +67,7 @@ final class EngineTransaction extends Alarm implements Transaction {
 
     @Override
     public CompletableFuture<Void> rollback() {
-        broker.runIfOpen(reach, () -> {
+        namespace.operations().runIfOpen(() -> {
             abort("it was rolled back");
             finished = true;
         });
@@ -143,49 +75,112 @@ final class EngineTransaction extends Alarm implements Transaction {
     }
 
     @Override
-    Destination root() {
-        return Objects.requireNonNull(scope.root());
-    }
-
-    @Override
-    void ring() {
+    public void onTimer() {
         abort("it timed out " + TIME_LIMIT.toMinutes() + " minutes after its first operation");
     }
 
-    /** Undoes the work. If that is not the caller's wish, the next operation or the commit says why. */
-    void abort(String why) {
+    boolean belongsTo(EngineConnection other) {
+        return connection.equals(other);
+    }
+
+    /** Adds a send. A transaction may have 100 messages (TXN-5), and sends to other entities via its first (TXN-7). */
+    void send(Destination to, List<ServiceBusMessage> messages, @Nullable List<Long> toldNumbers) {
+        Entity first = crossEntity ? connection.noteUse(to) : to;
+        boolean local = first.root().equals(to);
+        // A topic has no transfer dead-letter queue, so a send through one has to be sure of its destination.
+        boolean direct = local || first instanceof Topic;
+        TransactionScope wider = scopeWith(first.root());
+        wider = local ? wider.withSends(to, messages) : wider;
+        if (messagesSent + messages.size() > MAX_MESSAGES) {
+            throw new ServiceBusQuotaExceededException("A transaction can send at most " + MAX_MESSAGES
+                    + " messages. Commit it, and send the rest in another.");
+        }
+        long bytes = Admission.checkContent(to, messages);
+        if (direct) {
+            Admission.checkSend(to, messages);
+        } else {
+            Admission.checkQuota(first.root(), bytes);
+            Admission.checkMemory(to, messages);
+        }
+        messagesSent += messages.size();
+        hold(first.root(), bytes, Admission.weight(to, messages));
+        for (ServiceBusMessage message : messages) {
+            long number = EngineSender.numberInAdvance(to, message, toldNumbers);
+            if (local && toldNumbers != null) {
+                scheduledHere.add(number);
+            }
+            add(wider, direct ? directSend(to, message, number) : viaSend(first, to, message, number));
+        }
+    }
+
+    void cancelScheduled(Destination at, List<Long> numbers) {
+        TransactionScope wider = scopeWith(at);
+        List<Long> earlier =
+                numbers.stream().filter(n -> !scheduledHere.contains(n)).toList();
+        at.scheduled().requireAll(earlier);
+        add(
+                wider,
+                new Step(
+                        () -> at.scheduled().requireAll(earlier),
+                        () -> at.scheduled().cancel(numbers),
+                        why -> {}));
+    }
+
+    /** Until the commit the message stays locked, and after a rollback it can be settled again (TXN-3). */
+    void settle(
+            Destination root,
+            @Nullable EngineSession session,
+            Snapshot locked,
+            Settlement settlement,
+            ServiceBusMessage content) {
+        TransactionScope wider = scopeWith(root).withPartition(Partitions.of(locked.sequenceNumber()));
+        Runnable check = () -> {
+            if (session != null) {
+                session.requireHeld();
+            }
+            locked.requireLocked();
+        };
+        add(
+                wider,
+                new Step(
+                        check,
+                        () -> Lifecycle.settle(locked, settlement, content),
+                        why -> locked.setSettledInTransaction(false)));
+        locked.setSettledInTransaction(true);
+    }
+
+    void setState(Destination root, EngineSession session, byte @Nullable [] state) {
+        add(scopeWith(root), new Step(session::requireHeld, () -> session.storeState(state), why -> {}));
+        hold(root, Session.sizeOf(state), Session.sizeOf(state));
+    }
+
+    @Override
+    public void abort(String why) {
         if (abortedBecause == null) {
             abortedBecause = why;
             close().forEach(step -> step.undo().accept(why));
         }
     }
 
-    /** The rules of the commit decide the copies, so no room can be reserved for them. */
-    private void checkMemoryForCopies() {
-        long weight = 0;
-        for (Map.Entry<Topic, List<ServiceBusMessage>> sends : toFanOut.entrySet()) {
-            for (ServiceBusMessage message : sends.getValue()) {
-                weight += FanOut.weighCopies(sends.getKey(), message);
-            }
-        }
-        if (weight > 0) {
-            Admission.checkMemory(broker, weight);
-        }
-    }
-
     private Step directSend(Destination to, ServiceBusMessage message, long number) {
         return new Step(
-                () -> requireSendable(to),
-                () -> to.accept(message, Journey.DIRECT, number),
-                why -> broker.events.emit(Kind.ROLLED_BACK, to, message, why));
+                () -> {
+                    requireExisting(to);
+                    to.requireNot(EntityStatus.SEND_DISABLED);
+                },
+                () -> namespace.router().accept(to, message, number),
+                why -> context.events().emit(Kind.ROLLED_BACK, to, message, EventDetails.because(why)));
     }
 
-    private Step viaSend(Mailbox via, Destination to, ServiceBusMessage message, long number) {
+    private Step viaSend(Entity via, Destination to, ServiceBusMessage message, long number) {
         return new Step(
-                () -> requireExisting(via.entity),
+                () -> requireExisting(via),
                 // A number from an entity that has since been recreated would collide with the new one's.
-                () -> broker.forwarder.sendVia(via, to.name, message, to.deleted ? Destination.NO_NUMBER : number),
-                why -> broker.events.emit(Kind.ROLLED_BACK, to, message, why));
+                () -> namespace
+                        .router()
+                        .forwarder()
+                        .sendVia(via, to.name(), message, to.isDeleted() ? Router.NO_NUMBER : number),
+                why -> context.events().emit(Kind.ROLLED_BACK, to, message, EventDetails.because(why)));
     }
 
     private TransactionScope scopeWith(Destination root) {
@@ -197,29 +192,29 @@ final class EngineTransaction extends Alarm implements Transaction {
 
     private void add(TransactionScope wider, Step step) {
         if (steps.isEmpty()) {
-            broker.transactions.add(this);
-            ringBy(Nanos.after(broker.now, TIME_LIMIT));
+            namespace.transactions().add(this);
+            connection.transactions().add(this);
+            timeOut.fireBy(Nanos.after(context.now(), TIME_LIMIT));
         }
         scope = wider;
-        reach = scope(this, root().name);
         steps.add(step);
     }
 
-    private void reserve(Destination root, long bytes, long weight) {
-        root.storage.reserve(bytes, weight);
-        reservedBytes += bytes;
-        reservedWeight += weight;
+    private void hold(Destination root, long bytes, long weight) {
+        root.usage().changeUncommitted(bytes, weight);
+        heldBytes += bytes;
+        heldWeight += weight;
     }
 
     /** Gives back what the transaction holds, and returns its steps. */
     private List<Step> close() {
         List<Step> taken = List.copyOf(steps);
         steps.clear();
-        toFanOut.clear();
-        silence();
-        broker.transactions.remove(this);
+        timeOut.cancel();
+        namespace.transactions().remove(this);
+        connection.transactions().remove(this);
         if (scope.root() != null) {
-            reserve(scope.root(), -reservedBytes, -reservedWeight);
+            hold(scope.root(), -heldBytes, -heldWeight);
         }
         return taken;
     }
@@ -234,13 +229,8 @@ final class EngineTransaction extends Alarm implements Transaction {
         }
     }
 
-    private static void requireSendable(Destination to) {
-        requireExisting(to);
-        to.requireNot(EntityStatus.SEND_DISABLED);
-    }
-
     private static void requireExisting(Entity entity) {
-        if (entity.deleted) {
+        if (entity.isDeleted()) {
             throw Names.deleted(entity.path());
         }
     }

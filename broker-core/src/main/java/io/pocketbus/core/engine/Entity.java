@@ -1,111 +1,101 @@
 package io.pocketbus.core.engine;
 
-import io.pocketbus.MessagingEntityDisabledException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.time.Nanos;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What queues, topics and subscriptions share. The alarm is the one that deletes an idle entity (ENT-16). */
-abstract sealed class Entity extends Alarm implements Events.Place permits Destination, Subscription {
-    final String name;
-    boolean deleted;
+/** What queues, topics and subscriptions share: a name, settings, three times, and deletion when idle (ENT-16). */
+public abstract sealed class Entity implements Events.Place permits Destination, Subscription {
+    /** Why the messages of a deleted entity are gone. */
+    static final String DELETED = "its entity was deleted";
 
+    private final Context context;
+    private final Entities entities;
+    private final String name;
+    private final Alarm idleTimer;
     private final long createdAt;
     private long updatedAt;
     private long accessedAt;
     private long activeAt;
+    private boolean deleted;
+
     /** Null if it is never deleted. Kept apart from the options, as every message asks. */
     private @Nullable Duration idleLimit;
 
-    Entity(Broker broker, String name) {
-        super(broker);
+    Entity(Entities entities, String name) {
+        this.context = entities.context();
+        this.entities = entities;
         this.name = name;
-        createdAt = broker.now;
+        idleTimer = new Alarm(context.timers(), new IdleCheck());
+        createdAt = context.now();
         updatedAt = createdAt;
         accessedAt = createdAt;
     }
 
-    abstract EntityOptions options();
+    public abstract EntityOptions options();
 
     /** Returns the queue or topic that this entity is or belongs to. */
-    @Override
-    abstract Destination root();
+    public abstract Destination root();
 
-    /** Returns where this entity's messages can be received: one mailbox, or one for each subscription. */
-    abstract List<Mailbox> mailboxes();
+    /** Returns where this entity's messages can be received: its own sub-queues, or those of each subscription. */
+    public abstract List<Mailbox> receivable();
 
     /** Tells whether something keeps the entity from idling right now (ENT-17). */
     abstract boolean isBusy();
 
+    /** Takes the entity out of its parent, and removes all that it holds. */
+    abstract void dismantle();
+
+    public final Context context() {
+        return context;
+    }
+
+    /** Returns the name as it was created. */
+    public final String name() {
+        return name;
+    }
+
+    public final boolean isDeleted() {
+        return deleted;
+    }
+
     /** Removes the entity with all that it holds (ENT-18). */
-    abstract void delete();
+    public final void delete() {
+        deleted = true;
+        idleTimer.cancel();
+        context.memory().add(-Weights.DEFINITION);
+        dismantle();
+        entities.definitionsChanged();
+    }
 
     /** Notes a messaging operation (ADM-6). */
-    final void accessed() {
-        accessedAt = broker.now;
+    public final void accessed() {
+        accessedAt = context.now();
         keepAlive();
     }
 
-    /** Applies the options, which have just been set or changed. */
-    final void configured() {
-        updatedAt = broker.now;
-        broker.forwarder.forgetLinks();
-        Duration limit = options().autoDeleteOnIdle();
-        idleLimit = limit.equals(EntityOptions.UNLIMITED) ? null : limit;
-        keepAlive();
-    }
-
-    void keepAlive() {
-        activeAt = broker.now;
+    /** Restarts the idle time. */
+    public void keepAlive() {
+        activeAt = context.now();
         if (idleLimit != null && !deleted) {
-            ringBy(Nanos.after(activeAt, idleLimit));
+            idleTimer.fireBy(Nanos.after(activeAt, idleLimit));
         }
     }
 
-    @Override
-    final void ring() {
-        // A busy entity needs no alarm: whatever keeps it busy calls keepAlive when it ends.
-        if (idleLimit == null || isBusy()) {
-            return;
-        }
-        if (isPastIdleLimit()) {
-            delete();
-        } else {
-            ringBy(Nanos.after(activeAt, idleLimit));
-        }
-    }
-
-    final boolean isPastIdleLimit() {
-        return !deleted && idleLimit != null && Nanos.after(activeAt, idleLimit) <= broker.now;
-    }
-
-    final void markDeleted() {
-        deleted = true;
-        silence();
-        broker.memory.add(-Storage.DEFINITION_WEIGHT);
-    }
-
-    /** Tells whether the entity is disabled altogether or in the given way (ENT-13 to ENT-15). */
-    final boolean is(EntityStatus partlyDisabled) {
-        EntityStatus status = options().status();
-        return status == partlyDisabled || status == EntityStatus.DISABLED;
-    }
-
-    final void requireNot(EntityStatus partlyDisabled) {
-        if (is(partlyDisabled)) {
-            throw new MessagingEntityDisabledException("The entity '" + path() + "' has the status "
-                    + options().status() + ". Update it to EntityStatus.ACTIVE; its messages are kept meanwhile.");
-        }
+    /** Throws if the entity is disabled altogether or in the given way. */
+    public final void requireNot(EntityStatus partlyDisabled) {
+        Statuses.requireNot(partlyDisabled, options(), path());
     }
 
     /** Returns the time to live that a message has here: the default is also the ceiling (TTL-2). */
-    final Duration timeToLive(ServiceBusMessage message, @Nullable Duration wanted) {
+    public final Duration timeToLive(ServiceBusMessage message, @Nullable Duration wanted) {
         Duration ceiling = options().defaultMessageTimeToLive();
         if (wanted == null) {
             return ceiling;
@@ -114,20 +104,58 @@ abstract sealed class Entity extends Alarm implements Events.Place permits Desti
             return wanted;
         }
         if (message.timeToLive() != null) {
-            broker.events.emit(Kind.TIME_TO_LIVE_CUT, this, message, ceiling);
+            context.events().emit(Kind.TIME_TO_LIVE_CUT, this, message, EventDetails.limitedBy(ceiling));
         }
         return ceiling;
     }
 
+    final Entities entities() {
+        return entities;
+    }
+
+    /** Applies the options, which have just been set or changed. */
+    final void configured() {
+        updatedAt = context.now();
+        Duration limit = options().autoDeleteOnIdle();
+        idleLimit = limit.equals(EntityOptions.UNLIMITED) ? null : limit;
+        keepAlive();
+        entities.definitionsChanged();
+    }
+
+    /** Empties the sub-queues of an entity that is being deleted. Its waiting receivers get not-found. */
+    final void dismantle(Mailbox subQueues) {
+        subQueues.failWaiting(Names.deleted(path()));
+        subQueues.clear(DELETED);
+        subQueues.stores().forEach(entities.routes()::forget);
+    }
+
     final Instant createdAt() {
-        return broker.timeline.instantAt(createdAt);
+        return context.instantAt(createdAt);
     }
 
     final Instant updatedAt() {
-        return broker.timeline.instantAt(updatedAt);
+        return context.instantAt(updatedAt);
     }
 
     final Instant accessedAt() {
-        return broker.timeline.instantAt(accessedAt);
+        return context.instantAt(accessedAt);
+    }
+
+    private final class IdleCheck implements Alarm.Task {
+        @Override
+        public void onTimer() {
+            long deadline = deadline();
+            if (deadline <= context.now()) {
+                delete();
+            } else {
+                idleTimer.fireBy(deadline);
+            }
+        }
+
+        /** A busy entity needs no timer: whatever keeps it busy calls {@link #keepAlive} when it ends. */
+        @Override
+        public long deadline() {
+            return idleLimit == null || isBusy() ? Nanos.NEVER : Nanos.after(activeAt, idleLimit);
+        }
     }
 }

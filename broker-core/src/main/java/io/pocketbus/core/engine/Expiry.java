@@ -1,41 +1,30 @@
 package io.pocketbus.core.engine;
 
-import io.pocketbus.ServiceBusMessage;
-import io.pocketbus.ServiceBusMessageState;
-import io.pocketbus.core.time.DeadlineHeap;
 import io.pocketbus.core.time.Nanos;
-import java.time.Duration;
-import java.time.Instant;
 
 /**
- * A store's available messages by the end of their time to live. Expiry is lazy: it is applied by a receive, and on
- * time only while one waits (TTL-5).
+ * A sub-queue's available messages by the end of their time to live. Expiry is lazy (TTL-5): it is applied by a
+ * receive, on time only while one waits, and when memory is short.
  */
-final class Expiry extends Alarm {
-
-    /** The end of the year 9999, which is Azure's "never". */
-    private static final Instant LAST_INSTANT = Instant.ofEpochSecond(253_402_300_799L, 999_999_900);
-
+final class Expiry implements Alarm.Task {
+    private final Context context;
     private final MessageStore store;
     private final DeadlineHeap<StoredMessage> mortal = new DeadlineHeap<>();
+    private final Alarm whileSomebodyWaits;
+    private final Alarm whenMemoryIsShort;
 
     Expiry(MessageStore store) {
-        super(store.broker);
+        this.context = store.context();
         this.store = store;
-    }
-
-    /** Returns the {@code expiresAt} that a message shows. A scheduled one counts from its time (TTL-1, TTL-8). */
-    static Instant instant(
-            ServiceBusMessage message, ServiceBusMessageState state, Instant enqueued, Duration timeToLive) {
-        Instant scheduled = state == ServiceBusMessageState.SCHEDULED ? message.scheduledEnqueueTime() : null;
-        Instant start = scheduled == null ? enqueued : scheduled;
-        return start.isAfter(LAST_INSTANT.minus(timeToLive)) ? LAST_INSTANT : start.plus(timeToLive);
+        whileSomebodyWaits = new Alarm(context.timers(), this);
+        whenMemoryIsShort = new Alarm(context.memorySavers(), new MemorySaver());
     }
 
     void watch(StoredMessage stored) {
-        if (stored.expiresAt != Nanos.NEVER) {
-            mortal.add(stored, stored.expiresAt);
-            arm();
+        if (stored.expiresAt() != Nanos.NEVER) {
+            mortal.add(stored, stored.expiresAt());
+            whenMemoryIsShort.fireBy(stored.expiresAt());
+            armIfSomebodyWaits();
         }
     }
 
@@ -43,34 +32,47 @@ final class Expiry extends Alarm {
         mortal.remove(stored);
     }
 
-    void arm() {
-        if (store.waiting > 0) {
-            ringBy(mortal.firstDeadline());
+    void armIfSomebodyWaits() {
+        if (store.hasWaitingCalls()) {
+            whileSomebodyWaits.fireBy(mortal.firstDeadline());
         }
     }
 
-    /** Expires what is due, as a {@link Chore}, and tells whether anything was. */
+    /** Expires what is due, and tells whether anything was. */
     boolean apply() {
-        if (mortal.firstDeadline() > broker.now) {
-            return false;
-        }
-        Chore.start(root(), () -> mortal.firstDueBy(broker.now), due -> {
-            store.withdraw(due);
+        boolean any = false;
+        for (StoredMessage due = mortal.firstDueBy(context.now());
+                due != null;
+                due = mortal.firstDueBy(context.now())) {
             Lifecycle.expire(store, due);
-        });
-        return true;
+            any = true;
+        }
+        return any;
+    }
+
+    void stopTimers() {
+        whileSomebodyWaits.cancel();
+        whenMemoryIsShort.cancel();
     }
 
     @Override
-    Destination root() {
-        return store.root();
-    }
-
-    @Override
-    void ring() {
-        if (store.waiting > 0) {
+    public void onTimer() {
+        if (store.hasWaitingCalls()) {
             apply();
-            arm();
+            armIfSomebodyWaits();
+        }
+    }
+
+    @Override
+    public long deadline() {
+        return store.hasWaitingCalls() ? mortal.firstDeadline() : Nanos.NEVER;
+    }
+
+    private final class MemorySaver implements Alarm.Task {
+        @Override
+        public void onTimer() {
+            apply();
+            whenMemoryIsShort.fireBy(mortal.firstDeadline());
         }
     }
 }

@@ -2,6 +2,7 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.core.Dialect;
 import io.pocketbus.core.rules.CompiledRule;
 import io.pocketbus.core.rules.Copies;
 import java.time.Duration;
@@ -11,15 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One message's way from a topic into the subscriptions that its rules select (SND-2). */
 final class FanOut implements Copies<Subscription> {
-    private static final String FILTERING_ENGINE = "FilteringEngine";
-
-    /** So many filters take about as long as a unit of a {@link Slice}. */
-    private static final int SQL_FILTERS_A_UNIT = 8;
-
     private final Topic topic;
-    private final Events events;
+    private final Context context;
     private final StoredMessage original;
-    private final Storage.SharedBody body;
+    private final SharedContent shared;
+
     /** Places in the topic's roster. Kept only for listeners, who are told of the subscriptions that are not in it. */
     private final @Nullable BitSet reached;
 
@@ -28,35 +25,22 @@ final class FanOut implements Copies<Subscription> {
     FanOut(Topic topic, StoredMessage original) {
         this.topic = topic;
         this.original = original;
-        body = new Storage.SharedBody(original.message);
-        events = topic.broker.events;
-        reached = events.isListening() ? new BitSet() : null;
-    }
-
-    /** Returns the heap that the message's copies would take, without making them. */
-    static long weighCopies(Topic topic, ServiceBusMessage message) {
-        Duration timeToLive = topic.options().defaultMessageTimeToLive();
-        Scale scale = new Scale();
-        StoredMessage trial = new StoredMessage(message, 1, topic.broker.now, timeToLive, Journey.DIRECT);
-        topic.rules.route(Publication.of(trial, topic.broker.timeline), scale);
-        return scale.weight;
+        context = topic.context();
+        shared = new SharedContent(topic.usage(), original.message(), original.shared());
+        reached = context.events().isListening() ? new BitSet() : null;
     }
 
     void run() {
-        topic.broker.slice.spend(topic.sqlFilterCount / SQL_FILTERS_A_UNIT);
-        Publication publication = Publication.of(original, topic.broker.timeline);
+        Events events = context.events();
+        Publication publication = Publication.of(original, context.clock().timeline());
         if (reached == null) {
-            topic.rules.route(publication, this);
+            topic.rules().route(publication, this);
         } else {
             Roster roster = topic.roster();
-            topic.rules.route(publication, this);
-            if (reached.cardinality() < roster.members().size()) {
-                events.report(new Misses(
-                        events.number(roster.members().size() - reached.cardinality()),
-                        publication,
-                        topic.broker.now,
-                        roster,
-                        reached));
+            topic.rules().route(publication, this);
+            int missed = roster.members().size() - reached.cardinality();
+            if (missed > 0) {
+                events.report(new Misses(events.takeNumbers(missed), publication, context.now(), roster, reached));
             }
         }
         if (!copied) {
@@ -64,16 +48,17 @@ final class FanOut implements Copies<Subscription> {
         }
     }
 
+    /** A copy whose properties an action has grown past their limit is dead-lettered (DLQ-12). */
     @Override
     @SuppressWarnings("ReferenceEquality") // Only an action makes another message object.
     public void deliver(Subscription subscription, ServiceBusMessage copy, CompiledRule rule) {
         note(subscription);
-        StoredMessage stored = record(subscription, copy, original.journey);
-        events.emit(Kind.COPIED, subscription, stored, rule.name());
-        if (copy != original.message && Admission.oversizedProperties(copy) != null) {
-            subscription.mailbox.deadLetters.addDeadLetter(stored, topic.broker.dialect.headerTooLarge());
+        StoredMessage stored = record(subscription, copy, original.history());
+        context.events().emit(Kind.COPIED, subscription, stored, EventDetails.byRule(rule.name()));
+        if (copy != original.message() && MessageLimits.oversizedProperties(copy) != null) {
+            deadLetter(subscription, stored, context.dialect().reasons().headerTooLarge());
         } else {
-            subscription.mailbox.arrive(stored);
+            Lifecycle.enqueue(subscription.subQueues(), stored);
         }
     }
 
@@ -84,54 +69,53 @@ final class FanOut implements Copies<Subscription> {
         note(subscription);
         boolean kept = Objects.equals(subscription.options().deadLetteringOnFilterEvaluationExceptions(), true);
         String fate = kept ? "" : " (the copy is dropped, since deadLetteringOnFilterEvaluationExceptions is off)";
-        events.emit(
-                Kind.RULE_FAILED, subscription, copy, new Events.Detail(reason, description + fate, rule.name(), null));
-        if (subscription.filterExceptionsByDefault) {
-            topic.broker.dialect.noteFilterException(subscription, copy);
+        context.events()
+                .emit(
+                        Kind.RULE_FAILED,
+                        subscription,
+                        copy,
+                        EventDetails.failedRule(rule.name(), reason, description + fate));
+        if (subscription.leavesFilterExceptionsToTheDialect()) {
+            context.noteDialectCase(Dialect.Case.FILTER_EXCEPTION, subscription, copy);
         }
         if (kept) {
-            StoredMessage stored =
-                    record(subscription, copy, new Journey(original.journey.hops(), null, FILTERING_ENGINE));
-            subscription.mailbox.deadLetters.addDeadLetter(stored, new DeadLetterReason(reason, description));
+            StoredMessage stored = record(subscription, copy, original.history().failedOn(rule.name()));
+            deadLetter(subscription, stored, new DeadLetterReason(reason, description));
+        } else {
+            context.warnings()
+                    .warn(
+                            subscription.path(),
+                            () -> "The rule '" + rule.name() + "' of '" + subscription.path() + "' failed on message '"
+                                    + copy.messageId() + "': " + description + fate + ".");
         }
     }
 
     private void note(Subscription subscription) {
         if (reached != null) {
-            reached.set(subscription.placeInRoster);
+            reached.set(subscription.placeInRoster());
         }
     }
 
     /** The copy has the subscription's own number (SND-3) and the least time to live (TTL-3). */
-    private StoredMessage record(Subscription subscription, ServiceBusMessage copy, Journey journey) {
+    private StoredMessage record(Subscription subscription, ServiceBusMessage copy, Journey history) {
         copied = true;
-        Duration wanted = original.timeToLive;
+        Duration wanted = original.timeToLive();
         Duration set = copy.timeToLive();
-        if (set != null && !set.equals(original.message.timeToLive())) {
+        if (set != null && !set.equals(original.message().timeToLive())) {
             wanted = topic.timeToLive(copy, set);
         }
         return new StoredMessage(
                 copy,
-                subscription.mailbox.partitions.nextNumber(Partitions.of(original.sequenceNumber)),
-                original.sequenceNumber,
-                original.enqueuedAt,
+                subscription.subQueues().partitions().nextNumber(Partitions.of(original.sequenceNumber())),
+                original.sequenceNumber(),
+                original.enqueuedAt(),
                 subscription.timeToLive(copy, wanted),
-                journey,
-                body);
+                history,
+                shared);
     }
 
-    private static final class Scale implements Copies<Subscription> {
-        long weight;
-
-        @Override
-        public void deliver(Subscription subscription, ServiceBusMessage copy, CompiledRule rule) {
-            weight += Storage.copyWeight(copy) + subscription.sessionWeight();
-        }
-
-        @Override
-        public void fail(
-                Subscription subscription, ServiceBusMessage copy, CompiledRule rule, String reason, String why) {
-            deliver(subscription, copy, rule);
-        }
+    private static void deadLetter(Subscription subscription, StoredMessage copy, DeadLetterReason reason) {
+        Lifecycle.deadLetter(
+                subscription.subQueues().main(), subscription.subQueues().deadLetters(), copy, reason);
     }
 }

@@ -7,182 +7,150 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.core.Dialect;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Moves messages on from the stores that forward. It rings at the end of an operation, so it never recurses. */
-final class Forwarder extends Alarm implements MemoryWaits.Waiter {
+/**
+ * Moves messages on from the sub-queues that forward (FWD-1). A message first arrives in its source like any other, and
+ * is moved by a timer that fires before the operation ends, so a chain of forwards never recurses.
+ */
+public final class Forwarder implements Alarm.Task {
     private static final int MAX_HOPS = 4;
+
     /** A message that was dead-lettered for its hops can still be forwarded as a dead letter, but not for ever. */
     private static final int MAX_DEAD_LETTER_HOPS = 2 * MAX_HOPS;
 
+    private final Context context;
+    private final Entities entities;
+    private final Router router;
+    private final Alarm timer;
     private final Set<MessageStore> pending = new LinkedHashSet<>();
-    /** Dead-letter queues whose destination cannot take them now (FWD-11). */
+
+    /** Dead-letter queues whose destination cannot take them now. Their messages wait (FWD-11). */
     private final Set<MessageStore> stalled = new LinkedHashSet<>();
 
-    /** The store that the last slice ended in. */
-    private @Nullable MessageStore draining;
-
-    /** The names of the queues and topics that forward or are forwarded to. Worked out when first asked for. */
-    private @Nullable Set<String> linked;
-
-    Forwarder(Broker broker) {
-        super(broker);
+    Forwarder(Context context, Entities entities, Router router) {
+        this.context = context;
+        this.entities = entities;
+        this.router = router;
+        timer = new Alarm(context.timers(), this);
     }
 
-    /** Notes that the store may have something to forward. */
-    void review(MessageStore store) {
-        if (store.forwardsTo() != null) {
-            pending.add(store);
-            ringBy(broker.now);
-        }
+    /** Has waiting dead letters tried again, because a destination has been created, updated or emptied a little. */
+    public void retryStalled() {
+        stalled.forEach(this::forwardFrom);
+        stalled.clear();
     }
 
-    void forget(MessageStore store) {
-        stalled.remove(store);
-    }
-
-    void retryStalled() {
-        if (!stalled.isEmpty()) {
-            pending.addAll(stalled);
-            stalled.clear();
-            ringBy(broker.now);
-        }
-    }
-
-    @Override
-    public void resume() {
-        retryStalled();
-    }
-
-    /** Tells whether messages can pass between the named entity and others. It may go on saying so after a deletion. */
-    boolean links(String name) {
-        if (linked == null) {
-            linked = new TreeSet<>(Names.ORDER);
-            for (Mailbox mailbox : broker.entities.mailboxes()) {
-                for (MessageStore store : mailbox.stores()) {
-                    String target = store.forwardsTo();
-                    if (target != null) {
-                        linked.add(store.root().name);
-                        linked.add(target);
-                    }
-                }
-            }
-        }
-        return linked.contains(name);
-    }
-
-    /** To be called when an entity is created or updated, which happens only while nothing is in arrears. */
-    void forgetLinks() {
-        linked = null;
-    }
-
-    @Override
-    @Nullable
-    Destination root() {
-        return null;
-    }
-
-    @Override
-    Agenda.Turn turn() {
-        return Agenda.Turn.FORWARDING;
-    }
-
-    @Override
-    void ring() {
-        while (draining != null || !pending.isEmpty()) {
-            if (draining == null) {
-                draining = pending.iterator().next();
-                pending.remove(draining);
-            }
-            drain(draining);
-            if (broker.slice.isSpent()) {
-                ringBy(broker.now);
-                return;
-            }
-            draining = null;
-        }
-        silence();
-    }
-
-    /** Sends a transaction's message through the via entity, which keeps it if the transfer fails (TXN-7, TXN-8). */
-    void sendVia(Mailbox via, String target, ServiceBusMessage message, long givenNumber) {
+    /** Sends a transaction's message through the via entity (TXN-7), which keeps it if the transfer fails (TXN-8). */
+    public void sendVia(Entity via, String target, ServiceBusMessage message, long givenNumber) {
         Refusal refusal = refusal(target, message);
         if (refusal == null) {
-            broker.entities.destination(target).accept(message, Journey.SENT_VIA, givenNumber);
+            router.accept(
+                    entities.destination(target), message, givenNumber, Journey.sentVia(via.path()), null);
         } else {
-            StoredMessage stored =
-                    via.entity.root().record(message, via.partitions.nextNumber(0), new Journey(0, null, null, target));
-            via.transferDeadLetters.addDeadLetter(stored, refusal.reason());
+            Mailbox keeper = via.receivable().get(0);
+            long number = keeper.partitions().nextNumber(0);
+            StoredMessage stored = via.root().record(message, number, Journey.undelivered(target), null);
+            Lifecycle.deadLetter(keeper.main(), keeper.transferDeadLetters(), stored, refusal.reason());
         }
     }
 
-    private void drain(MessageStore source) {
+    @Override
+    public void onTimer() {
+        while (!pending.isEmpty()) {
+            MessageStore source = pending.iterator().next();
+            pending.remove(source);
+            drain(source);
+        }
+        timer.cancel();
+    }
+
+    void forwardFrom(MessageStore source) {
+        if (pending.isEmpty()) {
+            timer.fireNext();
+        }
+        pending.add(source);
+    }
+
+    void forget(MessageStore source) {
+        stalled.remove(source);
+    }
+
+    /** Tells whether the named queue or topic would take the message now. */
+    boolean canDeliver(String target, ServiceBusMessage message) {
+        return refusal(target, message) == null;
+    }
+
+    /** Moves on all that a sub-queue has available, as far as it can. */
+    void drain(MessageStore source) {
         String target = source.forwardsTo();
-        if (target == null || source.mailbox.entity.is(EntityStatus.RECEIVE_DISABLED)) {
+        if (target == null
+                || Statuses.is(EntityStatus.RECEIVE_DISABLED, source.subQueues().options())) {
             return;
         }
-        if (source.expiry != null) {
-            source.expiry.apply();
-        }
-        boolean moving = true;
-        while (moving && source.lane.hasOffer() && !broker.slice.isSpent()) {
-            moving = forward(source, source.lane.next(), target);
+        source.applyExpiry();
+        StoredMessage next = source.nextAvailable();
+        while (next != null && forward(source, next, target)) {
+            next = source.nextAvailable();
         }
     }
 
     /** Moves the message to the target or to a dead-letter queue, or returns false and leaves it. */
     private boolean forward(MessageStore source, StoredMessage stored, String target) {
         boolean deadLetter = source.isDeadLetterQueue();
-        Journey journey = stored.journey;
-        Refusal refusal = journey.hops() >= (deadLetter ? MAX_DEAD_LETTER_HOPS : MAX_HOPS)
-                ? new Refusal(broker.dialect.tooManyHops(), Cause.MESSAGE) // FWD-6
-                : refusal(target, stored.message);
+        Journey history = stored.history();
+        // A message is dead-lettered where it would start a fifth hop (FWD-6).
+        Refusal refusal = history.hops() >= (deadLetter ? MAX_DEAD_LETTER_HOPS : MAX_HOPS)
+                ? new Refusal(context.dialect().reasons().tooManyHops(), Cause.MESSAGE)
+                : refusal(target, stored.message());
         if (deadLetter && refusal != null && refusal.cause() == Cause.DESTINATION) {
-            stall(source, target, stored.message);
+            stall(source, target);
             return false;
         }
-        source.removeUnlocked(stored);
         if (refusal != null) {
             deadLetter(source, stored, refusal);
             return true;
         }
-        Destination destination = broker.entities.destination(target);
-        broker.events.emit(Kind.FORWARDED, source, stored, destination.name);
+        Destination destination = entities.destination(target);
+        Lifecycle.remove(source, stored, Kind.FORWARDED, EventDetails.to(destination.name()));
         Journey onward = deadLetter
-                ? new Journey(journey.hops() + 1, null, source.mailbox.entity.path())
-                : new Journey(journey.hops() + 1, stored.timeToLive, journey.deadLetterSource());
-        destination.accept(stored.message, onward, Destination.NO_NUMBER); // FWD-9
+                ? history.forwardedAsDeadLetter(
+                        source.path(), source.subQueues().owner().path())
+                : history.forwardedFrom(source.path(), stored.timeToLive());
+        // The destination numbers, filters and deduplicates it like any other message (FWD-9).
+        router.accept(destination, stored.message(), Router.NO_NUMBER, onward, stored.shared());
         return true;
     }
 
-    /** FWD-7, FWD-8 */
+    /**
+     * A message that cannot be forwarded stays with its source, in the dead-letter queue that the dialect chooses
+     * (FWD-7). One that lacks a session id goes to the ordinary one (FWD-8), and a dead letter to the transfer one.
+     */
     private void deadLetter(MessageStore source, StoredMessage stored, Refusal refusal) {
+        Mailbox subQueues = source.subQueues();
         boolean dialectDecides = !source.isDeadLetterQueue() && refusal.cause() != Cause.SESSION_ID;
         boolean transfer =
-                dialectDecides ? broker.dialect.failedForwardsAreTransferDeadLetters() : source.isDeadLetterQueue();
-        (transfer ? source.mailbox.transferDeadLetters : source.mailbox.deadLetters)
-                .addDeadLetter(stored, refusal.reason());
+                dialectDecides ? context.dialect().failedForwardsAreTransferDeadLetters() : source.isDeadLetterQueue();
+        Lifecycle.deadLetter(
+                source, transfer ? subQueues.transferDeadLetters() : subQueues.deadLetters(), stored, refusal.reason());
         if (dialectDecides) {
-            broker.dialect.noteFailedForward(source.mailbox.entity, stored.message);
+            context.noteDialectCase(Dialect.Case.FAILED_FORWARD, subQueues.owner(), stored.message());
         }
     }
 
-    private void stall(MessageStore source, String target, ServiceBusMessage message) {
+    private void stall(MessageStore source, String target) {
         stalled.add(source);
-        Destination destination = broker.entities.find(target);
+        Destination destination = entities.find(target);
         if (destination != null) {
-            destination.storage.awaitRoom();
-        }
-        if (destination instanceof Topic topic) {
-            broker.memoryWaits.hasRoomOrWait(this, Storage.copyWeight(message) + FanOut.weighCopies(topic, message));
+            destination.usage().whenFreed(this::retryStalled);
         }
     }
 
     private @Nullable Refusal refusal(String target, ServiceBusMessage message) {
-        Destination destination = broker.entities.find(target);
+        Destination destination = entities.find(target);
         try {
             if (destination == null) {
                 throw Names.deleted(target);
@@ -196,7 +164,7 @@ final class Forwarder extends Alarm implements MemoryWaits.Waiter {
             return new Refusal(reasonFor(e), Cause.MESSAGE);
         }
         return destination.requiresSession() && message.sessionId() == null
-                ? new Refusal(broker.dialect.forwardedWithoutSessionId(), Cause.SESSION_ID)
+                ? new Refusal(context.dialect().reasons().forwardedWithoutSessionId(), Cause.SESSION_ID)
                 : null;
     }
 

@@ -1,90 +1,85 @@
 package io.pocketbus.core.engine;
 
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.spi.EntityPath;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Looks at stored messages without locking, expiring or keeping alive anything, whatever the entity's status. */
 public final class Inspection {
-    private final Broker broker;
+    private final Namespace namespace;
 
-    Inspection(Broker broker) {
-        this.broker = broker;
+    Inspection(Namespace namespace) {
+        this.namespace = namespace;
     }
 
     /** Returns what the path holds, scheduled messages included, in sequence order. */
     public List<HeldMessage> at(EntityPath path) {
-        List<HeldMessage> found = broker.collect(path.name(), held -> {
-            Entity entity = broker.entities.entity(path);
+        List<HeldMessage> found = new ArrayList<>();
+        namespace.operations().run(() -> {
+            Entity entity = namespace.entities().entity(path);
             if (!(entity instanceof Topic) || path.subQueue() != null) {
-                addStored(broker.entities.store(path), stored -> true, held);
+                MessageStore store = namespace.entities().store(path);
+                add(store, store.messages(), message -> true, found);
             }
             if (path.subQueue() == null && entity instanceof Destination destination) {
-                addScheduled(destination, stored -> true, held);
+                add(destination.scheduled(), destination.scheduled().messages(), message -> true, found);
             }
         });
         found.sort(Comparator.comparingLong(HeldMessage::sequenceNumber));
         return found;
     }
 
-    /** Returns every copy of a message. This reads the whole namespace, as no index by id is worth its keep. */
-    public List<HeldMessage> withId(String messageId) {
-        Predicate<StoredMessage> wanted = stored -> stored.message.messageId().equals(messageId);
-        // A list for each entity, as their chores take turns.
-        List<List<HeldMessage>> found = broker.collect(Broker.EVERY_ENTITY, lists -> {
-            for (Destination destination : broker.entities.all()) {
-                List<HeldMessage> held = new ArrayList<>();
-                lists.add(held);
-                addScheduled(destination, wanted, held);
-                for (Mailbox mailbox : destination.mailboxes()) {
-                    mailbox.stores().forEach(store -> addStored(store, wanted, held));
+    /**
+     * Returns every copy of the wanted messages. This reads the whole namespace, as no index by id is worth its keep.
+     *
+     * @param wanted runs under the lock, so it must not be a user's code
+     */
+    public List<HeldMessage> everywhere(Predicate<ServiceBusMessage> wanted) {
+        List<HeldMessage> found = new ArrayList<>();
+        namespace.operations().run(() -> {
+            for (Destination destination : namespace.entities().all()) {
+                add(destination.scheduled(), destination.scheduled().messages(), wanted, found);
+                for (Mailbox subQueues : destination.receivable()) {
+                    subQueues.stores().forEach(store -> add(store, store.messages(), wanted, found));
                 }
             }
         });
-        return found.stream().flatMap(List::stream).toList();
+        return found;
     }
 
-    private void addScheduled(Destination at, Predicate<StoredMessage> wanted, List<HeldMessage> held) {
-        at.scheduled.visit(adding(at, false, wanted, held));
-    }
-
-    private void addStored(MessageStore at, Predicate<StoredMessage> wanted, List<HeldMessage> held) {
-        at.visit(adding(at, at.expiry != null, wanted, held));
-    }
-
-    private Consumer<StoredMessage> adding(
-            Events.Place place, boolean mortal, Predicate<StoredMessage> wanted, List<HeldMessage> held) {
-        return stored -> {
-            if (wanted.test(stored)) {
-                held.add(view(place, stored, mortal));
-            }
-        };
-    }
-
-    private HeldMessage view(Events.Place place, StoredMessage stored, boolean mortal) {
-        Instant enqueued = broker.timeline.instantAt(stored.enqueuedAt);
+    /** Returns a message as its holder has it now. */
+    static HeldMessage view(MessageHolder holder, StoredMessage stored) {
+        Context context = holder.context();
+        Instant enqueued = context.instantAt(stored.enqueuedAt());
+        ServiceBusMessageState state = stored.state().shown();
+        boolean locked = stored.state().isLocked();
         return new HeldMessage(
-                place.path(),
-                stored.message,
-                stored.sequenceNumber,
-                stored.state,
-                stored.deliveryCount,
+                holder.path(),
+                stored.message(),
+                stored.sequenceNumber(),
+                state,
+                stored.deliveryCount(),
                 enqueued,
-                Expiry.instant(stored.message, stored.state, enqueued, stored.timeToLive),
-                lockedUntil(stored.lock),
-                mortal && stored.lock == null && stored.hasExpired(broker.now));
+                StoredMessage.shownExpiry(stored.message(), state, enqueued, stored.timeToLive()),
+                locked ? context.instantAt(stored.lockedUntil()) : null,
+                !locked && holder instanceof MessageStore store && store.hasExpired(stored));
     }
 
-    private @Nullable Instant lockedUntil(@Nullable MessageLock lock) {
-        if (lock == null) {
-            return null;
+    private static void add(
+            MessageHolder holder,
+            MessageSet<StoredMessage> messages,
+            Predicate<ServiceBusMessage> wanted,
+            List<HeldMessage> found) {
+        for (StoredMessage stored : messages.toList()) {
+            if (wanted.test(stored.message())) {
+                found.add(view(holder, stored));
+            }
         }
-        return lock.receiver.hold == null ? broker.timeline.instantAt(lock.until) : lock.receiver.hold.lockedUntil();
     }
 }

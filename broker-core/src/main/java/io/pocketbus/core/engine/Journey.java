@@ -4,22 +4,45 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a message brings from the entities it has passed through.
+ * What a message brings from the entities that it has passed through.
  *
- * @param hops how often it has been forwarded (FWD-6)
+ * @param hops how often it has been forwarded, which may be four times (FWD-6)
+ * @param source the path that it was last forwarded from
  * @param timeToLive what the last entity left of its time to live, if one has had a say
  * @param deadLetterSource where it was dead-lettered, if it is a forwarded dead letter (FWD-10)
  * @param undeliveredTo where it was sent, if it is a send-via transfer that failed (TXN-8)
+ * @param failedRule the rule that failed on it, if that is why it is a dead letter (RUL-10)
  */
-record Journey(
+public record Journey(
         int hops,
+        @Nullable String source,
         @Nullable Duration timeToLive,
         @Nullable String deadLetterSource,
-        @Nullable String undeliveredTo) {
-    static final Journey DIRECT = new Journey(0, null, null);
-    static final Journey SENT_VIA = new Journey(1, null, null);
+        @Nullable String undeliveredTo,
+        @Nullable String failedRule) {
+    /** The history of a message that comes straight from its sender. */
+    public static final Journey DIRECT = new Journey(0, null, null, null, null, null);
 
-    Journey(int hops, @Nullable Duration timeToLive, @Nullable String deadLetterSource) {
-        this(hops, timeToLive, deadLetterSource, null);
+    private static final String FILTERING_ENGINE = "FilteringEngine";
+
+    public static Journey sentVia(String via) {
+        return new Journey(1, via, null, null, null, null);
+    }
+
+    public static Journey undelivered(String destination) {
+        return new Journey(0, null, null, null, destination, null);
+    }
+
+    public Journey forwardedFrom(String path, Duration remainingCeiling) {
+        return new Journey(hops + 1, path, remainingCeiling, deadLetterSource, null, null);
+    }
+
+    /** A forwarded dead letter starts a new time to live. */
+    public Journey forwardedAsDeadLetter(String path, String entity) {
+        return new Journey(hops + 1, path, null, entity, null, null);
+    }
+
+    public Journey failedOn(String rule) {
+        return new Journey(hops, source, null, FILTERING_ENGINE, null, rule);
     }
 }

@@ -1,63 +1,48 @@
 package io.pocketbus.core.engine;
 
-import io.pocketbus.spi.Delivery;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 
-/** The available messages of a store or of one session, and the receives that wait for them (RCV-1). */
-final class Lane extends WaitingLine<List<Delivery>> {
-    final MessageSet available = new MessageSet();
+/** The available messages of a sub-queue or of one session, and the receives that wait for them (RCV-1). */
+final class Lane {
+    private final MessageSet<StoredMessage> messages = new MessageSet<>();
+    private final WaitingLine waiting;
+    private final boolean partitioned;
     private int lastPartition = -1;
 
-    Lane(MessageStore store) {
-        super(store);
+    Lane(WaitingLine.Site site, boolean partitioned) {
+        waiting = new WaitingLine(site);
+        this.partitioned = partitioned;
     }
 
+    WaitingLine waiting() {
+        return waiting;
+    }
+
+    int size() {
+        return messages.size();
+    }
+
+    boolean isEmpty() {
+        return messages.isEmpty();
+    }
+
+    /** Puts a message in the place that its number gives it, so one that comes back goes to the front (LCK-4). */
     void add(StoredMessage stored) {
-        available.add(stored);
-        offered();
+        messages.add(stored);
+        waiting.serveAtEndOfOperation();
     }
 
-    /** Returns the message whose turn it is. Partitions take turns, each in its own order (PAR-3). */
+    void remove(StoredMessage stored) {
+        messages.remove(stored);
+    }
+
+    /** Returns the next message, of which there must be one. Partitions alternate, each in its own order (PAR-3). */
     StoredMessage next() {
-        StoredMessage next = null;
-        if (store.mailbox.partitions.count() > 1) {
-            next = available.ceiling(Partitions.firstNumberAfter(lastPartition));
-        }
+        StoredMessage next = partitioned ? messages.ceiling(Partitions.firstNumberAfter(lastPartition)) : null;
         if (next == null) {
-            next = Objects.requireNonNull(available.first());
+            next = Objects.requireNonNull(messages.first());
         }
-        lastPartition = Partitions.of(next.sequenceNumber);
+        lastPartition = Partitions.of(next.sequenceNumber());
         return next;
-    }
-
-    @Override
-    boolean hasOffer() {
-        return !available.isEmpty();
-    }
-
-    @Override
-    List<Delivery> take(EngineReceiver receiver, int maxCount) {
-        int count = Math.min(maxCount, available.size());
-        if (count == 1) {
-            return List.of(takeNext(receiver));
-        }
-        List<Delivery> deliveries = new ArrayList<>(count);
-        for (int i = 0; i < count; i++) {
-            deliveries.add(takeNext(receiver));
-        }
-        return deliveries;
-    }
-
-    @Override
-    void takeBack(EngineReceiver receiver, List<Delivery> taken) {
-        Lifecycle.release(taken);
-    }
-
-    private Delivery takeNext(EngineReceiver receiver) {
-        StoredMessage stored = next();
-        store.withdraw(stored);
-        return Lifecycle.deliver(store, stored, receiver);
     }
 }

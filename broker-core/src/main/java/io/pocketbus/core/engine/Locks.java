@@ -1,62 +1,71 @@
 package io.pocketbus.core.engine;
 
+import io.pocketbus.core.time.Nanos;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A store's locks on messages, or on sessions. They all last equally long, since an update of the entity drops them, so
- * the order in which they were taken or renewed is the order in which they expire.
+ * A sub-queue's locks on messages, or on sessions. They all last equally long, since a change of the entity's settings
+ * takes them away, so the order in which they were taken or renewed is the order in which they expire.
  *
  * @param <L> the kind of lock
  */
-final class Locks<L extends Lock<L>> extends Alarm {
-    /** A lock takes itself out when it ends. */
-    final Chain<L> held = new Chain<>();
+abstract class Locks<L extends Lock<L>> implements Alarm.Task {
+    private final Context context;
+    private final Chain<L> held = new Chain<>();
+    private final Alarm timer;
 
-    private final MessageStore store;
-
-    Locks(MessageStore store) {
-        super(store.broker);
-        this.store = store;
+    Locks(Context context) {
+        this.context = context;
+        timer = new Alarm(context.timers(), this);
     }
 
-    /** LCK-1, SES-11 */
-    void start(L lock) {
+    /** Ends a lock whose time is up, and {@linkplain #remove removes} it. */
+    abstract void expire(L lock);
+
+    /** Starts a lock, which lasts the entity's lock duration (LCK-1, SES-11). */
+    final void start(L lock, long lockNanos) {
         held.add(lock);
-        lock.until = broker.now + store.mailbox.lockNanos;
-        ringBy(lock.until);
+        lock.setUntil(context.now() + lockNanos);
+        timer.fireBy(lock.until());
     }
 
-    /** LCK-6 */
-    void renew(L lock) {
+    /** A renewal restarts the lock from now (LCK-6). */
+    final void renew(L lock, long lockNanos) {
         held.remove(lock);
-        start(lock);
+        start(lock, lockNanos);
     }
 
-    /** Takes away one connection's locks, or with null everybody's. */
-    void lose(@Nullable EngineConnection holder, String why) {
-        if (!held.isEmpty()) {
-            Chore.start(root(), held.cursor(), lock -> {
-                if (lock.receiver.belongsTo(holder)) {
-                    lock.lose(why);
-                }
-            });
-        }
+    final void remove(L lock) {
+        held.remove(lock);
+    }
+
+    /** Returns one connection's locks, or with null everybody's. */
+    final List<L> heldBy(Receiver.@Nullable Owner connection) {
+        List<L> found = held.toList();
+        found.removeIf(lock -> !lock.receiver().belongsTo(connection));
+        return found;
+    }
+
+    /** Lets go of a sub-queue that has no locks left, which the timer would otherwise keep in memory. */
+    final void stopTimer() {
+        timer.cancel();
     }
 
     @Override
-    Destination root() {
-        return store.root();
-    }
-
-    @Override
-    void ring() {
+    public final void onTimer() {
         for (L lock = held.first(); lock != null; lock = held.first()) {
-            if (lock.until > broker.now || broker.slice.isSpent()) {
-                ringBy(lock.until);
+            if (lock.until() > context.now()) {
+                timer.fireBy(lock.until());
                 return;
             }
-            lock.expire();
-            broker.slice.spend(1);
+            expire(lock);
         }
+    }
+
+    @Override
+    public final long deadline() {
+        L first = held.first();
+        return first == null ? Nanos.NEVER : first.until();
     }
 }

@@ -6,117 +6,141 @@ import io.pocketbus.admin.ReceivableOptions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The receiving side of a queue or subscription: its messages and its two dead-letter queues (ENT-1, DLQ-1). */
-final class Mailbox {
-    static final String DELETED = "its entity was deleted";
+/**
+ * The receiving side of a queue or subscription: its messages and its two dead-letter queues (DLQ-1). Both own one of
+ * these, which is why they behave alike (ENT-1).
+ */
+public final class Mailbox {
+    private final Owner owner;
+    private final Storage usage;
+    private final Partitions partitions;
+    private final MessageStore main;
+    private final MessageStore deadLetters;
+    private final MessageStore transferDeadLetters;
+    private ReceivableOptions options;
 
-    final Broker broker;
-    final Entity entity;
-    final Storage storage;
-    final Partitions partitions;
-    final MessageStore main;
-    final MessageStore deadLetters;
-    final MessageStore transferDeadLetters;
-    ReceivableOptions options;
     /** The lock duration in the unit that every delivery needs. */
-    long lockNanos;
+    private long lockNanos;
 
-    Mailbox(Entity entity, Storage storage, Partitions partitions, ReceivableOptions options) {
-        this.broker = entity.broker;
-        this.entity = entity;
-        this.storage = storage;
+    public Mailbox(Context context, Owner owner, Storage usage, Partitions partitions, ReceivableOptions options) {
+        this.owner = owner;
+        this.usage = usage;
         this.partitions = partitions;
         this.options = options;
         lockNanos = options.lockDuration().toNanos();
-        main = new MessageStore(this, null, options.requiresSession());
-        deadLetters = new MessageStore(this, ServiceBusSubQueue.DEAD_LETTER, false);
-        transferDeadLetters = new MessageStore(this, ServiceBusSubQueue.TRANSFER_DEAD_LETTER, false);
+        main = new MessageStore(context, this, null);
+        deadLetters = new MessageStore(context, this, ServiceBusSubQueue.DEAD_LETTER);
+        transferDeadLetters = new MessageStore(context, this, ServiceBusSubQueue.TRANSFER_DEAD_LETTER);
     }
 
-    MessageStore store(@Nullable ServiceBusSubQueue subQueue) {
+    public Owner owner() {
+        return owner;
+    }
+
+    public ReceivableOptions options() {
+        return options;
+    }
+
+    public Partitions partitions() {
+        return partitions;
+    }
+
+    public MessageStore main() {
+        return main;
+    }
+
+    public MessageStore deadLetters() {
+        return deadLetters;
+    }
+
+    public MessageStore transferDeadLetters() {
+        return transferDeadLetters;
+    }
+
+    public MessageStore store(@Nullable ServiceBusSubQueue subQueue) {
         if (subQueue == null) {
             return main;
         }
         return subQueue == ServiceBusSubQueue.DEAD_LETTER ? deadLetters : transferDeadLetters;
     }
 
-    List<MessageStore> stores() {
+    public List<MessageStore> stores() {
         return List.of(main, deadLetters, transferDeadLetters);
     }
 
-    /** Takes in a message that has just been enqueued. */
-    void arrive(StoredMessage stored) {
-        if (main.sessions != null && stored.message.sessionId() == null) {
-            deadLetters.addDeadLetter(stored, broker.dialect.missingSessionId()); // SES-1, SES-2
-            if (entity instanceof Queue) {
-                broker.dialect.noteMissingSessionId(entity, stored.message);
-            }
-        } else {
-            main.add(stored);
+    /** Applies an update. Azure may drop the locks when the settings change, so here it always does (LCK-8). */
+    public void update(ReceivableOptions changed) {
+        if (changed.equals(options)) {
+            return;
         }
-    }
-
-    /** Applies new settings. Azure may drop the entity's locks then, so here it always does (LCK-8). */
-    void update(ReceivableOptions changed) {
         options = changed;
         lockNanos = changed.lockDuration().toNanos();
         for (MessageStore store : stores()) {
             try {
                 store.requireReadable();
             } catch (ServiceBusException refusal) {
-                store.failWaiters(null, refusal);
+                store.failWaiting(null, refusal);
             }
             store.loseLocks(null, "the entity's settings were changed");
-            broker.forwarder.review(store);
+            if (store.forwardsTo() != null) {
+                owner.forwardFrom(store);
+            }
         }
-    }
-
-    void delete() {
-        failWaiters(Names.deleted(entity.path()));
-        clear(DELETED);
     }
 
     /** Forgets all messages, locks and session state. */
-    void clear(String why) {
+    public void clear(String why) {
         for (MessageStore store : stores()) {
             store.purge(why);
-            broker.forwarder.forget(store);
         }
-        if (main.sessions != null) {
-            main.sessions.clear(why);
+        Sessions sessions = main.sessions();
+        if (sessions != null) {
+            sessions.clear(why);
         }
     }
 
-    void loseLocks(String why) {
+    public void failWaiting(RuntimeException failure) {
         for (MessageStore store : stores()) {
-            store.loseLocks(null, why);
+            store.failWaiting(null, failure);
         }
     }
 
-    void failWaiters(RuntimeException failure) {
-        for (MessageStore store : stores()) {
-            store.failWaiters(null, failure);
-        }
+    public boolean hasWaitingCalls() {
+        return main.hasWaitingCalls() || deadLetters.hasWaitingCalls() || transferDeadLetters.hasWaitingCalls();
     }
 
-    boolean hasWaiters() {
-        return main.waiting + deadLetters.waiting + transferDeadLetters.waiting > 0;
-    }
-
-    boolean isBusy() {
-        return hasWaiters() || options.forwardTo() != null;
+    /** A waiting receiver keeps an entity from idling, and so does forwarding (ENT-17). */
+    public boolean isBusy() {
+        return hasWaitingCalls() || options.forwardTo() != null;
     }
 
     /** Locked, deferred and expired messages count as active until they leave (ADM-2). */
-    long activeCount() {
+    public long activeCount() {
         return main.size() - transferCount();
     }
 
-    long transferCount() {
-        return options.forwardTo() == null ? 0 : main.lane.available.size();
+    public long transferCount() {
+        return options.forwardTo() == null ? 0 : main.availableCount();
     }
 
-    long totalCount() {
+    public long totalCount() {
         return (long) main.size() + deadLetters.size() + transferDeadLetters.size();
+    }
+
+    Storage usage() {
+        return usage;
+    }
+
+    long lockNanos() {
+        return lockNanos;
+    }
+
+    /** The queue or subscription. */
+    public interface Owner extends Events.Place {
+        /** Notes a messaging operation. */
+        void accessed();
+
+        /** Has the available messages of a sub-queue that forwards moved on, before the operation ends. */
+        void forwardFrom(MessageStore store);
     }
 }

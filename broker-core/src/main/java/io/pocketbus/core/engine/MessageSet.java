@@ -4,57 +4,56 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Messages in sequence order. They lie in short sorted arrays, so that adding at the back and taking from the front
  * cost O(1) and a few bytes a message, while any other place is O(log n) away through an index of the arrays.
+ *
+ * @param <M> the messages
  */
-final class MessageSet {
+public final class MessageSet<M extends MessageSet.Numbered> {
     private static final int CHUNK_CAPACITY = 128;
 
-    private Chunk head = new Chunk(Long.MIN_VALUE, 2);
-    private Chunk tail = head;
+    private Chunk<M> head = new Chunk<>(Long.MIN_VALUE, 2);
+    private Chunk<M> tail = head;
     /** Every chunk but the head, by the least number that belongs in it. */
-    private @Nullable FloorIndex<Chunk> index;
+    private @Nullable TreeMap<Long, Chunk<M>> index;
 
     private int size;
 
-    int size() {
+    public int size() {
         return size;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return size == 0;
     }
 
-    @Nullable
-    StoredMessage first() {
-        return size == 0 ? null : head.items[head.from];
+    public @Nullable M first() {
+        return size == 0 ? null : head.at(head.from);
     }
 
-    @Nullable
-    StoredMessage get(long number) {
-        StoredMessage found = ceiling(number);
-        return found != null && found.sequenceNumber == number ? found : null;
+    public @Nullable M get(long number) {
+        M found = ceiling(number);
+        return found != null && found.sequenceNumber() == number ? found : null;
     }
 
     /** Returns the first message whose number is at least the given one. */
-    @Nullable
-    StoredMessage ceiling(long number) {
-        Chunk chunk = chunkFor(number);
+    public @Nullable M ceiling(long number) {
+        Chunk<M> chunk = chunkFor(number);
         int position = chunk.positionOf(number);
         if (position < chunk.to) {
-            return chunk.items[position];
+            return chunk.at(position);
         }
-        return chunk.next == null ? null : chunk.next.items[chunk.next.from];
+        return chunk.next == null ? null : chunk.next.at(chunk.next.from);
     }
 
     /** Returns up to {@code maxCount} messages, starting at {@link #ceiling}. */
-    List<StoredMessage> from(long number, int maxCount) {
-        List<StoredMessage> found = new ArrayList<>();
-        for (Chunk chunk = chunkFor(number); chunk != null && found.size() < maxCount; chunk = chunk.next) {
+    public List<M> from(long number, int maxCount) {
+        List<M> found = new ArrayList<>();
+        for (Chunk<M> chunk = chunkFor(number); chunk != null && found.size() < maxCount; chunk = chunk.next) {
             for (int i = chunk.positionOf(number); i < chunk.to && found.size() < maxCount; i++) {
                 found.add(chunk.at(i));
             }
@@ -62,29 +61,16 @@ final class MessageSet {
         return found;
     }
 
-    /** Gives the messages in turn, and then null. It ends at the last that is there now, and any may leave meanwhile. */
-    Supplier<@Nullable StoredMessage> cursor() {
-        long last = size == 0 ? Long.MIN_VALUE : tail.at(tail.to - 1).sequenceNumber;
-        return new Supplier<>() {
-            private long from = Long.MIN_VALUE;
-
-            @Override
-            public @Nullable StoredMessage get() {
-                StoredMessage next = ceiling(from);
-                if (next == null || next.sequenceNumber > last) {
-                    return null;
-                }
-                from = next.sequenceNumber + 1;
-                return next;
-            }
-        };
+    /** Returns a copy, for callers that change the set as they go. */
+    public List<M> toList() {
+        return from(Long.MIN_VALUE, size);
     }
 
-    void add(StoredMessage message) {
-        long number = message.sequenceNumber;
-        Chunk chunk = chunkFor(number);
+    public void add(M message) {
+        long number = message.sequenceNumber();
+        Chunk<M> chunk = chunkFor(number);
         if (chunk.to - chunk.from == CHUNK_CAPACITY) {
-            Chunk upper = split(chunk, number);
+            Chunk<M> upper = split(chunk, number);
             chunk = number >= upper.floor ? upper : chunk;
         }
         chunk.insert(message);
@@ -92,8 +78,8 @@ final class MessageSet {
     }
 
     /** Removes a message that is in the set. */
-    void remove(StoredMessage message) {
-        Chunk chunk = chunkFor(message.sequenceNumber);
+    public void remove(M message) {
+        Chunk<M> chunk = chunkFor(message.sequenceNumber());
         chunk.delete(message);
         size--;
         if (chunk.from == chunk.to) {
@@ -101,22 +87,25 @@ final class MessageSet {
         }
     }
 
-    private Chunk chunkFor(long number) {
+    private Chunk<M> chunkFor(long number) {
         if (number >= tail.floor) {
             return tail;
         }
         if (index == null || head.next == null || number < head.next.floor) {
             return head;
         }
-        return index.floor(number);
+        return Objects.requireNonNull(index.floorEntry(number)).getValue();
     }
 
     /** Makes room for the number with a new chunk after a full one: an empty one if the number comes last. */
-    private Chunk split(Chunk full, long number) {
-        int moved = number > full.at(full.to - 1).sequenceNumber ? 0 : CHUNK_CAPACITY / 2;
+    private Chunk<M> split(Chunk<M> full, long number) {
+        int moved = number > full.at(full.to - 1).sequenceNumber() ? 0 : CHUNK_CAPACITY / 2;
         full.to -= moved;
-        Chunk upper = new Chunk(
-                moved == 0 ? full.at(full.to - 1).sequenceNumber + 1 : full.at(full.to).sequenceNumber, CHUNK_CAPACITY);
+        Chunk<M> upper = new Chunk<>(
+                moved == 0
+                        ? full.at(full.to - 1).sequenceNumber() + 1
+                        : full.at(full.to).sequenceNumber(),
+                CHUNK_CAPACITY);
         System.arraycopy(full.items, full.to, upper.items, 0, moved);
         Arrays.fill(full.items, full.to, full.to + moved, null);
         upper.to = moved;
@@ -130,15 +119,15 @@ final class MessageSet {
         }
         full.next = upper;
         if (index == null) {
-            index = new FloorIndex<>();
+            index = new TreeMap<>();
         }
         index.put(upper.floor, upper);
         return upper;
     }
 
-    private void unlink(Chunk empty) {
-        Chunk previous = empty.previous;
-        Chunk next = empty.next;
+    private void unlink(Chunk<M> empty) {
+        Chunk<M> previous = empty.previous;
+        Chunk<M> next = empty.next;
         if (previous != null) {
             Objects.requireNonNull(index).remove(empty.floor);
             previous.next = next;
@@ -158,46 +147,52 @@ final class MessageSet {
         }
     }
 
-    private static final class Chunk {
+    /** What a set holds. */
+    public interface Numbered {
+        long sequenceNumber();
+    }
+
+    private static final class Chunk<M extends Numbered> {
         long floor;
 
         /** No message here has a greater number, so appending need not read any. */
         long ceiling = Long.MIN_VALUE;
 
         @Nullable
-        StoredMessage[] items;
+        Numbered[] items;
 
         int from;
         int to;
 
         @Nullable
-        Chunk previous;
+        Chunk<M> previous;
 
         @Nullable
-        Chunk next;
+        Chunk<M> next;
 
         Chunk(long floor, int capacity) {
             this.floor = floor;
-            items = new StoredMessage[capacity];
+            items = new Numbered[capacity];
         }
 
-        StoredMessage at(int position) {
-            return Objects.requireNonNull(items[position]);
+        @SuppressWarnings("unchecked") // Only insert() stores messages.
+        M at(int position) {
+            return (M) Objects.requireNonNull(items[position]);
         }
 
         /** Returns the position of the first message whose number is at least the given one. */
         int positionOf(long number) {
-            if (from == to || number <= at(from).sequenceNumber) {
+            if (from == to || number <= at(from).sequenceNumber()) {
                 return from;
             }
-            if (number > at(to - 1).sequenceNumber) {
+            if (number > at(to - 1).sequenceNumber()) {
                 return to;
             }
             int low = from + 1;
             int high = to - 1;
             while (low < high) {
                 int middle = (low + high) >>> 1;
-                if (at(middle).sequenceNumber < number) {
+                if (at(middle).sequenceNumber() < number) {
                     low = middle + 1;
                 } else {
                     high = middle;
@@ -206,14 +201,14 @@ final class MessageSet {
             return low;
         }
 
-        void insert(StoredMessage message) {
+        void insert(M message) {
             if (to == items.length) {
                 items = Arrays.copyOfRange(items, from, from + Math.min(CHUNK_CAPACITY, 2 * (to - from) + 2));
                 to -= from;
                 from = 0;
             }
-            int position = message.sequenceNumber > ceiling ? to : positionOf(message.sequenceNumber);
-            ceiling = Math.max(ceiling, message.sequenceNumber);
+            int position = message.sequenceNumber() > ceiling ? to : positionOf(message.sequenceNumber());
+            ceiling = Math.max(ceiling, message.sequenceNumber());
             if (position < to) {
                 System.arraycopy(items, position, items, position + 1, to - position);
             }
@@ -223,7 +218,7 @@ final class MessageSet {
 
         /** Looks for the object and not its number, since reading the numbers would miss the cache at every step. */
         @SuppressWarnings("ReferenceEquality")
-        void delete(StoredMessage message) {
+        void delete(M message) {
             int position = from;
             while (items[position] != message) {
                 position++;

@@ -1,213 +1,290 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusException;
-import io.pocketbus.ServiceBusMessage;
-import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.ServiceBusSubQueue;
 import io.pocketbus.admin.EntityStatus;
-import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.spi.EntityPath;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The messages at one path: a queue, a subscription or a dead-letter queue. It keeps its indexes in step, and leaves
  * the rules of when a message moves to {@link Lifecycle}.
  */
-final class MessageStore implements Events.Place {
-    final Broker broker;
-    final Mailbox mailbox;
-    final @Nullable ServiceBusSubQueue subQueue;
-    /** Every message, whether available, locked or deferred. */
-    final MessageSet messages = new MessageSet();
-    /** The available messages and the locks, unless they are kept by session. */
-    final Lane lane;
+public final class MessageStore implements MessageHolder, WaitingLine.Site {
+    private final Context context;
+    private final Mailbox subQueues;
+    private final @Nullable ServiceBusSubQueue subQueue;
+    private final MessageSet<StoredMessage> messages = new MessageSet<>();
 
-    final Locks<MessageLock> locks;
-    final @Nullable Sessions sessions;
+    // With sessions, these two stay empty: each session has its own.
+    private final Lane available;
+    private final Locks<MessageLock> locks;
+
+    private final @Nullable Sessions sessions;
+
     /** Null in a dead-letter queue, which ignores time to live (DLQ-4). */
-    final @Nullable Expiry expiry;
+    private final @Nullable Expiry expiry;
 
-    /** The receives and session accepts that wait here. */
-    int waiting;
+    private int lockedCount;
+    private int deferredCount;
+    private int waitingCalls;
+
     /** Lets a message that is being handed back know that it was purged meanwhile. */
-    int purges;
+    private int purges;
 
     private @Nullable String path;
 
-    MessageStore(Mailbox mailbox, @Nullable ServiceBusSubQueue subQueue, boolean requiresSession) {
-        this.broker = mailbox.broker;
-        this.mailbox = mailbox;
+    MessageStore(Context context, Mailbox subQueues, @Nullable ServiceBusSubQueue subQueue) {
+        this.context = context;
+        this.subQueues = subQueues;
         this.subQueue = subQueue;
-        lane = new Lane(this);
-        locks = new Locks<>(this);
-        sessions = requiresSession ? new Sessions(this) : null;
+        available = new Lane(this, subQueues.partitions().count() > 1);
+        locks = new Locks<>(context) {
+            @Override
+            void expire(MessageLock lock) {
+                Lifecycle.lockExpired(MessageStore.this, lock);
+            }
+        };
+        sessions = subQueue == null && subQueues.options().requiresSession() ? new Sessions(this) : null;
         expiry = subQueue == null ? new Expiry(this) : null;
+    }
+
+    @Override
+    public Context context() {
+        return context;
     }
 
     @Override
     public String path() {
         if (path == null) {
-            path = EntityPath.parse(mailbox.entity.path())
+            path = EntityPath.parse(subQueues.owner().path())
                     .withSubQueue(subQueue)
                     .toString();
         }
         return path;
     }
 
-    Destination root() {
-        return mailbox.entity.root();
+    /** Returns the queue's or subscription's three sub-queues, of which this is one. */
+    public Mailbox subQueues() {
+        return subQueues;
     }
 
-    int size() {
-        return messages.size();
-    }
-
-    boolean isDeadLetterQueue() {
+    public boolean isDeadLetterQueue() {
         return subQueue != null;
     }
 
-    /** Returns where this store's messages move on to, if they do (FWD-1, FWD-10). */
-    @Nullable
-    String forwardsTo() {
-        if (subQueue == null) {
-            return mailbox.options.forwardTo();
-        }
-        return subQueue == ServiceBusSubQueue.DEAD_LETTER ? mailbox.options.forwardDeadLetteredMessagesTo() : null;
+    /** Returns every message, whether available, locked or deferred, for reading only. */
+    public MessageSet<StoredMessage> messages() {
+        return messages;
     }
 
-    /** ENT-13, ENT-15, FWD-5, FWD-10 */
-    void requireReadable() {
-        mailbox.entity.requireNot(EntityStatus.RECEIVE_DISABLED);
+    public int size() {
+        return messages.size();
+    }
+
+    public int availableCount() {
+        return size() - lockedCount - deferredCount;
+    }
+
+    public int lockedCount() {
+        return lockedCount;
+    }
+
+    /** Returns how many messages are deferred and not locked. */
+    public int deferredCount() {
+        return deferredCount;
+    }
+
+    /** Returns the sessions, if the entity requires them. Its dead-letter queues never do (DLQ-13). */
+    public @Nullable Sessions sessions() {
+        return sessions;
+    }
+
+    /** Tells whether a message here has outlived its time to live, which a dead letter never does (DLQ-4). */
+    public boolean hasExpired(StoredMessage stored) {
+        return expiry != null && stored.hasExpired(context.now());
+    }
+
+    /** Expires the available messages that are due, and tells whether there were any. */
+    public boolean applyExpiry() {
+        return expiry != null && expiry.apply();
+    }
+
+    /** Returns the available message that goes next, whichever its session, or null if there is none. */
+    public @Nullable StoredMessage nextAvailable() {
+        if (availableCount() == 0) {
+            return null;
+        }
+        if (sessions == null) {
+            return available.next();
+        }
+        StoredMessage next = messages.first();
+        while (next != null && next.state() != MessageState.AVAILABLE) {
+            next = messages.ceiling(next.sequenceNumber() + 1);
+        }
+        return next;
+    }
+
+    /** Returns where this sub-queue's messages move on to, if they do (FWD-1, FWD-10). */
+    public @Nullable String forwardsTo() {
+        if (subQueue == null) {
+            return options().forwardTo();
+        }
+        return subQueue == ServiceBusSubQueue.DEAD_LETTER ? options().forwardDeadLetteredMessagesTo() : null;
+    }
+
+    /** Nothing can be received from a disabled entity (ENT-13, ENT-15), or from one that forwards (FWD-5, FWD-10). */
+    public void requireReadable() {
+        Statuses.requireNot(
+                EntityStatus.RECEIVE_DISABLED, options(), subQueues.owner().path());
         String target = forwardsTo();
         if (target != null) {
-            throw ServiceBusException.notAllowed("'" + path() + "' forwards its messages, so it cannot be read."
-                    + " Receive from '" + target + "' instead.");
+            throw ServiceBusException.notAllowed("Cannot create a message receiver on an entity with auto-forwarding"
+                    + " enabled. '" + path() + "' forwards its messages. Receive from '" + target + "' instead.");
         }
     }
 
-    void add(StoredMessage stored) {
-        messages.add(stored);
-        mailbox.storage.add(stored);
+    public boolean hasWaitingCalls() {
+        return waitingCalls > 0;
+    }
+
+    /** Fails one connection's waiting calls, or with null everybody's. */
+    public void failWaiting(Receiver.@Nullable Owner connection, RuntimeException failure) {
+        if (hasWaitingCalls()) {
+            available.waiting().fail(connection, failure);
+            if (sessions != null) {
+                sessions.failWaiting(connection, failure);
+            }
+        }
+    }
+
+    /** Takes away one connection's locks and sessions, or with null everybody's, without counting a delivery (LCK-8). */
+    public void loseLocks(Receiver.@Nullable Owner connection, String why) {
+        for (MessageLock lock : locks.heldBy(connection)) {
+            Lifecycle.lockLost(this, lock, why);
+        }
         if (sessions != null) {
-            sessions.add(stored);
-        }
-        if (stored.isAvailable()) {
-            offer(stored);
-        }
-    }
-
-    /** Adds a message that no store holds. It keeps its number, time and count (DLQ-5, DLQ-6). */
-    void addDeadLetter(StoredMessage stored, DeadLetterReason reason) {
-        stored.message = reason.writeOn(stored.message);
-        stored.state = ServiceBusMessageState.ACTIVE;
-        broker.events.emit(Kind.DEAD_LETTERED, this, stored, reason);
-        broker.dialect.noteWording(this, stored.message, reason);
-        add(stored);
-    }
-
-    /** Lets receivers have a message, in the place that its number gives it (LCK-4). */
-    void offer(StoredMessage stored) {
-        Session session = stored.session;
-        (session == null ? lane : session.lane).add(stored);
-        if (session != null) {
-            session.review();
-        }
-        if (expiry != null) {
-            expiry.watch(stored);
-        }
-        broker.forwarder.review(this);
-    }
-
-    /** Undoes {@link #offer}. */
-    void withdraw(StoredMessage stored) {
-        Session session = stored.session;
-        (session == null ? lane : session.lane).available.remove(stored);
-        if (expiry != null) {
-            expiry.forget(stored);
-        }
-    }
-
-    /** Locks a message outside a session. */
-    MessageLock lock(StoredMessage stored, EngineReceiver receiver) {
-        MessageLock lock = new MessageLock(this, stored, receiver, locks.held);
-        locks.start(lock);
-        return lock;
-    }
-
-    /** Removes a message that is not on offer. */
-    void remove(StoredMessage stored) {
-        messages.remove(stored);
-        mailbox.storage.remove(stored);
-        if (stored.session != null) {
-            stored.session.remove(stored);
-        }
-    }
-
-    /** Removes a message that is available or deferred. */
-    void removeUnlocked(StoredMessage stored) {
-        if (stored.isAvailable()) {
-            withdraw(stored);
-        }
-        remove(stored);
-    }
-
-    void replaceContent(StoredMessage stored, ServiceBusMessage changed) {
-        mailbox.storage.remove(stored);
-        stored.message = changed;
-        mailbox.storage.add(stored);
-    }
-
-    /** Hands every message to the action, in sequence order, as a {@link Chore}. */
-    void visit(Consumer<StoredMessage> action) {
-        if (size() > 0) {
-            Chore.start(root(), messages.cursor(), action);
+            sessions.releaseAll(connection, why);
         }
     }
 
     /** Removes every message, the locked ones too, and returns how many there were. */
-    int purge(String why) {
+    public int purge(String why) {
         int count = size();
         purges++;
-        if (count > 0) {
-            Chore.start(root(), messages::first, stored -> {
-                if (stored.lock == null) {
-                    removeUnlocked(stored);
-                } else {
-                    stored.lock.end(why);
-                    remove(stored);
-                }
-                broker.events.emit(Kind.PURGED, this, stored, why);
-            });
+        for (StoredMessage stored = messages.first(); stored != null; stored = messages.first()) {
+            Lifecycle.purge(this, stored, why);
         }
-        locks.silence();
+        locks.stopTimer();
         if (expiry != null) {
-            expiry.silence();
+            expiry.stopTimers();
         }
         return count;
     }
 
-    /** Takes away one connection's locks, or with null everybody's, without counting a delivery (LCK-8). */
-    void loseLocks(@Nullable EngineConnection holder, String why) {
-        locks.lose(holder, why);
-        if (sessions != null) {
-            sessions.locks.lose(holder, why);
+    @Override
+    public void moved(StoredMessage stored, MessageState from) {
+        if (from == MessageState.NOT_STORED) {
+            add(stored);
+        }
+        Session session = stored.session();
+        index(stored, from, -1);
+        index(stored, stored.state(), 1);
+        if (stored.state() == MessageState.NOT_STORED) {
+            remove(stored);
+        }
+        if (sessions != null && session != null) {
+            sessions.review(session);
         }
     }
 
-    /** Fails one connection's waiting calls, or with null everybody's. */
-    void failWaiters(@Nullable EngineConnection caller, RuntimeException failure) {
-        if (waiting == 0) {
-            return;
+    @Override
+    public void waitingChanged(int change) {
+        waitingCalls += change;
+        context.addWatchers(change);
+        subQueues.owner().accessed();
+        if (change > 0 && expiry != null) {
+            expiry.armIfSomebodyWaits();
         }
-        List<WaitingLine<?>> lines = new ArrayList<>(List.of(lane));
+    }
+
+    /** Returns the available messages of a session, or with null, of this sub-queue. */
+    Lane availableIn(@Nullable Session session) {
+        return session == null ? available : session.available();
+    }
+
+    Locks<MessageLock> locks() {
+        return locks;
+    }
+
+    ReceivableOptions options() {
+        return subQueues.options();
+    }
+
+    long lockNanos() {
+        return subQueues.lockNanos();
+    }
+
+    Storage usage() {
+        return subQueues.usage();
+    }
+
+    int purges() {
+        return purges;
+    }
+
+    private void add(StoredMessage stored) {
+        messages.add(stored);
+        usage().count(stored.message(), stored.shared(), 1);
         if (sessions != null) {
-            lines.addAll(sessions.lines());
+            Session session =
+                    sessions.named(Objects.requireNonNull(stored.message().sessionId()));
+            stored.setSession(session);
+            session.messages().add(stored);
         }
-        for (WaitingLine<?> line : lines) {
-            line.fail(receiver -> receiver.belongsTo(caller), failure);
+    }
+
+    private void remove(StoredMessage stored) {
+        messages.remove(stored);
+        usage().count(stored.message(), stored.shared(), -1);
+        Session session = stored.session();
+        if (session != null) {
+            session.messages().remove(stored);
+            stored.setSession(null);
+        }
+    }
+
+    /** Enters a message in (+1), or takes it out of (-1), what is kept for those of one state. */
+    private void index(StoredMessage stored, MessageState state, int change) {
+        if (state == MessageState.AVAILABLE) {
+            if (change > 0) {
+                offer(stored);
+            } else {
+                withdraw(stored);
+            }
+        } else if (state == MessageState.DEFERRED) {
+            deferredCount += change;
+        } else if (state.isLocked()) {
+            lockedCount += change;
+        }
+    }
+
+    private void offer(StoredMessage stored) {
+        availableIn(stored.session()).add(stored);
+        if (expiry != null) {
+            expiry.watch(stored);
+        }
+        if (forwardsTo() != null) {
+            subQueues.owner().forwardFrom(this);
+        }
+    }
+
+    private void withdraw(StoredMessage stored) {
+        availableIn(stored.session()).remove(stored);
+        if (expiry != null) {
+            expiry.forget(stored);
         }
     }
 }

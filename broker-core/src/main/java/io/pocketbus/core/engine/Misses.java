@@ -23,6 +23,11 @@ record Misses(long firstNumber, Publication publication, long at, Roster roster,
     }
 
     @Override
+    public long lastNumber() {
+        return firstNumber + count() - 1;
+    }
+
+    @Override
     public int count() {
         return roster.members().size() - reached.cardinality();
     }
@@ -39,21 +44,8 @@ record Misses(long firstNumber, Publication publication, long at, Roster roster,
             @Override
             public BrokerEvent get(int index) {
                 Roster.Member missed = roster.members().get(places[index]);
-                return new BrokerEvent(
-                        firstNumber + index,
-                        Kind.FILTERED_OUT,
-                        time,
-                        missed.path(),
-                        message(),
-                        0,
-                        0,
-                        null,
-                        missed.explainMiss(publication),
-                        null,
-                        null,
-                        null,
-                        null,
-                        null);
+                return EventDetails.because(missed.explainMiss(publication))
+                        .toEvent(firstNumber + index, Kind.FILTERED_OUT, time, missed.path(), message(), 0, 0);
             }
 
             @Override

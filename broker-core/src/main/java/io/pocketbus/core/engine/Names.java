@@ -9,9 +9,9 @@ import java.util.NavigableSet;
 import java.util.stream.Stream;
 
 /** Which names are legal (ENT-2), and what to say of one that names nothing (ENT-5). */
-final class Names {
-    /** ENT-3. The JDK's order would take the Turkish ı and İ for i, and hide a conversion in the wrong locale. */
-    static final Comparator<String> ORDER = new IgnoringAsciiCase();
+public final class Names {
+    /** Names ignore case (ENT-3). The JDK's order would take the Turkish ı and İ for i, and hide a conversion in the wrong locale. */
+    public static final Comparator<String> ORDER = new IgnoringAsciiCase();
 
     private static final int MAX_ENTITY_LENGTH = 260;
     private static final int MAX_CHILD_LENGTH = 50;
@@ -20,7 +20,7 @@ final class Names {
 
     private Names() {}
 
-    static void checkQueueOrTopic(String name) {
+    public static void checkQueueOrTopic(String name) {
         check("queue or topic", name, MAX_ENTITY_LENGTH, ".-_/~");
         if (EntityPath.parse(name).subscription() != null) {
             throw new IllegalArgumentException("The name '" + name + "' is the path of a subscription, so no queue or"
@@ -28,16 +28,16 @@ final class Names {
         }
     }
 
-    static void checkSubscription(String name) {
+    public static void checkSubscription(String name) {
         checkChild("subscription", name);
     }
 
-    static void checkRule(String name) {
+    public static void checkRule(String name) {
         checkChild("rule", name);
     }
 
     /** The official SDKs recognise a missing entity by the wording of the first sentence. */
-    static MessagingEntityNotFoundException notFound(String path, String name, NavigableSet<String> existing) {
+    public static MessagingEntityNotFoundException notFound(String path, String name, NavigableSet<String> existing) {
         String wanted = shorten(name).toLowerCase(Locale.ROOT);
         String advice = Stream.concat(
                         existing.headSet(name, false).descendingSet().stream().limit(NEIGHBOURS),
@@ -49,18 +49,32 @@ final class Names {
         return notFound(path, advice);
     }
 
-    static MessagingEntityNotFoundException notFound(String path, String advice) {
+    public static MessagingEntityNotFoundException notFound(String path, String advice) {
         return new MessagingEntityNotFoundException(
                 "The messaging entity '" + shorten(path) + "' could not be found. " + advice);
     }
 
-    static MessagingEntityNotFoundException deleted(String path) {
+    public static MessagingEntityNotFoundException deleted(String path) {
         return notFound(path, "It has been deleted, or was never created.");
     }
 
-    static String shorten(String text) {
+    public static String shorten(String text) {
         int limit = 2 * MAX_ENTITY_LENGTH;
         return text.length() <= limit ? text : text.substring(0, limit) + "...";
+    }
+
+    /** Escapes what could start a new line of a log or steer a terminal. */
+    public static String plain(String text) {
+        StringBuilder plain = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (Character.isISOControl(c) || c == '\u2028' || c == '\u2029') {
+                plain.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
+            } else {
+                plain.append(c);
+            }
+        }
+        return plain.toString();
     }
 
     private static void checkChild(String kind, String name) {
@@ -70,17 +84,19 @@ final class Names {
     }
 
     private static void check(String kind, String name, int maxLength, String punctuation) {
-        boolean legal = !name.isEmpty() && name.length() <= maxLength;
+        boolean legal = name.length() <= maxLength && !name.startsWith("/") && !name.endsWith("/");
+        boolean hasLetterOrDigit = false;
         for (int i = 0; legal && i < name.length(); i++) {
             char c = name.charAt(i);
-            boolean inside = i > 0 && i < name.length() - 1;
-            legal = (c < 128 && Character.isLetterOrDigit(c)) || (inside && punctuation.indexOf(c) >= 0);
+            boolean letterOrDigit = c < 128 && Character.isLetterOrDigit(c);
+            hasLetterOrDigit |= letterOrDigit;
+            legal = letterOrDigit || punctuation.indexOf(c) >= 0;
         }
-        if (!legal) {
+        if (!legal || !hasLetterOrDigit) {
             throw new IllegalArgumentException("The name of a " + kind + " must be 1 to " + maxLength
                     + " ASCII letters,"
-                    + " digits and " + String.join(" ", punctuation.split("")) + ", with a letter or digit at each"
-                    + " end, but was '" + shorten(name) + "'.");
+                    + " digits and " + String.join(" ", punctuation.split("")) + ", with at least one letter or digit"
+                    + " and no / at either end, but was '" + shorten(name) + "'.");
         }
     }
 

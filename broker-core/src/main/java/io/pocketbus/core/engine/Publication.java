@@ -2,7 +2,7 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusMessageState;
-import io.pocketbus.core.rules.RuleInput;
+import io.pocketbus.core.rules.sql.RuleInput;
 import io.pocketbus.core.time.Timeline;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,12 +20,12 @@ record Publication(
 
     static Publication of(StoredMessage stored, Timeline timeline) {
         return new Publication(
-                stored.message,
-                stored.sequenceNumber,
+                stored.message(),
+                stored.sequenceNumber(),
                 timeline,
-                stored.enqueuedAt,
-                stored.timeToLive,
-                stored.journey.deadLetterSource());
+                stored.enqueuedAt(),
+                stored.timeToLive(),
+                stored.history().deadLetterSource());
     }
 
     @Override
@@ -35,6 +35,6 @@ record Publication(
 
     @Override
     public Instant expiresAt() {
-        return Expiry.instant(message, ServiceBusMessageState.ACTIVE, enqueuedTime(), timeToLive);
+        return StoredMessage.shownExpiry(message, ServiceBusMessageState.ACTIVE, enqueuedTime(), timeToLive);
     }
 }

@@ -1,82 +1,75 @@
 package io.pocketbus.core.engine;
 
-import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.QueueOptions;
-import io.pocketbus.admin.QueueProperties;
 import io.pocketbus.admin.QueueRuntimeProperties;
 import java.util.List;
 
-/** A destination with one mailbox. */
-final class Queue extends Destination {
-    final Mailbox mailbox;
+/** A destination that keeps its messages for receivers. */
+public final class Queue extends Destination implements Mailbox.Owner {
+    private final Mailbox subQueues;
     private QueueOptions options;
 
-    Queue(Broker broker, String name, QueueOptions options) {
-        super(broker, name, options);
+    Queue(Entities entities, String name, QueueOptions options) {
+        super(entities, name, options);
         this.options = options;
-        mailbox = new Mailbox(this, storage, partitions, options);
+        subQueues = new Mailbox(context(), this, usage(), partitions(), options);
+    }
+
+    public Mailbox subQueues() {
+        return subQueues;
     }
 
     @Override
-    QueueOptions options() {
+    public QueueOptions options() {
         return options;
     }
 
     @Override
-    boolean requiresSession() {
+    public boolean requiresSession() {
         return options.requiresSession();
     }
 
     @Override
-    List<Mailbox> mailboxes() {
-        return List.of(mailbox);
+    public List<Mailbox> receivable() {
+        return List.of(subQueues);
     }
 
     @Override
-    void enqueue(StoredMessage stored) {
-        mailbox.arrive(stored);
+    public void forwardFrom(MessageStore store) {
+        entities().routes().forwardFrom(store);
     }
 
-    @Override
-    boolean hasMemoryFor(List<ServiceBusMessage> messages, long weight) {
-        return broker.memory.hasRoomFor(weight);
+    public void update(QueueOptions changed) {
+        options = changed;
+        subQueues.update(changed);
+        reconfigured();
+    }
+
+    /** Returns its counts and times, under the name given. */
+    public QueueRuntimeProperties runtimeProperties(String reportedName) {
+        return new QueueRuntimeProperties(
+                reportedName,
+                subQueues.totalCount() + scheduled().size(),
+                subQueues.activeCount(),
+                subQueues.deadLetters().size(),
+                scheduled().size(),
+                subQueues.transferCount(),
+                subQueues.transferDeadLetters().size(),
+                usage().bytes(),
+                createdAt(),
+                updatedAt(),
+                accessedAt());
     }
 
     @Override
     boolean isBusy() {
-        return mailbox.isBusy() || scheduled.size() > 0;
-    }
-
-    void update(QueueOptions changed) {
-        options = changed;
-        mailbox.update(changed);
-        reconfigured();
+        return subQueues.isBusy() || scheduled().size() > 0;
     }
 
     @Override
-    void delete() {
-        markDeleted();
-        broker.entities.remove(this);
-        clearIntake(Mailbox.DELETED);
-        mailbox.delete();
-    }
-
-    QueueProperties properties() {
-        return new QueueProperties(name, options);
-    }
-
-    QueueRuntimeProperties runtimeProperties() {
-        return new QueueRuntimeProperties(
-                name,
-                mailbox.totalCount() + scheduled.size(),
-                mailbox.activeCount(),
-                mailbox.deadLetters.size(),
-                scheduled.size(),
-                mailbox.transferCount(),
-                mailbox.transferDeadLetters.size(),
-                storage.bytes(),
-                createdAt(),
-                updatedAt(),
-                accessedAt());
+    void dismantle() {
+        entities().remove(this);
+        clearIntake(DELETED);
+        dismantle(subQueues);
     }
 }

@@ -11,6 +11,9 @@ public interface Report {
     @Nullable
     ServiceBusMessage message();
 
+    /** Returns the number of its last event, or if it has none, of the last before it. */
+    long lastNumber();
+
     /** Returns how many events there are. */
     int count();
 
@@ -22,11 +25,19 @@ public interface Report {
 
     /** One event, ready made. */
     record Single(BrokerEvent event) implements Report {
-        private static final int WEIGHT = 112;
+        private static final int WEIGHT = 128;
+
+        /** An exception with its text and a stack trace of some depth. */
+        private static final int EXCEPTION_WEIGHT = 4096;
 
         @Override
         public ServiceBusMessage message() {
             return event.message();
+        }
+
+        @Override
+        public long lastNumber() {
+            return event.number();
         }
 
         @Override
@@ -41,8 +52,10 @@ public interface Report {
 
         @Override
         public long weight() {
-            String detail = event.detail();
-            return WEIGHT + (detail == null ? 0 : 2L * detail.length());
+            String description = event.description();
+            return WEIGHT
+                    + (description == null ? 0 : 2L * description.length())
+                    + (event.exception() == null ? 0 : EXCEPTION_WEIGHT);
         }
     }
 
@@ -50,7 +63,7 @@ public interface Report {
      * No event, but the weight of something that the namespace has let go of and earlier reports still refer to. Sinks
      * drop reports oldest first, so they pay for it for at least as long as they keep it alive.
      */
-    record Leftover(long weight) implements Report {
+    record Leftover(long lastNumber, long weight) implements Report {
         @Override
         public @Nullable ServiceBusMessage message() {
             return null;

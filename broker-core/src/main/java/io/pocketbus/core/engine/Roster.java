@@ -1,12 +1,12 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.core.rules.CompiledRule;
-import io.pocketbus.core.rules.RuleInput;
+import io.pocketbus.core.rules.sql.RuleInput;
 import java.util.List;
 import java.util.StringJoiner;
 
 /** A topic's subscriptions and their rules as they once were. All the messages sent until they changed share it. */
-record Roster(List<Member> members) {
+public record Roster(List<Member> members) {
     static final int MOST_RULES_EXPLAINED = 20;
 
     /** Returns the heap that it takes beyond its members, which other rosters share. */
@@ -15,14 +15,14 @@ record Roster(List<Member> members) {
     }
 
     /** A subscription, with the first of its rules. */
-    record Member(String path, List<CompiledRule> firstRules, int ruleCount) {
+    public record Member(String path, List<CompiledRule> firstRules, int ruleCount) {
         /** Returns the heap that it takes beyond its rules. */
         long weight() {
             return 160 + 2L * path.length() + 8L * firstRules.size();
         }
 
         /** Says what each rule saw in a message that none of them matched. */
-        String explainMiss(RuleInput input) {
+        public String explainMiss(RuleInput input) {
             StringJoiner text = new StringJoiner("; ").setEmptyValue("the subscription has no rules");
             for (CompiledRule rule : firstRules) {
                 text.add("rule '" + rule.name() + "' did not match: " + rule.explain(input));

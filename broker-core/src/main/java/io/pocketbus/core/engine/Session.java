@@ -1,51 +1,68 @@
 package io.pocketbus.core.engine;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that share a session id, with their state and their holder (SES-5). */
-final class Session extends Chain.Link<Session> {
-    final String id;
-    final Lane lane;
-    final MessageSet messages = new MessageSet();
+public final class Session extends Chain.Link<Session> {
+    private final String id;
+    private final Lane available;
+    private final MessageSet<StoredMessage> messages = new MessageSet<>();
+    private @Nullable SessionHold hold;
+    private byte @Nullable [] state;
+    private long stateUpdatedAt;
 
-    @Nullable
-    SessionHold hold;
-
-    byte @Nullable [] state;
-    long stateUpdatedAt;
-
-    private final Sessions sessions;
-
-    Session(Sessions sessions, String id) {
-        this.sessions = sessions;
+    Session(String id, Lane available) {
         this.id = id;
-        lane = new Lane(sessions.store);
+        this.available = available;
     }
 
-    void remove(StoredMessage stored) {
-        messages.remove(stored);
-        stored.session = null;
-        review();
+    /** Returns what two session ids have in common if they name one session: ids ignore case (SES-20). */
+    public static String keyOf(String id) {
+        return id.toLowerCase(Locale.ROOT);
+    }
+
+    public static long sizeOf(byte @Nullable [] state) {
+        return state == null ? 0 : state.length;
+    }
+
+    /** Returns the id as it was first spelt. */
+    public String id() {
+        return id;
+    }
+
+    /** Returns the state itself, which the caller must not change. */
+    public byte @Nullable [] state() {
+        return state;
+    }
+
+    public long stateUpdatedAt() {
+        return stateUpdatedAt;
+    }
+
+    public @Nullable SessionHold hold() {
+        return hold;
+    }
+
+    /** Returns every message, whether available, locked or deferred. */
+    public MessageSet<StoredMessage> messages() {
+        return messages;
+    }
+
+    Lane available() {
+        return available;
     }
 
     boolean hasUnlockedMessages() {
-        return messages.size() > (hold == null ? 0 : hold.unsettledCount());
+        return messages.size() > (hold == null ? 0 : hold.unsettled().size());
     }
 
-    /** State counts toward the entity's quota (SES-17). */
-    void setState(byte @Nullable [] changed) {
-        long growth = sizeOf(changed) - sizeOf(state);
-        state = changed;
-        stateUpdatedAt = sessions.store.broker.now;
-        sessions.store.mailbox.storage.change(growth, growth);
+    void setHold(@Nullable SessionHold value) {
+        hold = value;
     }
 
-    /** To be called after any change to the messages, the state or the holder. */
-    void review() {
-        sessions.review(this);
-    }
-
-    static long sizeOf(byte @Nullable [] state) {
-        return state == null ? 0 : state.length;
+    void setState(byte @Nullable [] value, long now) {
+        state = value;
+        stateUpdatedAt = now;
     }
 }

@@ -12,19 +12,19 @@ import org.jspecify.annotations.Nullable;
  * The checks on an entity's settings that depend on the namespace; the options' builders make the others. Each method
  * takes the present settings, or null at creation, and returns the wanted ones as they will read back.
  */
-final class SettingRules {
-    private final Broker broker;
+public final class SettingRules {
+    private final DialectRules dialect;
     private final TierLimits limits;
     private final boolean declared;
 
-    /** A declared topology may forward to what does not exist, and may have been exported from a namespace. */
-    SettingRules(Broker broker, boolean declared) {
-        this.broker = broker;
-        this.limits = broker.limits;
+    /** A declared topology may have been exported from a namespace, and so may give sizes as they are reported. */
+    public SettingRules(TierLimits limits, DialectRules dialect, boolean declared) {
+        this.dialect = dialect;
+        this.limits = limits;
         this.declared = declared;
     }
 
-    QueueOptions queue(QueueOptions wanted, @Nullable QueueOptions present) {
+    public QueueOptions queue(QueueOptions wanted, @Nullable QueueOptions present) {
         QueueOptions.Builder result = wanted.toBuilder();
         entity(wanted, result);
         sendable(wanted, present, result);
@@ -32,7 +32,7 @@ final class SettingRules {
         return result.build();
     }
 
-    TopicOptions topic(TopicOptions wanted, @Nullable TopicOptions present) {
+    public TopicOptions topic(TopicOptions wanted, @Nullable TopicOptions present) {
         requireFeature(true, "topics");
         TopicOptions.Builder result = wanted.toBuilder();
         entity(wanted, result);
@@ -40,17 +40,14 @@ final class SettingRules {
         return result.build();
     }
 
-    SubscriptionOptions subscription(SubscriptionOptions wanted, @Nullable SubscriptionOptions present) {
+    public SubscriptionOptions subscription(SubscriptionOptions wanted, @Nullable SubscriptionOptions present) {
         SubscriptionOptions.Builder result = wanted.toBuilder();
         entity(wanted, result);
         receivable(wanted, present);
-        if (wanted.deadLetteringOnFilterEvaluationExceptions() == null) {
-            result.deadLetteringOnFilterEvaluationExceptions(broker.dialect.deadLettersFilterExceptionsByDefault());
-        }
         return result.build();
     }
 
-    /** TIER-1, TIER-2 */
+    /** Basic deletes nothing for being idle (TIER-1), and its messages live 14 days at most (TIER-2). */
     private void entity(EntityOptions wanted, EntityOptions.Builder<?> result) {
         if (!wanted.status().isSettable()) {
             throw new IllegalArgumentException("The status " + wanted.status() + " is only ever reported. Use ACTIVE,"
@@ -66,7 +63,7 @@ final class SettingRules {
         }
     }
 
-    /** PAR-1 */
+    /** Basic and Standard partition single entities, and Premium only a whole namespace (PAR-1). */
     private void sendable(
             SendableOptions wanted, @Nullable SendableOptions present, SendableOptions.Builder<?> result) {
         requireFeature(wanted.requiresDuplicateDetection(), "duplicate detection");
@@ -92,17 +89,17 @@ final class SettingRules {
         result.maxMessageSizeInKilobytes(messageSize(wanted.maxMessageSizeInKilobytes()));
     }
 
-    /** TIER-4 */
+    /** Only Premium can raise the size of a message. The other tiers accept just the size that they have (TIER-4). */
     private @Nullable Integer messageSize(@Nullable Integer wanted) {
         int least = limits.batchBytes() / TierLimits.KB;
         int greatest = limits.largestMessageBytes() / TierLimits.KB;
-        if (wanted == null) {
+        if (wanted == null || wanted == least) {
             return limits.hasLargeMessages() ? least : null;
         }
         if (!limits.hasLargeMessages()) {
             throw new IllegalArgumentException(
-                    "The " + limits.label() + " tier does not have maxMessageSizeInKilobytes;"
-                            + " Premium does. Leave it unset, or build the namespace with tier(Tier.PREMIUM).");
+                    "The " + limits.label() + " tier has no maxMessageSizeInKilobytes but " + least + ";"
+                            + " Premium has others. Leave it unset, or build the namespace with tier(Tier.PREMIUM).");
         }
         if (wanted < least || wanted > greatest) {
             throw new IllegalArgumentException("maxMessageSizeInKilobytes must be from " + least + " to " + greatest
@@ -124,34 +121,18 @@ final class SettingRules {
                 + limits.entitySizes() + ", but was " + wanted + ". Premium goes up to 81920.");
     }
 
-    /** FWD-2, FWD-4 */
+    /** In the documented dialect, an entity with sessions cannot forward (FWD-4). */
     private void receivable(ReceivableOptions wanted, @Nullable ReceivableOptions present) {
         requireFeature(wanted.requiresSession(), "sessions");
         if (present != null) {
             requireUnchanged("requiresSession", present.requiresSession(), wanted.requiresSession());
         }
-        if (wanted.requiresSession() && wanted.forwardTo() != null) {
+        if (wanted.requiresSession() && wanted.forwardTo() != null && !dialect.sessionEntitiesMayForward()) {
             throw new IllegalArgumentException(
                     "An entity that requires sessions cannot have forwardTo. Forwarding keeps"
                             + " the session id, so set requiresSession on the destination only.");
         }
-        forwardTarget("forwardTo", wanted.forwardTo(), present == null ? null : present.forwardTo());
-        forwardTarget(
-                "forwardDeadLetteredMessagesTo",
-                wanted.forwardDeadLetteredMessagesTo(),
-                present == null ? null : present.forwardDeadLetteredMessagesTo());
-    }
-
-    private void forwardTarget(String setting, @Nullable String target, @Nullable String present) {
-        if (target == null || (present != null && Names.ORDER.compare(target, present) == 0)) {
-            return;
-        }
-        requireFeature(true, "forwarding");
-        if (!declared && broker.entities.find(target) == null) {
-            throw new IllegalArgumentException(setting + " names '" + Names.shorten(target) + "', which is not a queue"
-                    + " or topic of this namespace. Create the destination first; a subscription or dead-letter queue"
-                    + " cannot be one.");
-        }
+        requireFeature(wanted.forwardTo() != null || wanted.forwardDeadLetteredMessagesTo() != null, "forwarding");
     }
 
     private void requireFeature(boolean used, String feature) {
@@ -160,7 +141,7 @@ final class SettingRules {
         }
     }
 
-    /** ENT-10 */
+    /** Sessions, duplicate detection and partitioning are fixed at creation (ENT-10). */
     private static void requireUnchanged(String setting, boolean present, boolean wanted) {
         if (present != wanted) {
             throw new IllegalArgumentException(setting + " is fixed when the entity is created, and is " + present

@@ -2,38 +2,38 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.MessagingEntityAlreadyExistsException;
 import io.pocketbus.ServiceBusQuotaExceededException;
-import io.pocketbus.admin.RuleProperties;
 import io.pocketbus.admin.SubscriptionOptions;
-import io.pocketbus.admin.SubscriptionProperties;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
-import io.pocketbus.core.rules.CompiledRule;
 import io.pocketbus.spi.EntityPath;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A mailbox that a topic fills, with the rules that say what goes in. */
-final class Subscription extends Entity {
-    final Topic topic;
-    final Mailbox mailbox;
-    /** Whether the dialect, not the user, chose what a failing rule does. */
-    boolean filterExceptionsByDefault;
-    /** Its index in the latest {@link Topic#roster()}. */
-    int placeInRoster;
-
+/** Sub-queues that a topic fills, with the rules that say what goes in. */
+public final class Subscription extends Entity implements Mailbox.Owner {
+    private final Topic topic;
     private final String path;
+    private final Mailbox subQueues;
     private final TreeMap<String, Rule> rules = new TreeMap<>(Names.ORDER);
     private SubscriptionOptions options;
+    private boolean filterExceptionsByDefault;
     private Roster.@Nullable Member member;
+    private int placeInRoster;
 
-    Subscription(Topic topic, String name, SubscriptionOptions options) {
-        super(topic.broker, name);
+    Subscription(Topic topic, String name, SubscriptionOptions wanted) {
+        super(topic.entities(), name);
         this.topic = topic;
-        this.options = options;
-        path = new EntityPath(topic.name, name, null).toString();
-        mailbox = new Mailbox(this, topic.storage, new Partitions(topic.partitions.count()), options);
+        filterExceptionsByDefault = wanted.deadLetteringOnFilterEvaluationExceptions() == null;
+        options = withDefaults(wanted, context());
+        path = new EntityPath(topic.name(), name, null).toString();
+        subQueues = new Mailbox(
+                context(),
+                this,
+                topic.usage(),
+                new Partitions(topic.partitions().count()),
+                options);
     }
 
     @Override
@@ -41,56 +41,58 @@ final class Subscription extends Entity {
         return path;
     }
 
+    public Mailbox subQueues() {
+        return subQueues;
+    }
+
     @Override
-    SubscriptionOptions options() {
+    public SubscriptionOptions options() {
         return options;
     }
 
     @Override
-    Destination root() {
+    public Topic root() {
         return topic;
     }
 
     @Override
-    List<Mailbox> mailboxes() {
-        return List.of(mailbox);
+    public List<Mailbox> receivable() {
+        return List.of(subQueues);
     }
 
     @Override
-    boolean isBusy() {
-        return mailbox.isBusy();
+    public void forwardFrom(MessageStore store) {
+        entities().routes().forwardFrom(store);
     }
 
+    /** A subscription's activity keeps its topic from idling too (ENT-17). */
     @Override
-    void keepAlive() {
+    public void keepAlive() {
         super.keepAlive();
         topic.keepAlive();
     }
 
-    void update(SubscriptionOptions changed) {
+    /** Tells whether the dialect, not the user, chose what becomes of a copy on which a rule fails. */
+    public boolean leavesFilterExceptionsToTheDialect() {
+        return filterExceptionsByDefault;
+    }
+
+    /** Returns its index in the latest {@link Topic#roster()}. */
+    public int placeInRoster() {
+        return placeInRoster;
+    }
+
+    public void update(SubscriptionOptions wanted) {
+        SubscriptionOptions changed = withDefaults(wanted, context());
         filterExceptionsByDefault &= Objects.equals(
                 changed.deadLetteringOnFilterEvaluationExceptions(),
                 options.deadLetteringOnFilterEvaluationExceptions());
         options = changed;
-        mailbox.update(changed);
+        subQueues.update(changed);
         configured();
     }
 
-    @Override
-    void delete() {
-        markDeleted();
-        topic.subscriptions.remove(name);
-        retireMember();
-        Chore.start(topic, List.copyOf(rules.values()).iterator(), this::removeRule);
-        mailbox.delete();
-    }
-
-    /** Returns the heap that a copy may take here by being the first of its session. */
-    long sessionWeight() {
-        return options.requiresSession() ? Storage.SESSION_WEIGHT : 0;
-    }
-
-    Rule rule(String ruleName) {
+    public Rule rule(String ruleName) {
         Rule rule = rules.get(ruleName);
         if (rule == null) {
             throw Names.notFound(path + "/Rules/" + ruleName, ruleName, rules.navigableKeySet());
@@ -98,123 +100,111 @@ final class Subscription extends Entity {
         return rule;
     }
 
-    List<RuleProperties> listRules() {
-        return rules.values().stream().map(Rule::properties).toList();
+    public @Nullable Rule findRule(String ruleName) {
+        return rules.get(ruleName);
+    }
+
+    /** Returns the rules in order of name. */
+    public Collection<Rule> rules() {
+        return rules.values();
     }
 
     /** Adds a rule, in place of another if one is given. Nothing changes if it is refused (RUL-3, RUL-11). */
-    void addRule(Rule rule, @Nullable Rule replaced) {
+    public void addRule(Rule rule, @Nullable Rule replaced) {
         String ruleName = rule.properties().name();
         if (replaced == null && rules.containsKey(ruleName)) {
             throw new MessagingEntityAlreadyExistsException("The messaging entity '" + path + "/Rules/" + ruleName
                     + "' already exists. Update that rule, or choose another name.");
         }
         boolean correlation = rule.compiled().isCorrelation();
-        int count = correlation ? topic.correlationFilterCount : topic.sqlFilterCount;
+        int count = correlation
+                ? topic.totals().correlationFilters()
+                : topic.totals().sqlFilters();
         int limit = correlation ? TierLimits.MAX_CORRELATION_FILTERS : TierLimits.MAX_SQL_FILTERS;
         if (count >= limit && (replaced == null || replaced.compiled().isCorrelation() != correlation)) {
-            throw new ServiceBusQuotaExceededException("The topic '" + topic.name + "' already has the " + limit
+            throw new ServiceBusQuotaExceededException("The topic '" + topic.name() + "' already has the " + limit
                     + (correlation ? " correlation" : " SQL") + " filters that a topic can have. Delete some rules.");
         }
+        context().requireMemory(rule.weight() - (replaced == null ? 0 : replaced.weight()));
         if (replaced != null) {
             removeRule(replaced);
         }
         rules.put(ruleName, rule);
-        topic.rules.add(this, rule.compiled());
-        count(rule, 1);
-        retireMember();
+        topic.rules().add(this, rule.compiled());
+        ruleChanged(rule, 1);
         keepAlive();
     }
 
-    void removeRule(Rule rule) {
+    public void removeRule(Rule rule) {
         rules.remove(rule.properties().name());
-        topic.rules.remove(this, rule.compiled());
-        count(rule, -1);
-        retireMember();
-        if (rule.inARoster) {
-            broker.events.leaveBehind(rule.weight());
+        topic.rules().remove(this, rule.compiled());
+        ruleChanged(rule, -1);
+        if (rule.isInARoster()) {
+            context().events().leaveBehind(rule.weight());
         }
-        broker.memoryWaits.reconsider();
     }
 
-    /** Returns what a roster keeps of it, which stays the same object until a rule changes. */
-    Roster.Member asMember() {
-        if (member == null) {
-            List<CompiledRule> first = new ArrayList<>();
-            for (Rule rule : rules.values()) {
-                if (first.size() == Roster.MOST_RULES_EXPLAINED) {
-                    break;
-                }
-                rule.inARoster = true;
-                first.add(rule.compiled());
-            }
-            member = new Roster.Member(path, List.copyOf(first), rules.size());
-        }
-        return member;
-    }
-
-    SubscriptionProperties properties() {
-        return new SubscriptionProperties(topic.name, name, options);
-    }
-
-    SubscriptionRuntimeProperties runtimeProperties() {
+    /** Returns its counts and times, under the topic's name as given. */
+    public SubscriptionRuntimeProperties runtimeProperties(String reportedTopicName) {
         return new SubscriptionRuntimeProperties(
-                topic.name,
-                name,
-                mailbox.totalCount(),
-                mailbox.activeCount(),
-                mailbox.deadLetters.size(),
-                mailbox.transferCount(),
-                mailbox.transferDeadLetters.size(),
+                reportedTopicName,
+                name(),
+                subQueues.totalCount(),
+                subQueues.activeCount(),
+                subQueues.deadLetters().size(),
+                subQueues.transferCount(),
+                subQueues.transferDeadLetters().size(),
                 createdAt(),
                 updatedAt(),
                 accessedAt());
     }
 
+    /** Returns what a roster keeps of it, which stays the same object until a rule changes. */
+    Roster.Member joinRosterAt(int place) {
+        placeInRoster = place;
+        if (member == null) {
+            List<Rule> first =
+                    rules.values().stream().limit(Roster.MOST_RULES_EXPLAINED).toList();
+            first.forEach(Rule::joinRoster);
+            member = new Roster.Member(path, first.stream().map(Rule::compiled).toList(), rules.size());
+        }
+        return member;
+    }
+
+    @Override
+    boolean isBusy() {
+        return subQueues.isBusy();
+    }
+
+    @Override
+    void dismantle() {
+        topic.remove(this);
+        retireMember();
+        List.copyOf(rules.values()).forEach(this::removeRule);
+        dismantle(subQueues);
+    }
+
+    private void ruleChanged(Rule rule, int change) {
+        context().memory().add(change * rule.weight());
+        topic.totals().count(rule, options.requiresSession(), change);
+        retireMember();
+        entities().definitionsChanged();
+    }
+
     private void retireMember() {
         topic.retireRoster();
         if (member != null) {
-            broker.events.leaveBehind(member.weight());
+            context().events().leaveBehind(member.weight());
             member = null;
         }
     }
 
-    private void count(Rule rule, int change) {
-        broker.memory.add(change * rule.weight());
-        // A value that an action sets weighs no more than the message's properties and the action together.
-        long values = rule.compiled().mostValuesAdded();
-        topic.mostCopiesOfProperties += change * (1 + values);
-        topic.mostAddedToCopies +=
-                change * (values * RuleWeights.of(rule.properties().action()) + sessionWeight());
-        if (rule.compiled().isCorrelation()) {
-            topic.correlationFilterCount += change;
-        } else {
-            topic.sqlFilterCount += change;
-        }
-    }
-
-    /** A rule as it was given and as it runs. */
-    static final class Rule {
-        private final RuleProperties properties;
-        private final CompiledRule compiled;
-        /** Whether reports may refer to it even after it has been removed. */
-        private boolean inARoster;
-
-        Rule(RuleProperties properties, CompiledRule compiled) {
-            this.properties = properties;
-            this.compiled = compiled;
-        }
-
-        RuleProperties properties() {
-            return properties;
-        }
-
-        CompiledRule compiled() {
-            return compiled;
-        }
-
-        long weight() {
-            return RuleWeights.of(properties);
-        }
+    private static SubscriptionOptions withDefaults(SubscriptionOptions wanted, Context context) {
+        return wanted.deadLetteringOnFilterEvaluationExceptions() != null
+                ? wanted
+                : wanted.toBuilder()
+                        .deadLetteringOnFilterEvaluationExceptions(
+                                context.dialect().deadLettersFilterExceptionsByDefault())
+                        .build();
     }
 }

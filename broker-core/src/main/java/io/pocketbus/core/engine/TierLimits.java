@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * What a tier offers (TIER-1 to TIER-6, PAR-1, SES-18).
+ * What a tier offers: one row of the table behind the rules TIER-1 to TIER-6.
  *
  * @param label the tier's name as Azure writes it
  * @param fullFeatured whether it has topics, sessions, duplicate detection, transactions, forwarding and auto-delete
@@ -30,18 +30,18 @@ public record TierLimits(
         int entityPartitions,
         int namespacePartitions,
         int messagingUnits) {
-    static final int KB = 1024;
-    static final int MB = 1024 * KB;
+    public static final int KB = 1024;
+    public static final int MB = 1024 * KB;
 
     // The same on every tier.
-    static final int MAX_PROPERTY_BYTES = 32 * KB;
-    static final int MAX_PROPERTIES_BYTES = 64 * KB;
-    static final int MAX_BATCH_COUNT = 4_500;
-    static final int MAX_PEEK_COUNT = 250;
-    static final int MAX_PARTITIONED_ENTITIES = 100;
-    static final int MAX_SUBSCRIPTIONS = 2_000;
-    static final int MAX_SQL_FILTERS = 2_000;
-    static final int MAX_CORRELATION_FILTERS = 100_000;
+    public static final int MAX_PROPERTY_BYTES = 32 * KB;
+    public static final int MAX_PROPERTIES_BYTES = 64 * KB;
+    public static final int MAX_BATCH_COUNT = 4_500;
+    public static final int MAX_PEEK_COUNT = 250;
+    public static final int MAX_PARTITIONED_ENTITIES = 100;
+    public static final int MAX_SUBSCRIPTIONS = 2_000;
+    public static final int MAX_SQL_FILTERS = 2_000;
+    public static final int MAX_CORRELATION_FILTERS = 100_000;
 
     private static final List<Long> UP_TO_5_GB = List.of(1024L, 2048L, 3072L, 4096L, 5120L);
     private static final List<Long> UP_TO_80_GB =
@@ -61,6 +61,11 @@ public record TierLimits(
         };
     }
 
+    /** Returns how many messages one batch deletion takes at most. */
+    public int maxDeleteCount() {
+        return messagingUnits == 0 ? 500 : 4_000;
+    }
+
     boolean hasLargeMessages() {
         return largestMessageBytes > batchBytes;
     }
@@ -71,7 +76,7 @@ public record TierLimits(
     }
 
     /** Returns the words that refuse a feature which only the full-featured tiers have. */
-    String lacks(String feature) {
+    public String lacks(String feature) {
         return "The " + label + " tier does not have " + feature + "; Standard and Premium do. Build the namespace"
                 + " with tier(Tier.STANDARD).";
     }

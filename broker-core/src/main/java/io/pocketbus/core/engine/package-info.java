@@ -1,4 +1,8 @@
-/** The broker's rules. Everything here is guarded by its namespace's one lock; {@link io.pocketbus.core.engine.Broker} is the way in. */
+/**
+ * The way into a namespace: the SPI's connection, sender, receiver, transaction and administration, and the operations
+ * that Azure does not offer. Each call is one of the {@link io.pocketbus.core.engine.Operations}, which checks who may
+ * do what and leaves the rest to the packages below. It may touch {@code routing} and all that lies under it.
+ */
 @NullMarked
 package io.pocketbus.core.engine;
 

@@ -7,16 +7,26 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A number of heap bytes that one or more namespaces draw on. */
+/**
+ * A number of heap bytes that one or more namespaces draw on. A send is refused once it is spent. Work that is under
+ * way may overdraw it, each kind a little further than the work that feeds it, so that what is accepted can be finished.
+ */
 public final class MemoryBudget {
     /** The rest of the heap is for the application, and for the slack that collectors need. */
     private static final MemoryBudget SHARED =
             new MemoryBudget(Runtime.getRuntime().maxMemory() / 5 * 2);
 
+    /** Overdrafts are counted in parts of the budget, of which there are this many. */
+    private static final int PARTS = 32;
+
+    private static final int HANDLER_PARTS = 2;
+    private static final int FAN_OUT_PARTS = 3;
+    private static final int CEILING_PARTS = 8;
+
     private final long limit;
     private final AtomicLong drawn = new AtomicLong();
     private final Set<Account> accounts = ConcurrentHashMap.newKeySet();
-    private final ReferenceQueue<Holder> collected = new ReferenceQueue<>();
+    private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
 
     /** Creates a budget of the given size. */
     public MemoryBudget(long limit) {
@@ -29,7 +39,7 @@ public final class MemoryBudget {
     }
 
     /** Opens an account, which closes by itself if its holder is garbage-collected. */
-    public Account open(Holder holder) {
+    public Account open(Object holder) {
         closeCollectedAccounts();
         Account account = new Account(holder);
         accounts.add(account);
@@ -42,21 +52,15 @@ public final class MemoryBudget {
         }
     }
 
-    /** A namespace, as the budget sees it. */
-    public interface Holder {
-        /** Frees what has expired, unless the holder is busy: the caller holds another namespace's lock. */
-        void tryFreeExpired();
-    }
-
     /** One namespace's use of the budget, guarded by that namespace's lock. */
-    public final class Account extends WeakReference<Holder> {
+    public final class Account extends WeakReference<Object> {
         /** Drawing ahead in steps keeps the shared counter off the path of small messages. */
         private static final long STEP = 16 * 1024;
 
         private long used;
         private volatile long granted;
 
-        private Account(Holder holder) {
+        private Account(Object holder) {
             super(holder, collected);
         }
 
@@ -72,7 +76,28 @@ public final class MemoryBudget {
 
         /** Tells whether the budget has room for this many more bytes. */
         public boolean hasRoomFor(long bytes) {
-            return bytes - (granted - used) <= limit - drawn.get();
+            return bytes <= free();
+        }
+
+        /**
+         * Tells whether a processor's handler may take this many bytes. While there is any headroom it may take up to
+         * half the budget, or a message larger than the headroom could never be passed on, and so never be freed.
+         */
+        public boolean hasHeadroomForHandler(long bytes) {
+            return isWithin(HANDLER_PARTS) && bytes <= limit / 2;
+        }
+
+        /**
+         * Tells whether a topic may copy one more message. Each forward that led to the topic allows a little more, so
+         * that a topic which waits cannot keep those after it from delivering.
+         */
+        public boolean hasHeadroomForFanOut(int forwards) {
+            return isWithin(Math.min(FAN_OUT_PARTS + forwards, CEILING_PARTS - 1));
+        }
+
+        /** Tells whether the budget is overdrawn by a quarter, from where nothing may grow that need not. */
+        public boolean isAtCeiling() {
+            return !isWithin(CEILING_PARTS);
         }
 
         /** Records bytes taken, or with a negative number, given back. It never refuses. */
@@ -85,15 +110,9 @@ public final class MemoryBudget {
             }
         }
 
-        /** Asks the other namespaces on this budget to free what has expired. */
-        public void freeElsewhere() {
+        /** Takes back what namespaces held that were garbage-collected without having been closed. */
+        public void reclaimAbandoned() {
             closeCollectedAccounts();
-            for (Account other : accounts) {
-                Holder holder = other.get();
-                if (!other.equals(this) && holder != null) {
-                    holder.tryFreeExpired();
-                }
-            }
         }
 
         /** Gives everything back. The account must not be used afterwards. */
@@ -102,6 +121,14 @@ public final class MemoryBudget {
                 drawn.addAndGet(-granted);
                 clear();
             }
+        }
+
+        private boolean isWithin(int overdraftParts) {
+            return -free() <= limit / PARTS * overdraftParts;
+        }
+
+        private long free() {
+            return limit - drawn.get() + granted - used;
         }
     }
 }

@@ -1,4 +1,4 @@
-/** The budget that turns a full heap into a refused send. */
+/** The budget that turns a full heap into a refused send, and the estimates charged to it. It touches no other package. */
 @NullMarked
 package io.pocketbus.core.memory;
 

@@ -4,6 +4,7 @@ import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
+import io.pocketbus.core.rules.sql.RuleInput;
 import io.pocketbus.core.rules.sql.SqlAction;
 import io.pocketbus.core.rules.sql.SqlFilter;
 import java.util.List;

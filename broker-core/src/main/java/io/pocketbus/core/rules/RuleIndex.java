@@ -1,6 +1,7 @@
 package io.pocketbus.core.rules;
 
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.core.rules.sql.RuleInput;
 import io.pocketbus.core.rules.sql.SqlAction;
 import io.pocketbus.core.rules.sql.SqlFilter;
 import io.pocketbus.core.rules.sql.SqlFilterSet;

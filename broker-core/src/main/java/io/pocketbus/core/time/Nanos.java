@@ -10,10 +10,10 @@ public final class Nanos {
 
     private Nanos() {}
 
-    /** Returns the point that lies the duration after the given one. Neither may be negative. */
+    /** Returns the point that lies the duration after the given one. The start may be negative, but not the duration. */
     public static long after(long start, Duration duration) {
-        long sum = start + of(duration);
-        return sum < 0 ? NEVER : sum;
+        long nanos = of(duration);
+        return nanos == NEVER || start > NEVER - nanos ? NEVER : start + nanos;
     }
 
     /** Returns the duration in nanoseconds, or the nearest number that a long holds. */

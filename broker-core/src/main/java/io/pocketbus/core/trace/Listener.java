@@ -1,27 +1,41 @@
 package io.pocketbus.core.trace;
 
 import io.pocketbus.core.BrokerEvent;
+import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.ListenerRegistration;
+import io.pocketbus.core.engine.EventStream;
+import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.engine.Events;
 import io.pocketbus.core.engine.Report;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Carries events to user code, in order and outside the namespace's lock. Those that wait count against the memory
- * budget, so a listener that falls far behind makes sends fail rather than lose events or fill the heap.
+ * budget, so a listener that falls far behind makes sends fail. Only if that cannot stop its backlog from growing does it
+ * miss events, which a warning and a gap in their numbers show.
  */
 public final class Listener implements Events.Sink, ListenerRegistration {
-    private final Events events;
+    /** Refusals are passed over while the backlog is more than one part in this many of the budget. */
+    private static final int BACKLOG_SHARE = 16;
+
+    /** Memory is given back in steps of this size, each of which is an operation. */
+    private static final long REFUND_STEP = 64 * 1024;
+
+    private final EventStream events;
     private final Executor executor;
     private final Consumer<? super BrokerEvent> consumer;
-    private ReportQueue waiting = new ReportQueue();
+    private final ReportQueue waiting = new ReportQueue();
     private boolean draining;
 
-    private Listener(Events events, Executor executor, Consumer<? super BrokerEvent> consumer) {
+    /** The weight of the reports that have been taken from the queue and not yet refunded. */
+    private long taken;
+
+    private Listener(EventStream events, Executor executor, Consumer<? super BrokerEvent> consumer) {
         this.events = events;
         this.executor = executor;
         this.consumer = consumer;
@@ -29,7 +43,7 @@ public final class Listener implements Events.Sink, ListenerRegistration {
 
     /** Starts passing events to the consumer. */
     public static ListenerRegistration register(
-            Events events, Executor executor, Consumer<? super BrokerEvent> consumer) {
+            EventStream events, Executor executor, Consumer<? super BrokerEvent> consumer) {
         Listener listener = new Listener(events, executor, consumer);
         events.add(listener);
         return listener;
@@ -43,9 +57,17 @@ public final class Listener implements Events.Sink, ListenerRegistration {
 
     @Override
     public synchronized void accept(Report report) {
+        if (isTooFarBehindFor(report)) {
+            events.warnings()
+                    .warn(
+                            "listener",
+                            () -> "A listener is so far behind that the memory budget is spent, and it"
+                                    + " misses events. Make it faster, or hand its work to a queue of your own.");
+            return;
+        }
         long before = waiting.weight();
         waiting.add(report);
-        events.charge(waiting.weight() - before);
+        events.memory().add(waiting.weight() - before);
         if (!draining) {
             draining = true;
             executor.execute(this::drain);
@@ -65,23 +87,39 @@ public final class Listener implements Events.Sink, ListenerRegistration {
         events.remove(this);
     }
 
+    /** A refused send still makes an event, and receiving is never refused, so the budget alone bounds neither. */
+    private boolean isTooFarBehindFor(Report report) {
+        MemoryBudget.Account memory = events.memory();
+        if (waiting.weight() + taken <= memory.limit() / BACKLOG_SHARE || report.count() == 0) {
+            return false;
+        }
+        boolean refusal =
+                report instanceof Report.Single single && single.event().kind() == Kind.REFUSED;
+        return refusal ? !memory.hasRoomFor(ReportQueue.weigh(report, null)) : memory.isAtCeiling();
+    }
+
     private void drain() {
-        for (ReportQueue batch = takeWaiting(); batch != null; batch = takeWaiting()) {
-            for (Report report : batch.toList()) {
+        for (List<Report> batch = takeBatch(); !batch.isEmpty(); batch = takeBatch()) {
+            for (Report report : batch) {
                 report.events().forEach(this::deliver);
             }
-            events.refund(batch.weight());
+            events.refund(takenWeight());
         }
     }
 
-    private synchronized @Nullable ReportQueue takeWaiting() {
-        draining = !waiting.isEmpty();
-        if (!draining) {
-            return null;
+    private synchronized List<Report> takeBatch() {
+        List<Report> batch = new ArrayList<>();
+        long before = waiting.weight();
+        while (!waiting.isEmpty() && before - waiting.weight() < REFUND_STEP) {
+            batch.add(waiting.removeOldest());
         }
-        ReportQueue batch = waiting;
-        waiting = new ReportQueue();
+        taken = before - waiting.weight();
+        draining = !batch.isEmpty();
         return batch;
+    }
+
+    private synchronized long takenWeight() {
+        return taken;
     }
 
     private void deliver(BrokerEvent event) {

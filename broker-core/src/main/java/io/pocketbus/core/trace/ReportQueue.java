@@ -1,10 +1,11 @@
 package io.pocketbus.core.trace;
 
 import io.pocketbus.ServiceBusMessage;
-import io.pocketbus.core.engine.Events;
+import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.engine.Report;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,25 @@ final class ReportQueue {
         return Arrays.asList(reports.toArray(new Report[0]));
     }
 
+    /** Returns the oldest reports with an event above the number: enough for {@code maxCount} events, if there are. */
+    List<Report> after(long number, int maxCount) {
+        ArrayDeque<Report> later = new ArrayDeque<>();
+        // From the back, since a reader who keeps up wants only the last few.
+        for (Iterator<Report> older = reports.descendingIterator(); older.hasNext(); ) {
+            Report report = older.next();
+            if (report.lastNumber() <= number) {
+                break;
+            }
+            if (report.count() > 0) {
+                later.addFirst(report);
+            }
+            if (later.size() > maxCount) {
+                later.removeLast();
+            }
+        }
+        return List.copyOf(later);
+    }
+
     void add(Report report) {
         weight += weigh(report, reports.peekLast());
         reports.add(report);
@@ -44,6 +64,6 @@ final class ReportQueue {
         if (message == null || (neighbour != null && neighbour.message() == message)) {
             return report.weight();
         }
-        return report.weight() + Events.weigh(message);
+        return report.weight() + Weights.ofStored(message);
     }
 }

@@ -1,10 +1,13 @@
 package io.pocketbus.core.trace;
 
+import static io.pocketbus.core.engine.Names.plain;
+
+import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.MessageTrace;
+import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +80,10 @@ public final class Story {
         String expired = "expired at " + held.expiresAt() + " and awaiting the receive that removes it";
         String sessionId = held.message().sessionId();
         return switch (held.state()) {
-            case SCHEDULED -> "scheduled for " + held.message().scheduledEnqueueTime();
+            case SCHEDULED ->
+                isInTheFuture(held.message(), held.enqueuedTime())
+                        ? "scheduled for " + held.message().scheduledEnqueueTime()
+                        : "waiting for memory for its copies";
             case DEFERRED ->
                 "deferred, so only receiveDeferredMessages reaches it" + (held.expired() ? ", " + expired : "");
             case ACTIVE ->
@@ -95,7 +101,10 @@ public final class Story {
             case ROLLED_BACK -> "never reached " + at + ": its transaction did not commit, as " + detail;
             case DUPLICATE_DROPPED ->
                 "dropped as a duplicate: " + at + " had seen its id within " + detail + ". The sender saw success";
-            case SCHEDULED -> "scheduled in " + at + " for " + detail;
+            case SCHEDULED ->
+                isInTheFuture(event.message(), event.time())
+                        ? "scheduled in " + at + " for " + detail
+                        : "held back in " + at + " until the memory budget has room for its copies";
             case SCHEDULE_CANCELLED -> "cancelled in " + at + " before its scheduled time";
             case ACTIVATED -> "activated in " + at + " as number " + event.sequenceNumber();
             case TIME_TO_LIVE_CUT ->
@@ -128,17 +137,8 @@ public final class Story {
         };
     }
 
-    /** Escapes what could start a new line or steer a terminal. */
-    private static String plain(String text) {
-        StringBuilder plain = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            if (Character.isISOControl(c) || c == '\u2028' || c == '\u2029') {
-                plain.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
-            } else {
-                plain.append(c);
-            }
-        }
-        return plain.toString();
+    private static boolean isInTheFuture(ServiceBusMessage message, Instant now) {
+        Instant wanted = message.scheduledEnqueueTime();
+        return wanted != null && wanted.isAfter(now);
     }
 }

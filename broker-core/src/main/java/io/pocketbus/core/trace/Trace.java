@@ -4,6 +4,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.MessageTrace;
+import io.pocketbus.core.engine.EventStream;
 import io.pocketbus.core.engine.Events;
 import io.pocketbus.core.engine.Report;
 import java.util.ArrayList;
@@ -17,19 +18,23 @@ public final class Trace implements Events.Sink {
     /** The trace draws on the memory budget, and must leave most of it for messages. */
     private static final int BUDGET_SHARE = 8;
 
-    private final Events events;
-    private final boolean recording;
+    private final EventStream events;
+    private volatile boolean recording;
     private final long maxWeight;
     private ReportQueue kept = new ReportQueue();
     private long forgotten;
 
-    /** Starts recording, or with false, creates a trace that says it is off. */
-    public Trace(Events events, boolean recording) {
+    /** Creates a trace that is off. */
+    public Trace(EventStream events) {
         this.events = events;
-        this.recording = recording;
-        maxWeight = Math.min(MAX_WEIGHT, events.memoryLimit() / BUDGET_SHARE);
-        if (recording) {
+        maxWeight = Math.min(MAX_WEIGHT, events.memory().limit() / BUDGET_SHARE);
+    }
+
+    /** Starts recording, unless it already is. */
+    public synchronized void start() {
+        if (!recording) {
             events.add(this);
+            recording = true;
         }
     }
 
@@ -46,7 +51,7 @@ public final class Trace implements Events.Sink {
 
     /** Returns the oldest events whose number is above the given one. */
     public List<BrokerEvent> after(long number, int maxCount) {
-        return events.read(() -> kept.toList()).stream()
+        return events.read(() -> kept.after(number, maxCount)).stream()
                 .flatMap(report -> report.events().stream())
                 .filter(event -> event.number() > number)
                 .limit(maxCount)
@@ -60,7 +65,7 @@ public final class Trace implements Events.Sink {
         while (kept.weight() > maxWeight) {
             forgotten += kept.removeOldest().count();
         }
-        events.charge(kept.weight() - before);
+        events.memory().add(kept.weight() - before);
     }
 
     @Override
@@ -70,7 +75,7 @@ public final class Trace implements Events.Sink {
 
     @Override
     public void reset() {
-        events.charge(-kept.weight());
+        events.memory().add(-kept.weight());
         kept = new ReportQueue();
         forgotten = 0;
     }

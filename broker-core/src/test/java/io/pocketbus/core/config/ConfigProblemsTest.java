@@ -19,7 +19,7 @@ class ConfigProblemsTest extends ConfigFixture {
                 "Queues": [
                   {"Name": "a", "Properties": {"LockDuration": "00:01:00", "MaxDeliveryCont": 3, "RequiresSession": "yes"}},
                   {"Name": "no spaces", "MaxSizeInMegabytes": 7}, {"Name": "A"}, {"MaxDeliveryCount": 0}],
-                "Topics": [{"Name": "-t", "Subscriptions": [{"Name": "s/1", "Rules": [
+                "Topics": [{"Name": "/t", "Subscriptions": [{"Name": "s/1", "Rules": [
                   {"Name": "r?", "SqlFilter": {"SqlExpression": "n >"}, "Action": {"SqlExpression": "DROP n"}}]}]}]"""));
 
         assertThatIllegalArgumentException()
@@ -34,7 +34,7 @@ class ConfigProblemsTest extends ConfigFixture {
                         "queue \"A\", Name: ",
                         "queue number 4, Name: It is missing.",
                         "queue number 4, MaxDeliveryCount: maxDeliveryCount must be at least 1",
-                        "topic \"-t\", Name: ",
+                        "topic \"/t\", Name: ",
                         "subscription \"s/1\", Name: ",
                         "rule \"r?\": ",
                         "rule \"r?\", SqlFilter, SqlExpression: ",

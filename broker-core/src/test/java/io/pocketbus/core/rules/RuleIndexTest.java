@@ -12,6 +12,7 @@ import io.pocketbus.admin.TrueRuleFilter;
 import io.pocketbus.behaviour.Proves;
 import io.pocketbus.core.RuleResult;
 import io.pocketbus.core.Rules;
+import io.pocketbus.core.rules.sql.RuleInput;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

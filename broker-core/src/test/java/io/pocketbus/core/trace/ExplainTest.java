@@ -102,7 +102,7 @@ class ExplainTest extends TracedNamespace {
         queue("q", o -> o);
         send("q", message());
         poll(receiver("q"));
-        bus.admin().updateQueue("q", bus.admin().getQueue("q").options());
+        bus.admin().updateQueue("q", options -> options.maxDeliveryCount(3));
 
         assertThat(story()).contains("without counting a delivery: the entity's settings were changed");
     }

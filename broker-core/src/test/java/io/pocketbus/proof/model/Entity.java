@@ -44,6 +44,8 @@ final class Entity {
     /** A topic's subscriptions that have rules, in the order that they get their copies. */
     final List<Entity> routes = new ArrayList<>();
 
+    final Map<String, Instant> rulesCreatedAt = new HashMap<>();
+
     EntityOptions options;
     boolean deleted;
     Instant updatedAt;
@@ -83,7 +85,7 @@ final class Entity {
     }
 
     Store store(ServiceBusSubQueue subQueue) {
-        require(!isTopic(), NOT_ALLOWED); // ENT-1
+        require(!isTopic(), namespace.isObserved() ? MessagingEntityNotFoundException.class : NOT_ALLOWED); // ENT-1
         return stores.stream()
                 .filter(store -> store.subQueue == subQueue)
                 .findFirst()
@@ -259,6 +261,7 @@ final class Entity {
             root.routes.add(this);
         }
         rules.add(rule);
+        rulesCreatedAt.put(rule.name(), namespace.now);
         keepAlive();
     }
 
@@ -270,14 +273,48 @@ final class Entity {
         }
     }
 
-    /** RUL-8 to RUL-10 */
+    /** Returns what the rule that failed on a dead letter, or else the rules created since, make of it now (DLQ-14). */
+    List<ServiceBusMessage> afterFailedRules(Message dead, ServiceBusMessage content) {
+        if (dead.failedRule == null) {
+            return List.of(content);
+        }
+        boolean stillThere = rules.stream().anyMatch(rule -> rule.name().equals(dead.failedRule));
+        List<Rule> rerun = rules.stream()
+                .filter(rule -> stillThere
+                        ? rule.name().equals(dead.failedRule)
+                        : !rulesCreatedAt.get(rule.name()).isBefore(dead.enqueuedTime))
+                .sorted(Comparator.comparing(Rule::name, String.CASE_INSENSITIVE_ORDER))
+                .toList();
+        return apply(rerun, content).stream()
+                .filter(copy -> copy.failure() == null)
+                .map(Copy::content)
+                .toList();
+    }
+
+    /** RUL-10 */
     private void takeCopiesOf(Message original) {
+        Boolean wanted = ((SubscriptionOptions) options).deadLetteringOnFilterEvaluationExceptions();
+        for (Copy made : apply(rules, original.content)) {
+            if (made.failure() == null) {
+                enqueue(copy(original, made.content()));
+            } else if (Objects.requireNonNullElse(wanted, namespace.isObserved())) {
+                Message failed = copy(original, made.content());
+                failed.deadLetterSource = "FilteringEngine";
+                failed.failedRule = made.rule();
+                deadLetter(failed, made.failure());
+            }
+        }
+    }
+
+    /** RUL-8, RUL-9 */
+    private static List<Copy> apply(List<Rule> rules, ServiceBusMessage original) {
+        List<Copy> copies = new ArrayList<>();
         boolean hasPlainCopy = false;
         for (Rule rule : rules) {
             String failure = "FilterException";
-            ServiceBusMessage content = original.content;
+            ServiceBusMessage content = original;
             try {
-                if (!rule.filter().model.test(original.content)) {
+                if (!rule.filter().model.test(original)) {
                     continue;
                 }
                 failure = "RuleActionException";
@@ -285,21 +322,19 @@ final class Entity {
                     content = content.toBuilder()
                             .applicationProperty("RuleName", rule.name())
                             .build();
-                    enqueue(copy(original, rule.action().model.apply(content).build()));
+                    copies.add(new Copy(rule.action().model.apply(content).build(), rule.name(), null));
                 } else if (!hasPlainCopy) {
                     hasPlainCopy = true;
-                    enqueue(copy(original, original.content));
+                    copies.add(new Copy(original, rule.name(), null));
                 }
             } catch (ArithmeticException e) {
-                Boolean wanted = ((SubscriptionOptions) options).deadLetteringOnFilterEvaluationExceptions();
-                if (Objects.requireNonNullElse(wanted, namespace.isObserved())) {
-                    Message failed = copy(original, content);
-                    failed.deadLetterSource = "FilteringEngine";
-                    deadLetter(failed, failure);
-                }
+                copies.add(new Copy(content, rule.name(), failure));
             }
         }
+        return copies;
     }
+
+    private record Copy(ServiceBusMessage content, String rule, String failure) {}
 
     /** SND-3 */
     private Message copy(Message original, ServiceBusMessage content) {

@@ -42,16 +42,23 @@ final class Forwarding {
     boolean run() {
         boolean ran = !turns.isEmpty();
         while (!turns.isEmpty()) {
-            Store source = turns.remove(0);
-            if (canMove(source)) {
-                source.expireAvailable();
-            }
-            boolean moving = true;
-            while (moving && canMove(source)) {
-                moving = move(source, source.next(null));
-            }
+            drain(turns.remove(0));
         }
         return ran;
+    }
+
+    void drain(Store source) {
+        if (canMove(source)) {
+            source.expireAvailable();
+        }
+        boolean moving = true;
+        while (moving && canMove(source)) {
+            moving = move(source, source.hasSessions() ? source.available(null).get(0) : source.next(null));
+        }
+    }
+
+    boolean wouldTake(String target, ServiceBusMessage content) {
+        return reasonAgainst(target, content) == null;
     }
 
     /** TXN-7, TXN-8 */

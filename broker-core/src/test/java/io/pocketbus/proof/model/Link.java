@@ -3,12 +3,15 @@ package io.pocketbus.proof.model;
 import static io.pocketbus.proof.model.Refusal.NOT_ALLOWED;
 import static io.pocketbus.proof.model.Refusal.require;
 
+import io.pocketbus.ClosedException;
 import io.pocketbus.MessageAlreadySettledException;
 import io.pocketbus.MessageLockLostException;
 import io.pocketbus.MessageNotFoundException;
+import io.pocketbus.MessagingEntityDisabledException;
 import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.ServiceBusReceiveMode;
 import io.pocketbus.SessionLockLostException;
+import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.spi.EntityPath;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,15 +48,17 @@ final class Link {
 
     /** RCV-7, SET-8 */
     void checkOpen() {
-        require(!closed, IllegalStateException.class);
+        require(!closed, ClosedException.class);
     }
 
     /** ENT-5, SES-13 */
     void resolve() {
         checkOpen();
         if (store == null || store.entity.deleted) {
-            store = namespace.find(path).store(path.subQueue());
-            namespace.use(client, store.entity);
+            Store found = namespace.find(path).store(path.subQueue());
+            Entity first = namespace.use(client, found.entity);
+            require(client != Bus.CROSS_ENTITY || first.root.equals(found.entity.root), NOT_ALLOWED); // TXN-7
+            store = found;
         }
         require(session == null || holdsSession(), SessionLockLostException.class);
     }
@@ -94,14 +99,27 @@ final class Link {
         return found.stream().map(this::deliver).toList();
     }
 
-    /** PEEK-1 to PEEK-6 */
+    /** PEEK-1 to PEEK-7 */
     List<Seen> peek(int maxCount, Long from) {
+        checkOpen();
+        if (namespace.isObserved()
+                && session == null
+                && path.subQueue() == null
+                && namespace.find(path).isTopic()) {
+            Entity topic = namespace.find(path);
+            require(!topic.is(EntityStatus.RECEIVE_DISABLED), MessagingEntityDisabledException.class);
+            topic.accessed();
+            return show(topic.scheduled.stream(), maxCount, from);
+        }
         beginReading();
         Stream<Message> scheduled = store.entity.scheduled.stream()
                 .filter(message ->
                         store.subQueue == null && (session == null || session.id.equals(message.content.sessionId())));
-        List<Seen> shown = Stream.concat(store.of(session).stream(), scheduled)
-                .filter(message -> message.number >= Objects.requireNonNullElse(from, nextToPeek))
+        return show(Stream.concat(store.of(session).stream(), scheduled), maxCount, from);
+    }
+
+    private List<Seen> show(Stream<Message> messages, int maxCount, Long from) {
+        List<Seen> shown = messages.filter(message -> message.number >= Objects.requireNonNullElse(from, nextToPeek))
                 .sorted(Comparator.comparingLong(message -> message.number))
                 .limit(maxCount)
                 .map(message -> message.shown(null))
@@ -113,7 +131,7 @@ final class Link {
     /** LCK-9, SES-15 */
     void close() {
         closed = true;
-        namespace.failCalls(this::equals, IllegalStateException.class);
+        namespace.failCalls(this::equals, ClosedException.class);
         if (holdsSession()) {
             store.free(session, false);
         }

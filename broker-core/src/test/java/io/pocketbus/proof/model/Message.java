@@ -21,6 +21,7 @@ final class Message {
     int hops;
     String deadLetterSource;
     Entity undeliveredTo;
+    String failedRule;
     ServiceBusMessageState state = ServiceBusMessageState.ACTIVE;
     int deliveryCount;
     Link.Receipt lock;

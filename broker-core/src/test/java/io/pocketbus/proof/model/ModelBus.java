@@ -69,8 +69,11 @@ final class ModelBus implements Bus {
 
     @Override
     public void updateRule(EntityPath subscription, Rule rule) {
+        Map<String, Instant> createdAt = namespace.find(subscription).rulesCreatedAt;
+        Instant first = createdAt.get(rule.name());
         deleteRule(subscription, rule.name());
         createRule(subscription, rule);
+        createdAt.put(rule.name(), first);
     }
 
     @Override
@@ -288,25 +291,45 @@ final class ModelBus implements Bus {
         Store store = entity.store(Objects.requireNonNullElse(path.subQueue(), ServiceBusSubQueue.DEAD_LETTER));
         long count = 0;
         for (Message dead : store.of(null)) {
-            if (dead.lock == null && store.messages.contains(dead)) {
-                store.remove(dead);
-                Message fresh = Message.sent(
-                        dead.content.toBuilder()
-                                .removeApplicationProperty(Delivery.DEAD_LETTER_REASON)
-                                .build(),
-                        0);
-                if (dead.undeliveredTo != null) {
-                    namespace.forwarding.sendVia(entity, dead.undeliveredTo, fresh.content, Entity.NO_NUMBER);
-                } else {
-                    entity.enqueue(fresh.limitedBy(entity.root)
-                            .limitedBy(entity)
-                            .stamp(entity.nextNumber(dead.partition()), namespace.now));
-                }
-                namespace.finishConsequences();
+            if (dead.lock == null && store.messages.contains(dead) && resubmit(store, dead)) {
                 count++;
             }
         }
         return count;
+    }
+
+    private boolean resubmit(Store store, Message dead) {
+        Entity entity = store.entity;
+        Forwarding forwarding = namespace.forwarding;
+        ServiceBusMessage content = dead.content.toBuilder()
+                .removeApplicationProperty(Delivery.DEAD_LETTER_REASON)
+                .build();
+        if (dead.undeliveredTo != null) {
+            if (!forwarding.wouldTake(dead.undeliveredTo.path.name(), content)) {
+                return false;
+            }
+            store.remove(dead);
+            forwarding.sendVia(entity, dead.undeliveredTo, content, Entity.NO_NUMBER);
+            return true;
+        }
+        List<ServiceBusMessage> copies = entity.afterFailedRules(dead, content);
+        String target = entity.store(null).forwardsTo();
+        if (copies.isEmpty()
+                || copies.stream().anyMatch(copy -> entity.requiresSession() && copy.sessionId() == null)
+                || copies.stream().anyMatch(copy -> target != null && !forwarding.wouldTake(target, copy))) {
+            return false;
+        }
+        store.remove(dead);
+        for (ServiceBusMessage copy : copies) {
+            String key = entity.root.keyOf(copy);
+            long number = entity.nextNumber(key == null ? dead.partition() : entity.root.partitionOf(key));
+            entity.enqueue(Message.sent(copy, 0)
+                    .limitedBy(entity.root)
+                    .limitedBy(entity)
+                    .stamp(number, namespace.now));
+            forwarding.drain(entity.store(null));
+        }
+        return true;
     }
 
     @Override

@@ -91,11 +91,10 @@ final class Namespace {
         require(fixedSettings(options).equals(fixedSettings(entity.options)), IllegalArgumentException.class); // ENT-10
         checkForwarding(options, entity.options);
         entity.forgetOldIds();
+        boolean changed = !options.equals(entity.options);
         entity.options = options;
         entity.forgetOldIds();
-        for (Store store : entity.family().stream()
-                .flatMap(member -> member.stores.stream())
-                .toList()) {
+        for (Store store : changed ? entity.stores : List.<Store>of()) { // LCK-8
             try {
                 store.checkReadable();
             } catch (Refusal refusal) {
@@ -212,7 +211,9 @@ final class Namespace {
     /** FWD-2, FWD-4 */
     private void checkForwarding(EntityOptions options, EntityOptions present) {
         if (options instanceof ReceivableOptions wanted) {
-            require(!wanted.requiresSession() || wanted.forwardTo() == null, IllegalArgumentException.class);
+            require(
+                    isObserved() || !wanted.requiresSession() || wanted.forwardTo() == null,
+                    IllegalArgumentException.class);
             for (Function<ReceivableOptions, String> setting : List.<Function<ReceivableOptions, String>>of(
                     ReceivableOptions::forwardTo, ReceivableOptions::forwardDeadLetteredMessagesTo)) {
                 String target = setting.apply(wanted);

@@ -60,6 +60,7 @@ final class RealBus implements Bus, AutoCloseable {
         clients = List.of(
                 bus.client(),
                 bus.client(ClientOptions.builder().crossEntityTransactions(true).build()));
+        Plumbing.connectionOf(clients.get(CROSS_ENTITY)).useCrossEntityTransactions();
     }
 
     @Override

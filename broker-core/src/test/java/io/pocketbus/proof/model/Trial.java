@@ -15,13 +15,10 @@ final class Trial implements AutoCloseable {
     /** A fan-out that feeds itself multiplies messages, which makes the model slow and shows nothing new. */
     private static final int MOST_MESSAGES = 400;
 
-    private static final int INSPECT_EVERY = Integer.getInteger("model.inspectEvery", 1);
-
     private final RealBus engine;
     private final ModelBus model;
     private final Consumer<String> notes;
     private final Map<Integer, String> callKinds = new HashMap<>();
-    private int steps;
 
     private Trial(Dialect dialect, Consumer<String> notes) {
         engine = new RealBus(dialect);
@@ -105,9 +102,7 @@ final class Trial implements AutoCloseable {
         Map<Integer, Object> ended = model.endedCalls();
         compare("the calls that ended", ended, engine.endedCalls());
         ended.forEach((number, outcome) -> note(callKinds.remove(number), outcome));
-        if (++steps % INSPECT_EVERY == 0) {
-            compareContents();
-        }
+        compareContents();
     }
 
     private void compareContents() {

@@ -1,7 +1,6 @@
 package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.ServiceBusMessage;
-import io.pocketbus.core.rules.RuleInput;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

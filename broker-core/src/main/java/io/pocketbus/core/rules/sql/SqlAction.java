@@ -1,7 +1,6 @@
 package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.ServiceBusMessage;
-import io.pocketbus.core.rules.RuleInput;
 import io.pocketbus.core.rules.sql.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;

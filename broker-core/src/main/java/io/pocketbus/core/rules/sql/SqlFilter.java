@@ -1,6 +1,5 @@
 package io.pocketbus.core.rules.sql;
 
-import io.pocketbus.core.rules.RuleInput;
 import io.pocketbus.core.rules.sql.Expression.Constant;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,6 +1,5 @@
 package io.pocketbus.core.rules.sql;
 
-import io.pocketbus.core.rules.RuleInput;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,4 +1,4 @@
-package io.pocketbus.core.rules;
+package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.ServiceBusMessage;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package io.pocketbus.core.time;
+package io.pocketbus.core.engine;
 
 import java.util.Arrays;
 import java.util.Objects;
@@ -23,9 +23,9 @@ public final class DeadlineHeap<T extends DeadlineHeap.Entry> {
     private int size;
     private long added;
 
-    /** Returns the earliest deadline, or {@link Nanos#NEVER} if there is none. */
+    /** Returns the earliest deadline, or {@link Long#MAX_VALUE} if there is none. */
     public long firstDeadline() {
-        return size == 0 ? Nanos.NEVER : keys[0];
+        return size == 0 ? Long.MAX_VALUE : keys[0];
     }
 
     /** Returns the entry with the earliest deadline if that is not after the given time. */

@@ -1,4 +1,4 @@
-package io.pocketbus.core.engine;
+package io.pocketbus.core.memory;
 
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.RuleProperties;
@@ -9,7 +9,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates of the heap that a rule takes. */
-final class RuleWeights {
+public final class RuleWeights {
     /** The syntax tree, for each character of its text. */
     private static final int CHARACTER_WEIGHT = 40;
 
@@ -18,28 +18,19 @@ final class RuleWeights {
 
     private RuleWeights() {}
 
-    static long of(RuleProperties rule) {
-        long weight = Storage.DEFINITION_WEIGHT + of(rule.action());
+    public static long of(RuleProperties rule) {
+        long weight = Weights.DEFINITION + of(rule.action());
         if (rule.filter() instanceof SqlRuleFilter sql) {
             return weight + ofSql(sql.sqlExpression(), sql.parameters());
         }
         CorrelationRuleFilter filter = (CorrelationRuleFilter) rule.filter();
-        for (String field : new @Nullable String[] {
-            filter.correlationId(),
-            filter.messageId(),
-            filter.to(),
-            filter.replyTo(),
-            filter.subject(),
-            filter.sessionId(),
-            filter.replyToSessionId(),
-            filter.contentType()
-        }) {
+        for (String field : filter.fields().values()) {
             weight += 2 * Sizes.ofField(field);
         }
         return weight + ofValues(filter.applicationProperties());
     }
 
-    static long of(@Nullable SqlRuleAction action) {
+    public static long of(@Nullable SqlRuleAction action) {
         return action == null ? 0 : ofSql(action.sqlExpression(), action.parameters());
     }
 

@@ -9,7 +9,7 @@ import io.pocketbus.core.discovery.InProcessNamespaces;
 import io.pocketbus.core.engine.Broker;
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.memory.MemoryBudget;
-import io.pocketbus.core.engine.TierLimits;
+import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.core.time.RealTimeline;
 import io.pocketbus.core.trace.Listener;
 import io.pocketbus.core.trace.TopologyDiagram;

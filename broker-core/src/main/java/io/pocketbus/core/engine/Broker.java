@@ -1,7 +1,10 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.core.Dialect;
+import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.memory.MemoryBudget;
+import io.pocketbus.core.policy.TierLimits;
+import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.time.NamespaceScheduler;
 import io.pocketbus.core.time.Nanos;
 import io.pocketbus.core.time.Timeline;
@@ -70,7 +73,7 @@ public final class Broker {
         }
         try {
             operations.markClosed();
-            for (Mailbox subQueues : namespace.entities().receivable()) {
+            for (SubQueues subQueues : namespace.entities().receivable()) {
                 subQueues.failWaiting(operations.closedException());
             }
             namespace.entities().clear();

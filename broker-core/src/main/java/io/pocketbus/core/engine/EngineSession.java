@@ -1,6 +1,12 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.MessageSizeExceededException;
+import io.pocketbus.core.delivery.Session;
+import io.pocketbus.core.delivery.SessionHold;
+import io.pocketbus.core.delivery.Sessions;
+import io.pocketbus.core.entity.Destination;
+import io.pocketbus.core.routing.Admission;
+import io.pocketbus.core.runtime.Context;
 import io.pocketbus.spi.SessionLock;
 import io.pocketbus.spi.Transaction;
 import java.time.Instant;

@@ -5,6 +5,19 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.core.delivery.Lifecycle;
+import io.pocketbus.core.delivery.Partitions;
+import io.pocketbus.core.delivery.Session;
+import io.pocketbus.core.delivery.Snapshot;
+import io.pocketbus.core.entity.Destination;
+import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.entity.Topic;
+import io.pocketbus.core.policy.Names;
+import io.pocketbus.core.routing.Admission;
+import io.pocketbus.core.routing.Router;
+import io.pocketbus.core.runtime.Context;
+import io.pocketbus.core.runtime.EventDetails;
+import io.pocketbus.core.runtime.Timer;
 import io.pocketbus.core.time.Nanos;
 import io.pocketbus.spi.Settlement;
 import io.pocketbus.spi.Transaction;
@@ -19,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Operations that are checked as they come and take effect at the commit (TXN-1). What it holds counts against its
  * entity's size and the memory budget meanwhile, so the commit has only to check that entities and locks are still there.
  */
-final class EngineTransaction implements Transaction, Namespace.OpenTransaction, Alarm.Task {
+final class EngineTransaction implements Transaction, Namespace.OpenTransaction, Timer.Task {
     /** Counted from the first operation (TXN-4). */
     private static final Duration TIME_LIMIT = Duration.ofMinutes(2);
 
@@ -29,7 +42,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
     private final Namespace namespace;
     private final Context context;
     private final boolean crossEntity;
-    private final Alarm timeOut;
+    private final Timer timeOut;
     private final List<Step> steps = new ArrayList<>();
     private final List<Long> scheduledHere = new ArrayList<>();
     private TransactionScope scope = TransactionScope.EMPTY;
@@ -44,7 +57,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
         this.crossEntity = crossEntity;
         namespace = connection.namespace();
         context = namespace.context();
-        timeOut = new Alarm(context.timers(), this);
+        timeOut = new Timer(context.timers(), this);
     }
 
     /** If one of its locks was lost, the commit fails and applies nothing (TXN-10). */

@@ -3,6 +3,9 @@ package io.pocketbus.core.engine;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.memory.MemoryBudget;
+import io.pocketbus.core.runtime.Context;
+import io.pocketbus.core.runtime.Events;
+import io.pocketbus.core.runtime.Warnings;
 import java.util.List;
 import java.util.function.Supplier;
 

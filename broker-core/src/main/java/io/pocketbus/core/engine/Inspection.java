@@ -3,6 +3,15 @@ package io.pocketbus.core.engine;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.core.HeldMessage;
+import io.pocketbus.core.collect.MessageSet;
+import io.pocketbus.core.delivery.MessageHolder;
+import io.pocketbus.core.delivery.MessageStore;
+import io.pocketbus.core.delivery.StoredMessage;
+import io.pocketbus.core.delivery.SubQueues;
+import io.pocketbus.core.entity.Destination;
+import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.entity.Topic;
+import io.pocketbus.core.runtime.Context;
 import io.pocketbus.spi.EntityPath;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,7 +54,7 @@ public final class Inspection {
         namespace.operations().run(() -> {
             for (Destination destination : namespace.entities().all()) {
                 add(destination.scheduled(), destination.scheduled().messages(), wanted, found);
-                for (Mailbox subQueues : destination.receivable()) {
+                for (SubQueues subQueues : destination.receivable()) {
                     subQueues.stores().forEach(store -> add(store, store.messages(), wanted, found));
                 }
             }

@@ -3,6 +3,13 @@ package io.pocketbus.core.engine;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusSubQueue;
 import io.pocketbus.core.HeldMessage;
+import io.pocketbus.core.delivery.MessageStore;
+import io.pocketbus.core.delivery.StoredMessage;
+import io.pocketbus.core.delivery.SubQueues;
+import io.pocketbus.core.entity.Destination;
+import io.pocketbus.core.entity.Entities;
+import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.routing.Resubmission;
 import io.pocketbus.spi.EntityPath;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +51,7 @@ public final class Maintenance {
             if (path.subQueue() == null && entity instanceof Destination destination) {
                 count += destination.scheduled().clear(why);
             }
-            for (Mailbox subQueues : entity.receivable()) {
+            for (SubQueues subQueues : entity.receivable()) {
                 count += subQueues.store(path.subQueue()).purge(why);
             }
             return count;
@@ -54,7 +61,7 @@ public final class Maintenance {
     /** Takes away every message and session lock of the entity, as a service update does (LCK-8). */
     public void loseLocks(EntityPath path, String why) {
         operations.run(() -> {
-            for (Mailbox subQueues : entities.entity(path).receivable()) {
+            for (SubQueues subQueues : entities.entity(path).receivable()) {
                 subQueues.stores().forEach(store -> store.loseLocks(null, why));
             }
         });

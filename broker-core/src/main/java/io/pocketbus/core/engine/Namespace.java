@@ -1,5 +1,8 @@
 package io.pocketbus.core.engine;
 
+import io.pocketbus.core.entity.Entities;
+import io.pocketbus.core.routing.Router;
+import io.pocketbus.core.runtime.Context;
 import java.util.LinkedHashSet;
 import java.util.Set;
 

@@ -1,6 +1,9 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.ClosedException;
+import io.pocketbus.core.runtime.Context;
+import io.pocketbus.core.runtime.NamespaceLock;
+import io.pocketbus.core.runtime.Timers;
 import io.pocketbus.core.time.Nanos;
 import io.pocketbus.core.time.Timeline;
 import io.pocketbus.spi.Scheduler;
@@ -16,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Operations {
     private final Context context;
     private final NamespaceLock lock;
-    private final Agenda timers;
+    private final Timers timers;
     private Scheduler.@Nullable Cancellable wakeUp;
     private long wakeUpAt = Nanos.NEVER;
     private boolean closed;

@@ -1,6 +1,14 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.admin.EntityStatus;
+import io.pocketbus.core.delivery.MessageHolder;
+import io.pocketbus.core.delivery.MessageStore;
+import io.pocketbus.core.delivery.Session;
+import io.pocketbus.core.delivery.Snapshot;
+import io.pocketbus.core.delivery.StoredMessage;
+import io.pocketbus.core.entity.Queue;
+import io.pocketbus.core.entity.Topic;
+import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import java.util.ArrayList;

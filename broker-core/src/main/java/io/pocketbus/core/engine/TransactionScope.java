@@ -2,6 +2,7 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.core.entity.Destination;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -2,7 +2,7 @@ package io.pocketbus.core.trace;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.memory.Weights;
-import io.pocketbus.core.engine.Report;
+import io.pocketbus.core.runtime.Report;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Iterator;

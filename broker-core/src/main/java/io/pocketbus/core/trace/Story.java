@@ -1,6 +1,6 @@
 package io.pocketbus.core.trace;
 
-import static io.pocketbus.core.engine.Names.plain;
+import static io.pocketbus.core.policy.Names.plain;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.BrokerEvent;

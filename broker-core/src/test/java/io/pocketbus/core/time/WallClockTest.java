@@ -13,7 +13,7 @@ import io.pocketbus.core.Dialect;
 import io.pocketbus.core.Tier;
 import io.pocketbus.core.engine.Broker;
 import io.pocketbus.core.memory.MemoryBudget;
-import io.pocketbus.core.engine.TierLimits;
+import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.spi.Plumbing;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,0 +1,49 @@
+package io.pocketbus.core.delivery;
+
+import io.pocketbus.core.collect.MessageSet;
+import java.util.Objects;
+
+/** The available messages of a sub-queue or of one session, and the receives that wait for them (RCV-1). */
+final class AvailableMessages {
+    private final MessageSet<StoredMessage> messages = new MessageSet<>();
+    private final WaitingLine waiting;
+    private final boolean partitioned;
+    private int lastPartition = -1;
+
+    AvailableMessages(WaitingLine.Site site, boolean partitioned) {
+        waiting = new WaitingLine(site);
+        this.partitioned = partitioned;
+    }
+
+    WaitingLine waiting() {
+        return waiting;
+    }
+
+    int size() {
+        return messages.size();
+    }
+
+    boolean isEmpty() {
+        return messages.isEmpty();
+    }
+
+    /** Puts a message in the place that its number gives it, so one that comes back goes to the front (LCK-4). */
+    void add(StoredMessage stored) {
+        messages.add(stored);
+        waiting.serveAtEndOfOperation();
+    }
+
+    void remove(StoredMessage stored) {
+        messages.remove(stored);
+    }
+
+    /** Returns the next message, of which there must be one. Partitions alternate, each in its own order (PAR-3). */
+    StoredMessage next() {
+        StoredMessage next = partitioned ? messages.ceiling(Partitions.firstNumberAfter(lastPartition)) : null;
+        if (next == null) {
+            next = Objects.requireNonNull(messages.first());
+        }
+        lastPartition = Partitions.of(next.sequenceNumber());
+        return next;
+    }
+}

@@ -1,0 +1,293 @@
+package io.pocketbus.core.delivery;
+
+import io.pocketbus.ServiceBusException;
+import io.pocketbus.ServiceBusSubQueue;
+import io.pocketbus.admin.EntityStatus;
+import io.pocketbus.admin.ReceivableOptions;
+import io.pocketbus.core.collect.MessageSet;
+import io.pocketbus.core.policy.Statuses;
+import io.pocketbus.core.runtime.Context;
+import io.pocketbus.spi.EntityPath;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages at one path: a queue, a subscription or a dead-letter queue. It keeps its indexes in step, and leaves
+ * the rules of when a message moves to {@link Lifecycle}.
+ */
+public final class MessageStore implements MessageHolder, WaitingLine.Site {
+    private final Context context;
+    private final SubQueues subQueues;
+    private final @Nullable ServiceBusSubQueue subQueue;
+    private final MessageSet<StoredMessage> messages = new MessageSet<>();
+
+    // With sessions, these two stay empty: each session has its own.
+    private final AvailableMessages available;
+    private final Locks<MessageLock> locks;
+
+    private final @Nullable Sessions sessions;
+
+    /** Null in a dead-letter queue, which ignores time to live (DLQ-4). */
+    private final @Nullable Expiry expiry;
+
+    private int lockedCount;
+    private int deferredCount;
+    private int waitingCalls;
+
+    /** Lets a message that is being handed back know that it was purged meanwhile. */
+    private int purges;
+
+    private @Nullable String path;
+
+    MessageStore(Context context, SubQueues subQueues, @Nullable ServiceBusSubQueue subQueue) {
+        this.context = context;
+        this.subQueues = subQueues;
+        this.subQueue = subQueue;
+        available = new AvailableMessages(this, subQueues.partitions().count() > 1);
+        locks = new Locks<>(context) {
+            @Override
+            void expire(MessageLock lock) {
+                Lifecycle.lockExpired(MessageStore.this, lock);
+            }
+        };
+        sessions = subQueue == null && subQueues.options().requiresSession() ? new Sessions(this) : null;
+        expiry = subQueue == null ? new Expiry(this) : null;
+    }
+
+    @Override
+    public Context context() {
+        return context;
+    }
+
+    @Override
+    public String path() {
+        if (path == null) {
+            path = EntityPath.parse(subQueues.owner().path())
+                    .withSubQueue(subQueue)
+                    .toString();
+        }
+        return path;
+    }
+
+    /** Returns the queue's or subscription's three sub-queues, of which this is one. */
+    public SubQueues subQueues() {
+        return subQueues;
+    }
+
+    public boolean isDeadLetterQueue() {
+        return subQueue != null;
+    }
+
+    /** Returns every message, whether available, locked or deferred, for reading only. */
+    public MessageSet<StoredMessage> messages() {
+        return messages;
+    }
+
+    public int size() {
+        return messages.size();
+    }
+
+    public int availableCount() {
+        return size() - lockedCount - deferredCount;
+    }
+
+    public int lockedCount() {
+        return lockedCount;
+    }
+
+    /** Returns how many messages are deferred and not locked. */
+    public int deferredCount() {
+        return deferredCount;
+    }
+
+    /** Returns the sessions, if the entity requires them. Its dead-letter queues never do (DLQ-13). */
+    public @Nullable Sessions sessions() {
+        return sessions;
+    }
+
+    /** Tells whether a message here has outlived its time to live, which a dead letter never does (DLQ-4). */
+    public boolean hasExpired(StoredMessage stored) {
+        return expiry != null && stored.hasExpired(context.now());
+    }
+
+    /** Expires the available messages that are due, and tells whether there were any. */
+    public boolean applyExpiry() {
+        return expiry != null && expiry.apply();
+    }
+
+    /** Returns the available message that goes next, whichever its session, or null if there is none. */
+    public @Nullable StoredMessage nextAvailable() {
+        if (availableCount() == 0) {
+            return null;
+        }
+        if (sessions == null) {
+            return available.next();
+        }
+        StoredMessage next = messages.first();
+        while (next != null && next.state() != MessageState.AVAILABLE) {
+            next = messages.ceiling(next.sequenceNumber() + 1);
+        }
+        return next;
+    }
+
+    /** Returns where this sub-queue's messages move on to, if they do (FWD-1, FWD-10). */
+    public @Nullable String forwardsTo() {
+        if (subQueue == null) {
+            return options().forwardTo();
+        }
+        return subQueue == ServiceBusSubQueue.DEAD_LETTER ? options().forwardDeadLetteredMessagesTo() : null;
+    }
+
+    /** Nothing can be received from a disabled entity (ENT-13, ENT-15), or from one that forwards (FWD-5, FWD-10). */
+    public void requireReadable() {
+        Statuses.requireNot(
+                EntityStatus.RECEIVE_DISABLED, options(), subQueues.owner().path());
+        String target = forwardsTo();
+        if (target != null) {
+            throw ServiceBusException.notAllowed("Cannot create a message receiver on an entity with auto-forwarding"
+                    + " enabled. '" + path() + "' forwards its messages. Receive from '" + target + "' instead.");
+        }
+    }
+
+    public boolean hasWaitingCalls() {
+        return waitingCalls > 0;
+    }
+
+    /** Fails one connection's waiting calls, or with null everybody's. */
+    public void failWaiting(Receiver.@Nullable Owner connection, RuntimeException failure) {
+        if (hasWaitingCalls()) {
+            available.waiting().fail(connection, failure);
+            if (sessions != null) {
+                sessions.failWaiting(connection, failure);
+            }
+        }
+    }
+
+    /** Takes away one connection's locks and sessions, or with null everybody's, without counting a delivery (LCK-8). */
+    public void loseLocks(Receiver.@Nullable Owner connection, String why) {
+        for (MessageLock lock : locks.heldBy(connection)) {
+            Lifecycle.lockLost(this, lock, why);
+        }
+        if (sessions != null) {
+            sessions.releaseAll(connection, why);
+        }
+    }
+
+    /** Removes every message, the locked ones too, and returns how many there were. */
+    public int purge(String why) {
+        int count = size();
+        purges++;
+        for (StoredMessage stored = messages.first(); stored != null; stored = messages.first()) {
+            Lifecycle.purge(this, stored, why);
+        }
+        locks.stopTimer();
+        if (expiry != null) {
+            expiry.stopTimers();
+        }
+        return count;
+    }
+
+    @Override
+    public void moved(StoredMessage stored, MessageState from) {
+        if (from == MessageState.NOT_STORED) {
+            add(stored);
+        }
+        Session session = stored.session();
+        index(stored, from, -1);
+        index(stored, stored.state(), 1);
+        if (stored.state() == MessageState.NOT_STORED) {
+            remove(stored);
+        }
+        if (sessions != null && session != null) {
+            sessions.review(session);
+        }
+    }
+
+    @Override
+    public void waitingChanged(int change) {
+        waitingCalls += change;
+        context.addWatchers(change);
+        subQueues.owner().accessed();
+        if (change > 0 && expiry != null) {
+            expiry.armIfSomebodyWaits();
+        }
+    }
+
+    /** Returns the available messages of a session, or with null, of this sub-queue. */
+    AvailableMessages availableIn(@Nullable Session session) {
+        return session == null ? available : session.available();
+    }
+
+    Locks<MessageLock> locks() {
+        return locks;
+    }
+
+    ReceivableOptions options() {
+        return subQueues.options();
+    }
+
+    long lockNanos() {
+        return subQueues.lockNanos();
+    }
+
+    Usage usage() {
+        return subQueues.usage();
+    }
+
+    int purges() {
+        return purges;
+    }
+
+    private void add(StoredMessage stored) {
+        messages.add(stored);
+        usage().count(stored.message(), stored.shared(), 1);
+        if (sessions != null) {
+            Session session =
+                    sessions.named(Objects.requireNonNull(stored.message().sessionId()));
+            stored.setSession(session);
+            session.messages().add(stored);
+        }
+    }
+
+    private void remove(StoredMessage stored) {
+        messages.remove(stored);
+        usage().count(stored.message(), stored.shared(), -1);
+        Session session = stored.session();
+        if (session != null) {
+            session.messages().remove(stored);
+            stored.setSession(null);
+        }
+    }
+
+    /** Enters a message in (+1), or takes it out of (-1), what is kept for those of one state. */
+    private void index(StoredMessage stored, MessageState state, int change) {
+        if (state == MessageState.AVAILABLE) {
+            if (change > 0) {
+                offer(stored);
+            } else {
+                withdraw(stored);
+            }
+        } else if (state == MessageState.DEFERRED) {
+            deferredCount += change;
+        } else if (state.isLocked()) {
+            lockedCount += change;
+        }
+    }
+
+    private void offer(StoredMessage stored) {
+        availableIn(stored.session()).add(stored);
+        if (expiry != null) {
+            expiry.watch(stored);
+        }
+        if (forwardsTo() != null) {
+            subQueues.owner().forwardFrom(this);
+        }
+    }
+
+    private void withdraw(StoredMessage stored) {
+        availableIn(stored.session()).remove(stored);
+        if (expiry != null) {
+            expiry.forget(stored);
+        }
+    }
+}

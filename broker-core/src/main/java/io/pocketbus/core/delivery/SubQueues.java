@@ -1,0 +1,148 @@
+package io.pocketbus.core.delivery;
+
+import io.pocketbus.ServiceBusException;
+import io.pocketbus.ServiceBusSubQueue;
+import io.pocketbus.admin.ReceivableOptions;
+import io.pocketbus.core.runtime.Context;
+import io.pocketbus.core.runtime.Events;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receiving side of a queue or subscription: its messages and its two dead-letter queues (DLQ-1). Both own one of
+ * these, which is why they behave alike (ENT-1).
+ */
+public final class SubQueues {
+    private final Owner owner;
+    private final Usage usage;
+    private final Partitions partitions;
+    private final MessageStore main;
+    private final MessageStore deadLetters;
+    private final MessageStore transferDeadLetters;
+    private ReceivableOptions options;
+
+    /** The lock duration in the unit that every delivery needs. */
+    private long lockNanos;
+
+    public SubQueues(Context context, Owner owner, Usage usage, Partitions partitions, ReceivableOptions options) {
+        this.owner = owner;
+        this.usage = usage;
+        this.partitions = partitions;
+        this.options = options;
+        lockNanos = options.lockDuration().toNanos();
+        main = new MessageStore(context, this, null);
+        deadLetters = new MessageStore(context, this, ServiceBusSubQueue.DEAD_LETTER);
+        transferDeadLetters = new MessageStore(context, this, ServiceBusSubQueue.TRANSFER_DEAD_LETTER);
+    }
+
+    public Owner owner() {
+        return owner;
+    }
+
+    public ReceivableOptions options() {
+        return options;
+    }
+
+    public Partitions partitions() {
+        return partitions;
+    }
+
+    public MessageStore main() {
+        return main;
+    }
+
+    public MessageStore deadLetters() {
+        return deadLetters;
+    }
+
+    public MessageStore transferDeadLetters() {
+        return transferDeadLetters;
+    }
+
+    public MessageStore store(@Nullable ServiceBusSubQueue subQueue) {
+        if (subQueue == null) {
+            return main;
+        }
+        return subQueue == ServiceBusSubQueue.DEAD_LETTER ? deadLetters : transferDeadLetters;
+    }
+
+    public List<MessageStore> stores() {
+        return List.of(main, deadLetters, transferDeadLetters);
+    }
+
+    /** Applies an update. Azure may drop the locks when the settings change, so here it always does (LCK-8). */
+    public void update(ReceivableOptions changed) {
+        if (changed.equals(options)) {
+            return;
+        }
+        options = changed;
+        lockNanos = changed.lockDuration().toNanos();
+        for (MessageStore store : stores()) {
+            try {
+                store.requireReadable();
+            } catch (ServiceBusException refusal) {
+                store.failWaiting(null, refusal);
+            }
+            store.loseLocks(null, "the entity's settings were changed");
+            if (store.forwardsTo() != null) {
+                owner.forwardFrom(store);
+            }
+        }
+    }
+
+    /** Forgets all messages, locks and session state. */
+    public void clear(String why) {
+        for (MessageStore store : stores()) {
+            store.purge(why);
+        }
+        Sessions sessions = main.sessions();
+        if (sessions != null) {
+            sessions.clear(why);
+        }
+    }
+
+    public void failWaiting(RuntimeException failure) {
+        for (MessageStore store : stores()) {
+            store.failWaiting(null, failure);
+        }
+    }
+
+    public boolean hasWaitingCalls() {
+        return main.hasWaitingCalls() || deadLetters.hasWaitingCalls() || transferDeadLetters.hasWaitingCalls();
+    }
+
+    /** A waiting receiver keeps an entity from idling, and so does forwarding (ENT-17). */
+    public boolean isBusy() {
+        return hasWaitingCalls() || options.forwardTo() != null;
+    }
+
+    /** Locked, deferred and expired messages count as active until they leave (ADM-2). */
+    public long activeCount() {
+        return main.size() - transferCount();
+    }
+
+    public long transferCount() {
+        return options.forwardTo() == null ? 0 : main.availableCount();
+    }
+
+    public long totalCount() {
+        return (long) main.size() + deadLetters.size() + transferDeadLetters.size();
+    }
+
+    Usage usage() {
+        return usage;
+    }
+
+    long lockNanos() {
+        return lockNanos;
+    }
+
+    /** The queue or subscription. */
+    public interface Owner extends Events.Place {
+        /** Notes a messaging operation. */
+        void accessed();
+
+        /** Has the available messages of a sub-queue that forwards moved on, before the operation ends. */
+        void forwardFrom(MessageStore store);
+    }
+}

@@ -1,0 +1,168 @@
+package io.pocketbus.core.entity;
+
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.admin.EntityOptions;
+import io.pocketbus.admin.EntityStatus;
+import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.core.delivery.SubQueues;
+import io.pocketbus.core.memory.Weights;
+import io.pocketbus.core.policy.Names;
+import io.pocketbus.core.policy.Statuses;
+import io.pocketbus.core.runtime.Context;
+import io.pocketbus.core.runtime.EventDetails;
+import io.pocketbus.core.runtime.Events;
+import io.pocketbus.core.runtime.Timer;
+import io.pocketbus.core.time.Nanos;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What queues, topics and subscriptions share: a name, settings, three times, and deletion when idle (ENT-16). */
+public abstract sealed class Entity implements Events.Place permits Destination, Subscription {
+    /** Why the messages of a deleted entity are gone. */
+    static final String DELETED = "its entity was deleted";
+
+    private final Context context;
+    private final Entities entities;
+    private final String name;
+    private final Timer idleTimer;
+    private final long createdAt;
+    private long updatedAt;
+    private long accessedAt;
+    private long activeAt;
+    private boolean deleted;
+
+    /** Null if it is never deleted. Kept apart from the options, as every message asks. */
+    private @Nullable Duration idleLimit;
+
+    Entity(Entities entities, String name) {
+        this.context = entities.context();
+        this.entities = entities;
+        this.name = name;
+        idleTimer = new Timer(context.timers(), new IdleCheck());
+        createdAt = context.now();
+        updatedAt = createdAt;
+        accessedAt = createdAt;
+    }
+
+    public abstract EntityOptions options();
+
+    /** Returns the queue or topic that this entity is or belongs to. */
+    public abstract Destination root();
+
+    /** Returns where this entity's messages can be received: its own sub-queues, or those of each subscription. */
+    public abstract List<SubQueues> receivable();
+
+    /** Tells whether something keeps the entity from idling right now (ENT-17). */
+    abstract boolean isBusy();
+
+    /** Takes the entity out of its parent, and removes all that it holds. */
+    abstract void dismantle();
+
+    public final Context context() {
+        return context;
+    }
+
+    /** Returns the name as it was created. */
+    public final String name() {
+        return name;
+    }
+
+    public final boolean isDeleted() {
+        return deleted;
+    }
+
+    /** Removes the entity with all that it holds (ENT-18). */
+    public final void delete() {
+        deleted = true;
+        idleTimer.cancel();
+        context.memory().add(-Weights.DEFINITION);
+        dismantle();
+        entities.definitionsChanged();
+    }
+
+    /** Notes a messaging operation (ADM-6). */
+    public final void accessed() {
+        accessedAt = context.now();
+        keepAlive();
+    }
+
+    /** Restarts the idle time. */
+    public void keepAlive() {
+        activeAt = context.now();
+        if (idleLimit != null && !deleted) {
+            idleTimer.fireBy(Nanos.after(activeAt, idleLimit));
+        }
+    }
+
+    /** Throws if the entity is disabled altogether or in the given way. */
+    public final void requireNot(EntityStatus partlyDisabled) {
+        Statuses.requireNot(partlyDisabled, options(), path());
+    }
+
+    /** Returns the time to live that a message has here: the default is also the ceiling (TTL-2). */
+    public final Duration timeToLive(ServiceBusMessage message, @Nullable Duration wanted) {
+        Duration ceiling = options().defaultMessageTimeToLive();
+        if (wanted == null) {
+            return ceiling;
+        }
+        if (wanted.compareTo(ceiling) <= 0) {
+            return wanted;
+        }
+        if (message.timeToLive() != null) {
+            context.events().emit(Kind.TIME_TO_LIVE_CUT, this, message, EventDetails.limitedBy(ceiling));
+        }
+        return ceiling;
+    }
+
+    final Entities entities() {
+        return entities;
+    }
+
+    /** Applies the options, which have just been set or changed. */
+    final void configured() {
+        updatedAt = context.now();
+        Duration limit = options().autoDeleteOnIdle();
+        idleLimit = limit.equals(EntityOptions.UNLIMITED) ? null : limit;
+        keepAlive();
+        entities.definitionsChanged();
+    }
+
+    /** Empties the sub-queues of an entity that is being deleted. Its waiting receivers get not-found. */
+    final void dismantle(SubQueues subQueues) {
+        subQueues.failWaiting(Names.deleted(path()));
+        subQueues.clear(DELETED);
+        subQueues.stores().forEach(entities.routes()::forget);
+    }
+
+    final Instant createdAt() {
+        return context.instantAt(createdAt);
+    }
+
+    final Instant updatedAt() {
+        return context.instantAt(updatedAt);
+    }
+
+    final Instant accessedAt() {
+        return context.instantAt(accessedAt);
+    }
+
+    private final class IdleCheck implements Timer.Task {
+        @Override
+        public void onTimer() {
+            long deadline = deadline();
+            if (deadline <= context.now()) {
+                delete();
+            } else {
+                idleTimer.fireBy(deadline);
+            }
+        }
+
+        /** A busy entity needs no timer: whatever keeps it busy calls {@link #keepAlive} when it ends. */
+        @Override
+        public long deadline() {
+            return idleLimit == null || isBusy() ? Nanos.NEVER : Nanos.after(activeAt, idleLimit);
+        }
+    }
+}

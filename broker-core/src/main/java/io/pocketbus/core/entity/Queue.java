@@ -1,0 +1,77 @@
+package io.pocketbus.core.entity;
+
+import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.admin.QueueRuntimeProperties;
+import io.pocketbus.core.delivery.MessageStore;
+import io.pocketbus.core.delivery.SubQueues;
+import java.util.List;
+
+/** A destination that keeps its messages for receivers. */
+public final class Queue extends Destination implements SubQueues.Owner {
+    private final SubQueues subQueues;
+    private QueueOptions options;
+
+    Queue(Entities entities, String name, QueueOptions options) {
+        super(entities, name, options);
+        this.options = options;
+        subQueues = new SubQueues(context(), this, usage(), partitions(), options);
+    }
+
+    public SubQueues subQueues() {
+        return subQueues;
+    }
+
+    @Override
+    public QueueOptions options() {
+        return options;
+    }
+
+    @Override
+    public boolean requiresSession() {
+        return options.requiresSession();
+    }
+
+    @Override
+    public List<SubQueues> receivable() {
+        return List.of(subQueues);
+    }
+
+    @Override
+    public void forwardFrom(MessageStore store) {
+        entities().routes().forwardFrom(store);
+    }
+
+    public void update(QueueOptions changed) {
+        options = changed;
+        subQueues.update(changed);
+        reconfigured();
+    }
+
+    /** Returns its counts and times, under the name given. */
+    public QueueRuntimeProperties runtimeProperties(String reportedName) {
+        return new QueueRuntimeProperties(
+                reportedName,
+                subQueues.totalCount() + scheduled().size(),
+                subQueues.activeCount(),
+                subQueues.deadLetters().size(),
+                scheduled().size(),
+                subQueues.transferCount(),
+                subQueues.transferDeadLetters().size(),
+                usage().bytes(),
+                createdAt(),
+                updatedAt(),
+                accessedAt());
+    }
+
+    @Override
+    boolean isBusy() {
+        return subQueues.isBusy() || scheduled().size() > 0;
+    }
+
+    @Override
+    void dismantle() {
+        entities().remove(this);
+        clearIntake(DELETED);
+        dismantle(subQueues);
+    }
+}

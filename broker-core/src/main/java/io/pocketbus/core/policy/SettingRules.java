@@ -1,0 +1,151 @@
+package io.pocketbus.core.policy;
+
+import io.pocketbus.admin.EntityOptions;
+import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.admin.ReceivableOptions;
+import io.pocketbus.admin.SendableOptions;
+import io.pocketbus.admin.SubscriptionOptions;
+import io.pocketbus.admin.TopicOptions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The checks on an entity's settings that depend on the namespace; the options' builders make the others. Each method
+ * takes the present settings, or null at creation, and returns the wanted ones as they will read back.
+ */
+public final class SettingRules {
+    private final DialectRules dialect;
+    private final TierLimits limits;
+    private final boolean declared;
+
+    /** A declared topology may have been exported from a namespace, and so may give sizes as they are reported. */
+    public SettingRules(TierLimits limits, DialectRules dialect, boolean declared) {
+        this.dialect = dialect;
+        this.limits = limits;
+        this.declared = declared;
+    }
+
+    public QueueOptions queue(QueueOptions wanted, @Nullable QueueOptions present) {
+        QueueOptions.Builder result = wanted.toBuilder();
+        entity(wanted, result);
+        sendable(wanted, present, result);
+        receivable(wanted, present);
+        return result.build();
+    }
+
+    public TopicOptions topic(TopicOptions wanted, @Nullable TopicOptions present) {
+        requireFeature(true, "topics");
+        TopicOptions.Builder result = wanted.toBuilder();
+        entity(wanted, result);
+        sendable(wanted, present, result);
+        return result.build();
+    }
+
+    public SubscriptionOptions subscription(SubscriptionOptions wanted, @Nullable SubscriptionOptions present) {
+        SubscriptionOptions.Builder result = wanted.toBuilder();
+        entity(wanted, result);
+        receivable(wanted, present);
+        return result.build();
+    }
+
+    /** Basic deletes nothing for being idle (TIER-1), and its messages live 14 days at most (TIER-2). */
+    private void entity(EntityOptions wanted, EntityOptions.Builder<?> result) {
+        if (!wanted.status().isSettable()) {
+            throw new IllegalArgumentException("The status " + wanted.status() + " is only ever reported. Use ACTIVE,"
+                    + " DISABLED, SEND_DISABLED or RECEIVE_DISABLED.");
+        }
+        requireFeature(!wanted.autoDeleteOnIdle().equals(EntityOptions.UNLIMITED), "autoDeleteOnIdle");
+        if (wanted.defaultMessageTimeToLive().equals(EntityOptions.UNLIMITED)) {
+            result.defaultMessageTimeToLive(limits.maxTimeToLive());
+        } else {
+            requireFeature(
+                    wanted.defaultMessageTimeToLive().compareTo(limits.maxTimeToLive()) > 0,
+                    "a time to live over 14 days");
+        }
+    }
+
+    /** Basic and Standard partition single entities, and Premium only a whole namespace (PAR-1). */
+    private void sendable(
+            SendableOptions wanted, @Nullable SendableOptions present, SendableOptions.Builder<?> result) {
+        requireFeature(wanted.requiresDuplicateDetection(), "duplicate detection");
+        if (wanted.enableExpress() && !limits.hasExpressEntities()) {
+            throw new IllegalArgumentException("The " + limits.label() + " tier does not have express entities;"
+                    + " Standard does. Leave enableExpress off, or build the namespace with tier(Tier.STANDARD).");
+        }
+        boolean partitioned = wanted.enablePartitioning() || limits.namespacePartitions() > 1;
+        if (partitioned && limits.entityPartitions() * limits.namespacePartitions() == 1) {
+            throw new IllegalArgumentException(
+                    "On the Premium tier the whole namespace is partitioned or not; Basic and"
+                            + " Standard partition single entities. Build the namespace with premiumPartitions(2) or (4).");
+        }
+        if (present != null) {
+            requireUnchanged(
+                    "requiresDuplicateDetection",
+                    present.requiresDuplicateDetection(),
+                    wanted.requiresDuplicateDetection());
+            requireUnchanged("enablePartitioning", present.enablePartitioning(), partitioned);
+        }
+        result.enablePartitioning(partitioned);
+        result.maxSizeInMegabytes(size(wanted.maxSizeInMegabytes(), partitioned, declared || present != null));
+        result.maxMessageSizeInKilobytes(messageSize(wanted.maxMessageSizeInKilobytes()));
+    }
+
+    /** Only Premium can raise the size of a message. The other tiers accept just the size that they have (TIER-4). */
+    private @Nullable Integer messageSize(@Nullable Integer wanted) {
+        int least = limits.batchBytes() / TierLimits.KB;
+        int greatest = limits.largestMessageBytes() / TierLimits.KB;
+        if (wanted == null || wanted == least) {
+            return limits.hasLargeMessages() ? least : null;
+        }
+        if (!limits.hasLargeMessages()) {
+            throw new IllegalArgumentException(
+                    "The " + limits.label() + " tier has no maxMessageSizeInKilobytes but " + least + ";"
+                            + " Premium has others. Leave it unset, or build the namespace with tier(Tier.PREMIUM).");
+        }
+        if (wanted < least || wanted > greatest) {
+            throw new IllegalArgumentException("maxMessageSizeInKilobytes must be from " + least + " to " + greatest
+                    + ", but was " + wanted + ".");
+        }
+        return wanted;
+    }
+
+    /** Each partition gets the size, and the entity reports the sum, which an update sends back (TIER-5, PAR-8). */
+    private long size(long wanted, boolean partitioned, boolean mayBeReported) {
+        int factor = partitioned ? limits.entityPartitions() : 1;
+        if (limits.entitySizes().contains(wanted)) {
+            return wanted * factor;
+        }
+        if (mayBeReported && wanted % factor == 0 && limits.entitySizes().contains(wanted / factor)) {
+            return wanted;
+        }
+        throw new IllegalArgumentException("On the " + limits.label() + " tier maxSizeInMegabytes must be one of "
+                + limits.entitySizes() + ", but was " + wanted + ". Premium goes up to 81920.");
+    }
+
+    /** In the documented dialect, an entity with sessions cannot forward (FWD-4). */
+    private void receivable(ReceivableOptions wanted, @Nullable ReceivableOptions present) {
+        requireFeature(wanted.requiresSession(), "sessions");
+        if (present != null) {
+            requireUnchanged("requiresSession", present.requiresSession(), wanted.requiresSession());
+        }
+        if (wanted.requiresSession() && wanted.forwardTo() != null && !dialect.sessionEntitiesMayForward()) {
+            throw new IllegalArgumentException(
+                    "An entity that requires sessions cannot have forwardTo. Forwarding keeps"
+                            + " the session id, so set requiresSession on the destination only.");
+        }
+        requireFeature(wanted.forwardTo() != null || wanted.forwardDeadLetteredMessagesTo() != null, "forwarding");
+    }
+
+    private void requireFeature(boolean used, String feature) {
+        if (used && !limits.fullFeatured()) {
+            throw new IllegalArgumentException(limits.lacks(feature));
+        }
+    }
+
+    /** Sessions, duplicate detection and partitioning are fixed at creation (ENT-10). */
+    private static void requireUnchanged(String setting, boolean present, boolean wanted) {
+        if (present != wanted) {
+            throw new IllegalArgumentException(setting + " is fixed when the entity is created, and is " + present
+                    + " here. Start from the entity's present options, or delete it and create it again.");
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package io.pocketbus.core.runtime;
+
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusQuotaExceededException;
+import io.pocketbus.core.Dialect;
+import io.pocketbus.core.memory.MemoryBudget;
+import io.pocketbus.core.policy.DialectRules;
+import io.pocketbus.core.policy.TierLimits;
+import io.pocketbus.core.time.NamespaceScheduler;
+import io.pocketbus.core.time.Timeline;
+import io.pocketbus.spi.Handlers;
+import java.time.Instant;
+import java.util.ArrayDeque;
+
+/** What every part of one namespace's engine is handed. All but its constants is guarded by the namespace's lock. */
+public final class Context {
+    private final String name;
+    private final TierLimits tier;
+    private final DialectRules dialect;
+    private final NamespaceScheduler scheduler;
+    private final MemoryBudget.Account memory;
+    private final NamespaceLock lock = new NamespaceLock();
+    private final OperationClock clock;
+    private final Instant createdAt;
+    private final Timers timers;
+    private final Timers memorySavers;
+    private final Events events;
+    private final Warnings warnings;
+    private final RoomWaits roomWaits = new RoomWaits();
+    private final ArrayDeque<Runnable> handOvers = new ArrayDeque<>(4);
+    private int watchers;
+
+    public Context(String name, TierLimits tier, Dialect dialect, Timeline timeline, MemoryBudget budget) {
+        this.name = name;
+        this.tier = tier;
+        this.dialect = DialectRules.of(dialect);
+        scheduler = new NamespaceScheduler(name, timeline);
+        clock = new OperationClock(timeline, lock);
+        createdAt = timeline.instantAt(timeline.nanos());
+        timers = new Timers(clock);
+        memorySavers = new Timers(clock);
+        events = new Events(clock);
+        warnings = new Warnings(name, clock);
+        memory = budget.open(clock);
+    }
+
+    /** Returns the namespace's name. */
+    public String name() {
+        return name;
+    }
+
+    public Instant createdAt() {
+        return createdAt;
+    }
+
+    public TierLimits tier() {
+        return tier;
+    }
+
+    public DialectRules dialect() {
+        return dialect;
+    }
+
+    public NamespaceScheduler scheduler() {
+        return scheduler;
+    }
+
+    public MemoryBudget.Account memory() {
+        return memory;
+    }
+
+    public NamespaceLock lock() {
+        return lock;
+    }
+
+    public OperationClock clock() {
+        return clock;
+    }
+
+    /** Returns the time of the present operation. */
+    public long now() {
+        return clock.now();
+    }
+
+    /** Converts a point of the namespace's timeline. It needs no lock. */
+    public Instant instantAt(long nanos) {
+        return clock.timeline().instantAt(nanos);
+    }
+
+    /** Converts an instant to a point of the namespace's timeline, negative if it is before the start. It needs no lock. */
+    public long nanosAt(Instant instant) {
+        return clock.timeline().nanosAt(instant);
+    }
+
+    /** Returns the timers that fire as their time comes. */
+    public Timers timers() {
+        return timers;
+    }
+
+    /** Returns the timers that fire only when memory is short, to free what has expired and no receive has yet met. */
+    public Timers memorySavers() {
+        return memorySavers;
+    }
+
+    public Events events() {
+        return events;
+    }
+
+    public Warnings warnings() {
+        return warnings;
+    }
+
+    public RoomWaits roomWaits() {
+        return roomWaits;
+    }
+
+    /** Returns what hands messages to waiting receivers as the operation ends, so that they see a batch or commit whole. */
+    public ArrayDeque<Runnable> handOvers() {
+        return handOvers;
+    }
+
+    /** Counts waiting calls and listeners as they come and go. */
+    public void addWatchers(int change) {
+        watchers += change;
+    }
+
+    /** Tells whether anybody would notice a deadline pass. If not, it can wait for the next operation. */
+    public boolean isWatched() {
+        return watchers > 0;
+    }
+
+    /**
+     * Throws unless the memory budget has room for so many more bytes, if need be after expiring what is due. The
+     * handlers of our own processors have a headroom beyond the budget.
+     */
+    public void requireMemory(long bytes) {
+        if (bytes <= 0 || memory.hasRoomFor(bytes)) {
+            return;
+        }
+        memorySavers.fireDueLate();
+        memory.reclaimAbandoned();
+        if (!memory.hasRoomFor(bytes) && !(Handlers.isRunningOnThisThread() && memory.hasHeadroomForHandler(bytes))) {
+            throw ServiceBusQuotaExceededException.ofMemoryBudget(
+                    "The memory budget of " + memory.limit()
+                            + " bytes is spent; the namespace '" + name + "' holds " + memory.used()
+                            + ". Receive messages, dead"
+                            + " letters included, close unused namespaces, or raise -Xmx or Pocketbus.builder().memoryBudget().");
+        }
+    }
+
+    /** Notes that the dialect has decided a message's fate, and what the other would have done. */
+    public void noteDialectCase(Dialect.Case met, Events.Place at, ServiceBusMessage message) {
+        events.dialectsDiffer(met, at, message, dialect.otherwise(met));
+    }
+
+    /** Lets go of everything, as the namespace closes. */
+    public void close() {
+        roomWaits.resumeAll();
+        events.close();
+        timers.clear();
+        memorySavers.clear();
+        handOvers.clear();
+        memory.close();
+    }
+}

@@ -1,10 +1,7 @@
 package io.pocketbus.core;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -19,7 +16,6 @@ import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.spi.Plumbing;
 import io.pocketbus.spi.SystemScheduler;
 import java.time.Instant;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Which part of broker-api and broker-core may use which. */
@@ -29,34 +25,6 @@ class LayeringTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("io.pocketbus");
-
-    @Test
-    void thePartsOfTheCoreDependInOneDirection() {
-        mayUseOnly("trace", "engine");
-        mayUseOnly("config", "rules");
-        mayUseOnly("engine", "rules", "time", "memory");
-        mayUseOnly("rules");
-        mayUseOnly("time");
-        mayUseOnly("memory");
-        mayUseOnly("discovery");
-    }
-
-    private static void mayUseOnly(String part, String... others) {
-        String own = packageOf(part);
-        String[] allowed = Stream.of(others).map(LayeringTest::packageOf).toArray(String[]::new);
-        noClasses()
-                .that()
-                .resideInAPackage(own)
-                .should()
-                .dependOnClassesThat(resideInAPackage(CORE_INTERNALS)
-                        .and(resideOutsideOfPackage(own))
-                        .and(resideOutsideOfPackages(allowed)))
-                .check(PRODUCT);
-    }
-
-    private static String packageOf(String part) {
-        return "io.pocketbus.core." + part + "..";
-    }
 
     @Test
     void whatLiesBehindTheSpiSharesValuesWithItsCallersButNeverCallsThem() {

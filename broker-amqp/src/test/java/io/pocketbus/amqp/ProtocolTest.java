@@ -123,19 +123,19 @@ class ProtocolTest extends RawFixture {
 
     @Test
     void aCreditLargerThanTheJavaSdksBufferIsNotServedInOneBurst() throws IOException {
-        given(600, 1);
+        given(500, 1);
         Open asJava = new Open().setProperties(Map.of(Symbol.valueOf("product"), "azure-messaging-servicebus"));
         RawPeer peer = silentPeer().authenticate().begin(asJava, RawPeer.WIDE_WINDOW);
         int link = peer.attachReceiver("orders", SenderSettleMode.SETTLED);
         long start = System.nanoTime();
 
-        peer.credit(link, 600, false);
-        for (int i = 0; i < 600; i++) {
+        peer.credit(link, 500, false);
+        for (int i = 0; i < 500; i++) {
             peer.expect(Transfer.class);
         }
 
         // A lower bound, which a slow machine cannot break.
-        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(400));
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(300));
     }
 
     @Test

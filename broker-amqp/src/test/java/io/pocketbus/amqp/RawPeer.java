@@ -2,6 +2,7 @@ package io.pocketbus.amqp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.apache.qpid.protonj2.codec.EncodingCodes;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -135,11 +136,23 @@ final class RawPeer implements AutoCloseable {
 
     /** Sends a message, and returns how the endpoint settled it. */
     DeliveryState transfer(int handle, byte[] message) throws IOException {
-        startTransfer(handle, message, false);
+        return transfer(handle, message, null);
+    }
+
+    DeliveryState transfer(int handle, byte[] message, DeliveryState transaction) throws IOException {
+        startTransfer(handle, message, false, transaction);
         return expect(Disposition.class).getState();
     }
 
+    void nextDeliveryId(int id) {
+        nextDelivery = id;
+    }
+
     void startTransfer(int handle, byte[] message, boolean leaveUnfinished) throws IOException {
+        startTransfer(handle, message, leaveUnfinished, null);
+    }
+
+    private void startTransfer(int handle, byte[] message, boolean leaveUnfinished, DeliveryState state) throws IOException {
         int id = nextDelivery++;
         for (int from = 0; from < message.length; from += FRAME_PAYLOAD) {
             int to = Math.min(message.length, from + FRAME_PAYLOAD);
@@ -147,7 +160,7 @@ final class RawPeer implements AutoCloseable {
                     .setHandle(handle)
                     .setDeliveryId(id)
                     .setDeliveryTag(new byte[] {1})
-                    .setMessageFormat(0)
+                    .setMessageFormat(0).setState(state)
                     .setMore(leaveUnfinished || to < message.length);
             frame(0, encode(transfer), Arrays.copyOfRange(message, from, to));
             framesSent++;
@@ -212,7 +225,7 @@ final class RawPeer implements AutoCloseable {
         Decoder decoder = frame[1] == 1 ? CodecFactory.getDefaultSaslDecoder() : CodecFactory.getDefaultDecoder();
         Object body = rest.isReadable() ? decoder.readObject(rest, decoder.newDecoderState()) : null;
         framesReceived += body instanceof Transfer ? 1 : 0;
-        return new Frame(body, rest);
+        return new Frame(body, rest, frame);
     }
 
     void send(Performative performative) throws IOException {
@@ -266,7 +279,24 @@ final class RawPeer implements AutoCloseable {
         return ProtonBufferUtils.toByteArray(buffer);
     }
 
-    record Frame(Object body, ProtonBuffer payload) {}
+    /** A frame that was read. Its bytes start after its size. */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Frame(Object body, ProtonBuffer payload, byte[] bytes) {
+        private static final int LIST_START = 7;
+
+        int size() {
+            return Integer.BYTES + bytes.length;
+        }
+
+        /** Returns how many fields of the performative were on the wire. */
+        int fieldCount() {
+            return switch (bytes[LIST_START]) {
+                case EncodingCodes.LIST0 -> 0;
+                case EncodingCodes.LIST8 -> bytes[LIST_START + 2];
+                default -> ByteBuffer.wrap(bytes).getInt(LIST_START + 1 + Integer.BYTES);
+            };
+        }
+    }
 
     record Reply(Map<String, Object> properties, Map<?, ?> body) {
         Object status() {

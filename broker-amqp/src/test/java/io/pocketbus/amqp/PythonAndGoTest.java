@@ -109,8 +109,10 @@ class PythonAndGoTest extends RawFixture {
     void whatPythonReadAsBytesAndNumbersIsTakenBackAsTextAndTime() throws IOException {
         RawPeer peer = python();
         Map<Symbol, Object> annotations = Map.of(
-                Symbol.valueOf("x-opt-partition-key"), new Binary("clé".getBytes(UTF_8)),
-                Symbol.valueOf("x-opt-scheduled-enqueue-time"), 5_000L);
+                Symbol.valueOf("x-opt-partition-key"),
+                new Binary("clé".getBytes(UTF_8)),
+                Symbol.valueOf("x-opt-scheduled-enqueue-time"),
+                5_000L);
 
         peer.transfer(
                 peer.attachSender("orders"),
@@ -156,7 +158,11 @@ class PythonAndGoTest extends RawFixture {
         given(1, 5_000);
         RawPeer peer = python();
 
-        peer.credit(peer.attach(RawPeer.receiverOf(new Source().setAddress("orders")).setMaxMessageSize(1_000)), 1, false);
+        peer.credit(
+                peer.attach(
+                        RawPeer.receiverOf(new Source().setAddress("orders")).setMaxMessageSize(1_000)),
+                1,
+                false);
 
         assertThat(peer.expectMessage()).last().isEqualTo(new Data(new byte[5_000]));
     }
@@ -184,8 +190,8 @@ class PythonAndGoTest extends RawFixture {
 
         peer.attach(sessionReceiver(new UnknownDescribedType(GO_SESSION_FILTER, null)));
 
-        DescribedType answer =
-                (DescribedType) peer.expect(Attach.class).getSource().getFilter().get(SESSION_FILTER);
+        DescribedType answer = (DescribedType)
+                peer.expect(Attach.class).getSource().getFilter().get(SESSION_FILTER);
         assertThat(answer.getDescriptor()).isEqualTo(GO_SESSION_FILTER);
         assertThat(answer.getDescribed()).isEqualTo("a");
     }
@@ -223,9 +229,13 @@ class PythonAndGoTest extends RawFixture {
     }
 
     private void givenSessions(String... ids) {
-        bus.admin().createQueue("chats", QueueOptions.builder().requiresSession(true).build());
+        bus.admin()
+                .createQueue(
+                        "chats", QueueOptions.builder().requiresSession(true).build());
         for (String id : ids) {
-            bus.client().getQueueSender("chats").sendMessage(ServiceBusMessage.builder().sessionId(id).build());
+            bus.client()
+                    .getQueueSender("chats")
+                    .sendMessage(ServiceBusMessage.builder().sessionId(id).build());
         }
     }
 

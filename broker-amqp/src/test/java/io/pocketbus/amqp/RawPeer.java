@@ -2,7 +2,6 @@ package io.pocketbus.amqp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.qpid.protonj2.codec.EncodingCodes;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,6 +22,7 @@ import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBufferAllocator;
 import org.apache.qpid.protonj2.codec.CodecFactory;
 import org.apache.qpid.protonj2.codec.Decoder;
 import org.apache.qpid.protonj2.codec.Encoder;
+import org.apache.qpid.protonj2.codec.EncodingCodes;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.AmqpValue;
 import org.apache.qpid.protonj2.types.messaging.ApplicationProperties;
@@ -152,7 +152,8 @@ final class RawPeer implements AutoCloseable {
         startTransfer(handle, message, leaveUnfinished, null);
     }
 
-    private void startTransfer(int handle, byte[] message, boolean leaveUnfinished, DeliveryState state) throws IOException {
+    private void startTransfer(int handle, byte[] message, boolean leaveUnfinished, DeliveryState state)
+            throws IOException {
         int id = nextDelivery++;
         for (int from = 0; from < message.length; from += FRAME_PAYLOAD) {
             int to = Math.min(message.length, from + FRAME_PAYLOAD);
@@ -160,7 +161,8 @@ final class RawPeer implements AutoCloseable {
                     .setHandle(handle)
                     .setDeliveryId(id)
                     .setDeliveryTag(new byte[] {1})
-                    .setMessageFormat(0).setState(state)
+                    .setMessageFormat(0)
+                    .setState(state)
                     .setMore(leaveUnfinished || to < message.length);
             frame(0, encode(transfer), Arrays.copyOfRange(message, from, to));
             framesSent++;

@@ -57,8 +57,8 @@ class ReceiverAttachTest extends RawFixture {
     void theAnswerStatesOnlyWhatIsInForce() throws IOException {
         RawPeer peer = peer();
 
-        peer.attach(RawPeer.receiverOf(
-                new Source().setAddress("orders").setDurable(TerminusDurability.UNSETTLED_STATE)));
+        peer.attach(
+                RawPeer.receiverOf(new Source().setAddress("orders").setDurable(TerminusDurability.UNSETTLED_STATE)));
 
         Source answer = peer.expect(Attach.class).getSource();
         assertThat(answer.getAddress()).isEqualTo("orders");

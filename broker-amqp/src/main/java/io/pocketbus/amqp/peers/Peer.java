@@ -49,8 +49,8 @@ public enum Peer {
     }
 
     /**
-     * Java refuses a second disposition for a delivery whose first was not answered as settled. Once it has been, Java
-     * settles through the management node instead, which works after a rollback too.
+     * Java never settles a message twice, even after a rollback. It waits on a disposition that was not answered as
+     * settled until its time-out, and releases the message if the receiver closes first, which would fail the commit.
      */
     public boolean needsEveryDispositionSettled() {
         return this == JAVA_SDK;

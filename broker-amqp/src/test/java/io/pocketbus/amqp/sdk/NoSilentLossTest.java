@@ -9,9 +9,14 @@ import com.azure.messaging.servicebus.models.CompleteOptions;
 import com.azure.messaging.servicebus.models.DeadLetterOptions;
 import com.azure.messaging.servicebus.models.ServiceBusReceiveMode;
 import io.pocketbus.ServiceBusServerBusyException;
+import io.pocketbus.core.Adapters;
 import io.pocketbus.core.hooks.Call;
 import io.pocketbus.core.hooks.Hooks;
+import io.pocketbus.core.hooks.Interceptor;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -26,7 +31,9 @@ class NoSilentLossTest extends SdkFixture {
 
         for (int from = 0; from < 2_000; from += 500) {
             assertThat(bodies(receive(receiver, 500)))
-                    .isEqualTo(IntStream.range(from, from + 500).mapToObj(Integer::toString).toList());
+                    .isEqualTo(IntStream.range(from, from + 500)
+                            .mapToObj(Integer::toString)
+                            .toList());
         }
     }
 
@@ -47,7 +54,7 @@ class NoSilentLossTest extends SdkFixture {
         given("orders", "a");
         var receiver = receiver("orders");
         var message = receive(receiver);
-        FAULT
+        Hooks.behind(Adapters.connect(bus)).install(BusyOnce::new);
 
         assertThatThrownBy(() -> receiver.deadLetter(message))
                 .isInstanceOf(ServiceBusException.class)
@@ -71,27 +78,16 @@ class NoSilentLossTest extends SdkFixture {
     @Test
     void aSendInAnotherConnectionsTransactionIsSeenToFail() {
         var transaction = sender("orders").createTransaction();
-        var stranger = closing(newConnection(endpoint.connectionString()).sender().queueName("orders").buildClient());
+        var stranger = closing(newConnection(endpoint.connectionString())
+                .sender()
+                .queueName("orders")
+                .buildClient());
         var own = stranger.createTransaction();
 
         assertThatThrownBy(() -> stranger.sendMessage(new ServiceBusMessage("a"), transaction))
                 .hasStackTraceContaining("declared on another connection");
 
         stranger.commitTransaction(own);
-        assertThat(stored("orders")).isEmpty();
-    }
-
-    @Test
-    void aMessageIsSettledAgainAfterARollback() {
-        given("orders", "a");
-        var receiver = receiver("orders");
-        var message = receive(receiver);
-        var transaction = receiver.createTransaction();
-        receiver.complete(message, new CompleteOptions().setTransactionContext(transaction));
-        receiver.rollbackTransaction(transaction);
-
-        receiver.complete(message);
-
         assertThat(stored("orders")).isEmpty();
     }
 
@@ -114,12 +110,17 @@ class NoSilentLossTest extends SdkFixture {
         Duration timeToLive = Duration.ofDays(100);
         bus.client()
                 .getQueueSender("orders")
-                .sendMessage(io.pocketbus.ServiceBusMessage.builder().timeToLive(timeToLive).build());
+                .sendMessage(io.pocketbus.ServiceBusMessage.builder()
+                        .timeToLive(timeToLive)
+                        .build());
         var message = receive(receiver("orders"));
 
         sender("orders").sendMessage(new ServiceBusMessage(message));
 
-        assertThat(message.getRawAmqpMessage().getProperties().getAbsoluteExpiryTime().toInstant())
+        assertThat(message.getRawAmqpMessage()
+                        .getProperties()
+                        .getAbsoluteExpiryTime()
+                        .toInstant())
                 .isEqualTo(START.plus(timeToLive));
         assertThat(stored("orders").get(1).timeToLive()).isEqualTo(timeToLive);
     }
@@ -149,5 +150,21 @@ class NoSilentLossTest extends SdkFixture {
 
         assertThat(admin.getQueueRuntimeProperties("chats").deadLetterMessageCount())
                 .isZero();
+    }
+
+    /** Refuses the first dead-lettering, as an injected fault does. */
+    private static final class BusyOnce implements Interceptor {
+        private final AtomicBoolean refused = new AtomicBoolean();
+
+        @Override
+        public <T> CompletableFuture<T> intercept(Call call, Supplier<CompletableFuture<T>> engine) {
+            if (call.kind() == Call.Kind.DEAD_LETTER && !refused.getAndSet(true)) {
+                throw new ServiceBusServerBusyException("Busy.");
+            }
+            return engine.get();
+        }
+
+        @Override
+        public void removed() {}
     }
 }

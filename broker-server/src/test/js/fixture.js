@@ -6,7 +6,7 @@ import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { ServiceBusAdministrationClient, ServiceBusClient } from "@azure/service-bus";
 
-export const JAR = fileURLToPath(new URL("../../../../broker-server/target/pocketbus.jar", import.meta.url));
+export const JAR = fileURLToPath(new URL("../../../target/pocketbus.jar", import.meta.url));
 export const NO_RETRIES = { retryOptions: { maxRetries: 0, timeoutInMs: 10_000 } };
 
 /**

@@ -1,5 +1,4 @@
 /** An Azure Service Bus namespace inside the JVM. */
-@SuppressWarnings("module") // The test kit is compiled after this module.
 module io.pocketbus.core {
     requires transitive io.pocketbus;
     requires com.fasterxml.jackson.databind;
@@ -7,8 +6,11 @@ module io.pocketbus.core {
     requires static org.jspecify;
 
     exports io.pocketbus.core;
-    exports io.pocketbus.core.hooks to
-            io.pocketbus.test;
+    // For the test kit, the explorer and endpoints. A build tool may put those on the class path, where they have no
+    // name.
+    exports io.pocketbus.core.faults;
+    exports io.pocketbus.core.hooks;
+    exports io.pocketbus.core.time;
 
     provides io.pocketbus.spi.BackendProvider with
             io.pocketbus.core.discovery.InProcessNamespaces;

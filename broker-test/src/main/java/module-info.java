@@ -5,7 +5,12 @@ module io.pocketbus.test {
     requires transitive org.assertj.core;
     requires transitive org.awaitility;
     requires transitive org.junit.jupiter.api;
+    requires static com.azure.messaging.servicebus;
+    requires static io.pocketbus.amqp;
     requires static org.jspecify;
 
     exports io.pocketbus.test;
+    // For frameworks that are built on the test kit, such as broker-spring.
+    exports io.pocketbus.test.sdk;
+    exports io.pocketbus.test.setup;
 }

@@ -1,5 +1,6 @@
 package io.pocketbus.core;
 
+import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.spi.Connection;
 import java.util.List;
 
@@ -10,6 +11,13 @@ public final class Adapters {
     /** Opens a connection to the namespace's engine, for an adapter that translates another protocol to it. */
     public static Connection connect(Pocketbus bus) {
         return bus.connect();
+    }
+
+    /** Returns the namespace's hooks for faults and waiting. */
+    public static Hooks hooks(Pocketbus bus) {
+        Connection connection = bus.connect();
+        connection.close();
+        return Hooks.behind(connection);
     }
 
     /** Tells whether the namespace's builder was given a dialect, rather than left to the default. */

@@ -42,14 +42,33 @@ public final class VirtualTime {
      * before returning, it lets lock renewals and processors do what they can. A handler may call this to be slow.
      *
      * @throws IllegalArgumentException if the duration is negative, or leads more than 290 years from the start
+     * @throws AssertionError if a handler stays blocked for ten real seconds; see {@link #blockedHandlerWait}
      */
     public void advance(Duration duration) {
         timeline.advance(Objects.requireNonNull(duration, "duration"));
     }
 
     /**
-     * Sets how long, in real time, {@link #advance} waits for a handler that is blocked before going on without it. The
-     * default is one second; a handler that is still computing gets five times as long.
+     * Lets consumers finish, and then {@linkplain #advance advances} to the next moment at which something is due: a
+     * scheduled message, a lock's end or renewal, a back-off or a time-out.
+     *
+     * @return how far time has moved
+     * @throws IllegalStateException if nothing is due at any time
+     */
+    public Duration advanceToNextDeadline() {
+        timeline.advance(Duration.ZERO);
+        Duration distance = timeline.untilNextDeadline();
+        if (distance == null) {
+            throw new IllegalStateException("There is no next deadline: nothing is scheduled, locked or waiting for a"
+                    + " time-out. To move time on all the same, call advance.");
+        }
+        timeline.advance(distance);
+        return distance;
+    }
+
+    /**
+     * Lets {@link #advance} go on without a handler that has been blocked for this long in real time, where it would
+     * otherwise fail after ten seconds. A handler that is still computing gets five times as long.
      *
      * @return this time
      */
@@ -57,7 +76,7 @@ public final class VirtualTime {
         if (wait.isNegative()) {
             throw new IllegalArgumentException("blockedHandlerWait must not be negative, but was " + wait + ".");
         }
-        timeline.setPatience(wait);
+        timeline.blockedHandlerWait(wait);
         return this;
     }
 

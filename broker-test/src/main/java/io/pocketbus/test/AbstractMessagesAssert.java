@@ -14,16 +14,19 @@ import org.assertj.core.api.ListAssert;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Assertions on messages in order: those that an entity holds, or that the trace has seen. Each looks afresh.
+ * Assertions on messages in order: those that an entity holds, or that the trace has seen. Each waits for
+ * idleness and looks afresh.
  *
  * @param <S> the kind of assertion, which each check returns
  */
 public abstract sealed class AbstractMessagesAssert<S extends AbstractMessagesAssert<S>>
         extends AbstractAssert<S, Pocketbus> permits MessagesAssert, EntityAssert, DeadLetterQueueAssert {
     final EntityPath path;
+    final Viewer viewer;
 
-    AbstractMessagesAssert(Pocketbus bus, EntityPath path, Class<?> selfType) {
-        super(bus, selfType);
+    AbstractMessagesAssert(Viewer viewer, EntityPath path, Class<?> selfType) {
+        super(viewer.bus(), selfType);
+        this.viewer = viewer;
         this.path = path;
     }
 
@@ -44,7 +47,7 @@ public abstract sealed class AbstractMessagesAssert<S extends AbstractMessagesAs
 
     /** Goes on to the messages that this ever happened to at the path. */
     final MessagesAssert history(BrokerEvent.Kind kind) {
-        return new MessagesAssert(actual, path, kind).as(info.description());
+        return new MessagesAssert(viewer, path, kind).as(info.description());
     }
 
     /** Checks that there are none. */
@@ -86,14 +89,14 @@ public abstract sealed class AbstractMessagesAssert<S extends AbstractMessagesAs
 
     /** Goes on to the only message, and fails if there is not exactly one. */
     public MessageAssert singleMessage() {
-        List<Sighting> all = read();
+        List<Sighting> all = look();
         check("number", 1, all.size(), all);
         return new MessageAssert(all.get(0));
     }
 
     /** Goes on to the first message with this id, and fails if there is none. */
     public MessageAssert message(String messageId) {
-        List<Sighting> all = read();
+        List<Sighting> all = look();
         return all.stream()
                 .filter(seen -> seen.message().messageId().equals(messageId))
                 .findFirst()
@@ -105,7 +108,7 @@ public abstract sealed class AbstractMessagesAssert<S extends AbstractMessagesAs
 
     /** Goes on to AssertJ's assertions on the list of messages. */
     public ListAssert<ServiceBusMessage> messages() {
-        return Assertions.assertThat(read().stream().map(Sighting::message).toList())
+        return Assertions.assertThat(look().stream().map(Sighting::message).toList())
                 .as("%s", name());
     }
 
@@ -116,13 +119,18 @@ public abstract sealed class AbstractMessagesAssert<S extends AbstractMessagesAs
     }
 
     final S has(String what, Object expected, Function<List<Sighting>, Object> measure) {
-        List<Sighting> all = read();
+        List<Sighting> all = look();
         check(what, expected, measure.apply(all), all);
         return myself;
     }
 
     static Function<List<Sighting>, Object> each(Function<Sighting, @Nullable Object> part) {
         return all -> all.stream().map(part).toList();
+    }
+
+    private List<Sighting> look() {
+        viewer.awaitIdle();
+        return read();
     }
 
     private void check(String what, Object expected, Object found, List<Sighting> all) {

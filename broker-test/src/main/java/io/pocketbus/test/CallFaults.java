@@ -1,24 +1,24 @@
 package io.pocketbus.test;
 
-import io.pocketbus.core.hooks.Hooks;
+import io.pocketbus.core.Adapters;
+import io.pocketbus.core.Pocketbus;
+import io.pocketbus.core.faults.Effect;
+import io.pocketbus.core.faults.FaultInjector;
 import io.pocketbus.spi.EntityPath;
-import io.pocketbus.test.faults.Chaos;
-import io.pocketbus.test.faults.Effect;
-import io.pocketbus.test.faults.Injector;
-import io.pocketbus.test.faults.Planned;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Faults in the calls that clients are going to make, to the whole namespace or, from {@link Faults#on}, to one entity.
  * They strike in the order in which they were planned. In-process clients do not retry, so each reaches the caller.
+ * Under the extension, a planned fault that has not struck by the end of the test fails it.
  */
 public sealed class CallFaults permits Faults {
-    final Hooks hooks;
+    final Pocketbus bus;
     private final @Nullable EntityPath aim;
 
-    CallFaults(Hooks hooks, @Nullable EntityPath aim) {
-        this.hooks = hooks;
+    CallFaults(Pocketbus bus, @Nullable EntityPath aim) {
+        this.bus = bus;
         this.aim = aim;
     }
 
@@ -28,9 +28,6 @@ public sealed class CallFaults permits Faults {
      * @throws IllegalArgumentException if the count is not positive, or a commit is aimed at an entity
      */
     public void failNext(int count, Operation operation, Failure failure) {
-        if (operation == Operation.COMMIT && aim != null) {
-            throw new IllegalArgumentException("A commit belongs to no entity. Call failNext without on(entity).");
-        }
         plan(count, operation, failure.effect);
     }
 
@@ -61,22 +58,14 @@ public sealed class CallFaults permits Faults {
      * @throws IllegalArgumentException if the probability is not between 0 and 1
      */
     public void chaos(double probability, long seed) {
-        if (!(probability >= 0 && probability <= 1)) {
-            throw new IllegalArgumentException("The probability must be from 0 to 1, but was " + probability + ".");
-        }
-        String announcement = "chaos: repeat it with chaos(" + probability + ", " + seed + "L)";
-        System.out.println("Pocketbus " + announcement);
-        injector().add(new Chaos(aim, probability, seed, announcement));
+        System.out.println("Pocketbus " + injector().chaos(aim, probability, seed));
     }
 
-    final Injector injector() {
-        return (Injector) hooks.install(() -> new Injector(hooks));
+    final FaultInjector injector() {
+        return FaultInjector.of(Adapters.hooks(bus));
     }
 
     private void plan(int count, Operation operation, Effect effect) {
-        if (count < 1) {
-            throw new IllegalArgumentException("The count of faults must be at least 1, but was " + count + ".");
-        }
-        injector().add(new Planned(aim, operation.kind, effect, count));
+        injector().plan(aim, operation.kind, effect, count);
     }
 }

@@ -1,15 +1,14 @@
 package io.pocketbus.test;
 
 import io.pocketbus.core.BrokerEvent;
-import io.pocketbus.core.Pocketbus;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import java.util.Arrays;
 
 /** Assertions on what a dead-letter queue, or a transfer dead-letter queue, holds. */
 public final class DeadLetterQueueAssert extends AbstractMessagesAssert<DeadLetterQueueAssert> {
-    DeadLetterQueueAssert(Pocketbus bus, EntityPath path) {
-        super(bus, path, DeadLetterQueueAssert.class);
+    DeadLetterQueueAssert(Viewer viewer, EntityPath path) {
+        super(viewer, path, DeadLetterQueueAssert.class);
     }
 
     /** Checks every message's dead-letter reason, in order. */

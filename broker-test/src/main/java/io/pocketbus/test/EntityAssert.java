@@ -4,7 +4,6 @@ import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.ServiceBusSubQueue;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.HeldMessage;
-import io.pocketbus.core.Pocketbus;
 import io.pocketbus.spi.EntityPath;
 import java.util.List;
 import java.util.function.Predicate;
@@ -14,8 +13,8 @@ import java.util.function.Predicate;
  * deferred and scheduled ones, but not its dead letters.
  */
 public final class EntityAssert extends AbstractMessagesAssert<EntityAssert> {
-    EntityAssert(Pocketbus bus, EntityPath path) {
-        super(bus, path, EntityAssert.class);
+    EntityAssert(Viewer viewer, EntityPath path) {
+        super(viewer, path, EntityAssert.class);
     }
 
     /** Checks the active count, which as on Azure includes locked, deferred and expired messages that are still there. */
@@ -50,13 +49,13 @@ public final class EntityAssert extends AbstractMessagesAssert<EntityAssert> {
 
     /** Goes on to the dead-letter queue. */
     public DeadLetterQueueAssert deadLetterQueue() {
-        return new DeadLetterQueueAssert(actual, path.withSubQueue(ServiceBusSubQueue.DEAD_LETTER))
+        return new DeadLetterQueueAssert(viewer, path.withSubQueue(ServiceBusSubQueue.DEAD_LETTER))
                 .as(info.description());
     }
 
     /** Goes on to the transfer dead-letter queue. */
     public DeadLetterQueueAssert transferDeadLetterQueue() {
-        return new DeadLetterQueueAssert(actual, path.withSubQueue(ServiceBusSubQueue.TRANSFER_DEAD_LETTER))
+        return new DeadLetterQueueAssert(viewer, path.withSubQueue(ServiceBusSubQueue.TRANSFER_DEAD_LETTER))
                 .as(info.description());
     }
 
@@ -92,6 +91,7 @@ public final class EntityAssert extends AbstractMessagesAssert<EntityAssert> {
     }
 
     private EntityAssert hasCount(String adjective, long expected, Predicate<HeldMessage> counts) {
+        viewer.awaitIdle();
         List<HeldMessage> held = actual.inspect(path.toString());
         long found = held.stream().filter(counts).count();
         if (found != expected) {

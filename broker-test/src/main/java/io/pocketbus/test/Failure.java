@@ -1,6 +1,6 @@
 package io.pocketbus.test;
 
-import io.pocketbus.test.faults.Effect;
+import io.pocketbus.core.faults.Effect;
 
 /** The transient errors that {@link Faults} can inject. */
 public enum Failure {

@@ -1,11 +1,12 @@
 package io.pocketbus.test;
 
 import io.pocketbus.ServiceBusClient;
+import io.pocketbus.core.Adapters;
 import io.pocketbus.core.Pocketbus;
+import io.pocketbus.core.faults.FaultInjector;
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.Plumbing;
-import io.pocketbus.test.faults.Injector;
 import java.util.List;
 
 /**
@@ -13,12 +14,11 @@ import java.util.List;
  * of the AMQP endpoint. {@code bus.reset()} forgets them.
  */
 public final class Faults extends CallFaults {
-
-    private final Pocketbus bus;
+    private final Hooks hooks;
 
     private Faults(Pocketbus bus) {
-        super(Hooks.behind(bus.connect()), null);
-        this.bus = bus;
+        super(bus, null);
+        hooks = Adapters.hooks(bus);
     }
 
     /** Returns the faults of a namespace. All that this returns for one namespace share their state. */
@@ -34,7 +34,7 @@ public final class Faults extends CallFaults {
      */
     public CallFaults on(String entityPath) {
         var unused = bus.inspect(entityPath);
-        return new CallFaults(hooks, EntityPath.parse(entityPath));
+        return new CallFaults(bus, EntityPath.parse(entityPath));
     }
 
     /**
@@ -49,8 +49,7 @@ public final class Faults extends CallFaults {
 
     /** As {@link #loseLocks(String)}, for every entity. */
     public void loseLocks() {
-        bus.admin().listQueues().forEach(queue -> loseLocks(queue.name()));
-        bus.admin().listTopics().forEach(topic -> loseLocks(topic.name()));
+        injector().loseLocks();
     }
 
     /**
@@ -69,7 +68,7 @@ public final class Faults extends CallFaults {
 
     /** As {@link #dropConnection}, for every client. An SDK client keeps its socket, and loses what it held. */
     public void dropConnections() {
-        injector().dropAll();
+        injector().dropConnections();
     }
 
     /**
@@ -82,12 +81,12 @@ public final class Faults extends CallFaults {
 
     /** Returns a line for each of the latest thousand faults that struck a call or a connection, oldest first. */
     public List<String> injected() {
-        return hooks.interceptor() instanceof Injector injector ? injector.log() : List.of();
+        return hooks.interceptor() instanceof FaultInjector injector ? injector.log() : List.of();
     }
 
     /** Calls off the faults that have not struck yet, the chaos and the closing of idle connections. */
     public void clear() {
-        if (hooks.interceptor() instanceof Injector injector) {
+        if (hooks.interceptor() instanceof FaultInjector injector) {
             injector.clear();
         }
     }

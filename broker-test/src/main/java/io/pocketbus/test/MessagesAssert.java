@@ -2,7 +2,6 @@ package io.pocketbus.test;
 
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.MessageTrace;
-import io.pocketbus.core.Pocketbus;
 import io.pocketbus.spi.EntityPath;
 import java.util.List;
 import java.util.Locale;
@@ -11,8 +10,8 @@ import java.util.Locale;
 public final class MessagesAssert extends AbstractMessagesAssert<MessagesAssert> {
     private final BrokerEvent.Kind kind;
 
-    MessagesAssert(Pocketbus bus, EntityPath path, BrokerEvent.Kind kind) {
-        super(bus, path, MessagesAssert.class);
+    MessagesAssert(Viewer viewer, EntityPath path, BrokerEvent.Kind kind) {
+        super(viewer, path, MessagesAssert.class);
         this.kind = kind;
     }
 

@@ -6,17 +6,24 @@ import io.pocketbus.admin.TopicProperties;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.spi.EntityPath;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 import org.assertj.core.api.AbstractAssert;
 
 /** Assertions on a namespace, and the way to those on its entities. */
 public final class NamespaceAssert extends AbstractAssert<NamespaceAssert, Pocketbus> {
-    NamespaceAssert(Pocketbus bus) {
-        super(Objects.requireNonNull(bus, "bus"), NamespaceAssert.class);
+    private final Viewer viewer;
+
+    NamespaceAssert(Viewer viewer) {
+        super(viewer.bus(), NamespaceAssert.class);
+        this.viewer = viewer;
     }
 
-    /** Waits as {@link Waiting#awaitIdle(Pocketbus)} does, so that what follows sees the processors' finished work. */
+    /** Lets the checks that follow look at once, although handlers may be at work. */
+    public NamespaceAssert withoutWaiting() {
+        return new NamespaceAssert(new Viewer(actual, /* waits= */ false)).as(info.description());
+    }
+
+    /** Waits as {@link Waiting#awaitIdle(Pocketbus)} does. The checks wait by themselves; call this before others. */
     public NamespaceAssert whenIdle() {
         Waiting.awaitIdle(actual);
         return this;
@@ -24,18 +31,18 @@ public final class NamespaceAssert extends AbstractAssert<NamespaceAssert, Pocke
 
     /** Goes on to a queue, and fails if there is none of that name. */
     public EntityAssert queue(String name) {
-        if (!actual.admin().queueExists(name)) {
+        if (!viewer.finds(() -> actual.admin().queueExists(name))) {
             throw missing("queue", name);
         }
-        return new EntityAssert(actual, new EntityPath(name, null, null)).as(info.description());
+        return new EntityAssert(viewer, new EntityPath(name, null, null)).as(info.description());
     }
 
     /** Goes on to a topic, and fails if there is none of that name. */
     public TopicAssert topic(String name) {
-        if (!actual.admin().topicExists(name)) {
+        if (!viewer.finds(() -> actual.admin().topicExists(name))) {
             throw missing("topic", name);
         }
-        return new TopicAssert(actual, name).as(info.description());
+        return new TopicAssert(viewer, name).as(info.description());
     }
 
     /** Goes on to a subscription, and fails if there is none of that name. */
@@ -54,6 +61,7 @@ public final class NamespaceAssert extends AbstractAssert<NamespaceAssert, Pocke
     }
 
     private NamespaceAssert holdsNo(String what, Predicate<EntityPath> where) {
+        viewer.awaitIdle();
         List<Sighting> held = Entities.of(actual).stream()
                 .filter(where)
                 .flatMap(path -> Holdings.at(actual, path).stream())

@@ -35,20 +35,20 @@ final class Parameters {
         boolean ours = TYPES.contains(type)
                 || type == ServiceBusSender.class
                 || type == ServiceBusReceiver.class
-                || type.getName().equals(TestNamespace.AMQP_ENDPOINT);
+                || OptionalClients.Types.ALL.contains(type.getName());
         return ours
                 && !isForAnotherFramework(parameter.getParameter())
                 && !isForAnotherFramework(parameter.getDeclaringExecutable());
     }
 
-    static Object resolve(ParameterContext parameter, Lease lease) {
+    static Object resolve(ParameterContext parameter, TestRun run) {
         Class<?> type = parameter.getParameter().getType();
-        TestNamespace namespace = lease.namespace;
+        TestNamespace namespace = run.namespace();
         ForEntity entity = parameter.findAnnotation(ForEntity.class).orElse(null);
         if (entity != null && type == ServiceBusSender.class) {
-            return sender(entity.value(), lease);
+            return sender(entity.value(), run);
         } else if (entity != null && type == ServiceBusReceiver.class) {
-            return receiver(entity, lease.client());
+            return receiver(entity, run.client());
         } else if (entity != null || type == ServiceBusSender.class || type == ServiceBusReceiver.class) {
             throw new ParameterResolutionException("A parameter needs @ForEntity(\"name\") if, and only if, it is an"
                     + " io.pocketbus.ServiceBusSender or ServiceBusReceiver, but found " + parameter.getParameter()
@@ -56,7 +56,7 @@ final class Parameters {
         } else if (type == Pocketbus.class) {
             return namespace.bus();
         } else if (type == ServiceBusClient.class) {
-            return lease.client();
+            return run.client();
         } else if (type == ServiceBusAdministrationClient.class) {
             return namespace.bus().admin();
         } else if (type == VirtualTime.class) {
@@ -64,7 +64,7 @@ final class Parameters {
         } else if (type == Faults.class) {
             return Faults.of(namespace.bus());
         }
-        return type == TestNamespace.class ? namespace : namespace.amqpEndpoint(type);
+        return type == TestNamespace.class ? namespace : namespace.provide(type);
     }
 
     private static boolean isForAnotherFramework(AnnotatedElement element) {
@@ -77,10 +77,10 @@ final class Parameters {
         return false;
     }
 
-    private static ServiceBusSender sender(String name, Lease lease) {
-        return lease.namespace.bus().admin().topicExists(name)
-                ? lease.client().getTopicSender(name)
-                : lease.client().getQueueSender(name);
+    private static ServiceBusSender sender(String name, TestRun run) {
+        return run.namespace().bus().admin().topicExists(name)
+                ? run.client().getTopicSender(name)
+                : run.client().getQueueSender(name);
     }
 
     private static ServiceBusReceiver receiver(ForEntity entity, ServiceBusClient client) {

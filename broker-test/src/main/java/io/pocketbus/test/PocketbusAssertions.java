@@ -7,14 +7,15 @@ import java.util.Objects;
 
 /**
  * AssertJ assertions on a namespace and its messages. They read without locking, consuming or expiring anything, and can
- * be imported statically beside AssertJ's own.
+ * be imported statically beside AssertJ's own. Each check of a namespace first waits until its consumers are idle, except
+ * inside a handler or {@code eventually}, or after {@link NamespaceAssert#withoutWaiting}.
  */
 public final class PocketbusAssertions {
     private PocketbusAssertions() {}
 
     /** Starts assertions on a namespace and the entities in it. */
     public static NamespaceAssert assertThat(Pocketbus bus) {
-        return new NamespaceAssert(bus);
+        return new NamespaceAssert(new Viewer(Objects.requireNonNull(bus, "bus"), /* waits= */ true));
     }
 
     /** Starts assertions on a message that was received or peeked. */

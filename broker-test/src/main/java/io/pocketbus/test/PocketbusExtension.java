@@ -21,6 +21,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -38,21 +40,31 @@ import org.opentest4j.TestAbortedException;
  * static final PocketbusExtension pocketbus = PocketbusExtension.builder().queue("orders").build();
  * }</pre>
  */
-public final class PocketbusExtension implements BeforeEachCallback, AfterEachCallback, ParameterResolver {
+public class PocketbusExtension implements BeforeEachCallback, AfterEachCallback, ParameterResolver {
     private final Blueprint base;
+    private final @Nullable Function<ExtensionContext, TestNamespace> source;
     private final ExtensionContext.Namespace store = ExtensionContext.Namespace.create(this);
-    private final Set<Lease> running = ConcurrentHashMap.newKeySet();
+    private final Set<TestRun> running = ConcurrentHashMap.newKeySet();
 
     @SuppressWarnings("ThreadLocalUsage") // Each registered extension has namespaces of its own.
-    private final ThreadLocal<Lease> ofThisThread = new ThreadLocal<>();
+    private final ThreadLocal<TestRun> ofThisThread = new ThreadLocal<>();
 
     /** Creates the extension with default settings, as JUnit does for {@link PocketbusTest}. */
     public PocketbusExtension() {
-        this(new Blueprint());
+        this(new Blueprint(), null);
     }
 
-    private PocketbusExtension(Blueprint base) {
+    /**
+     * Creates an extension whose tests take turns on namespaces that a framework has {@linkplain TestNamespace#open
+     * opened}. A test's annotations then only add entities.
+     */
+    protected PocketbusExtension(Function<ExtensionContext, TestNamespace> source) {
+        this(new Blueprint(), source);
+    }
+
+    private PocketbusExtension(Blueprint base, @Nullable Function<ExtensionContext, TestNamespace> source) {
         this.base = base;
+        this.source = source;
     }
 
     /** Starts from an empty Standard namespace on virtual time. */
@@ -66,7 +78,7 @@ public final class PocketbusExtension implements BeforeEachCallback, AfterEachCa
      * @throws IllegalStateException if it is not shared and no test is running
      */
     public TestNamespace namespace() {
-        return base.sharedName == null ? current().namespace : TestNamespace.of(base);
+        return base.sharedName == null ? current().namespace() : TestNamespace.shared(base);
     }
 
     /** Returns the {@link #namespace()}'s bus. */
@@ -97,25 +109,18 @@ public final class PocketbusExtension implements BeforeEachCallback, AfterEachCa
 
     @Override
     public void beforeEach(ExtensionContext context) {
-        Lease lease = lease(context);
-        running.add(lease);
-        ofThisThread.set(lease);
+        TestRun run = runOf(context);
+        running.add(run);
+        ofThisThread.set(run);
     }
 
     @Override
     public void afterEach(ExtensionContext context) {
         ofThisThread.remove();
-        Lease lease = context.getStore(store).remove(context.getUniqueId(), Lease.class);
-        if (lease == null) {
-            return;
-        }
-        try (lease) {
-            running.remove(lease);
-            Throwable failure = context.getExecutionException().orElse(null);
-            String story = failure == null || failure instanceof TestAbortedException ? null : lease.story();
-            if (failure != null && story != null) {
-                failure.addSuppressed(new RecentStory(story));
-            }
+        Stored stored = context.getStore(store).remove(context.getUniqueId(), Stored.class);
+        if (stored != null) {
+            running.remove(stored.run);
+            stored.run.end(context.getExecutionException().orElse(null));
         }
     }
 
@@ -126,25 +131,32 @@ public final class PocketbusExtension implements BeforeEachCallback, AfterEachCa
 
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-        return Parameters.resolve(parameter, lease(context));
+        return Parameters.resolve(parameter, runOf(context));
     }
 
-    private Lease lease(ExtensionContext context) {
+    private TestRun runOf(ExtensionContext context) {
         // Keyed by the context, since a store also answers for its parents.
-        Lease lease = context.getStore(store).get(context.getUniqueId(), Lease.class);
-        if (lease != null) {
-            return lease;
+        Stored stored = context.getStore(store).get(context.getUniqueId(), Stored.class);
+        if (stored == null) {
+            stored = new Stored(begin(context));
+            context.getStore(store).put(context.getUniqueId(), stored);
         }
+        return stored.run;
+    }
+
+    private TestRun begin(ExtensionContext context) {
         Blueprint blueprint = base.copy();
         readAnnotations(context, blueprint);
         boolean forOneTest = context.getTestMethod().isPresent();
-        if (!forOneTest && blueprint.sharedName == null) {
+        if (source != null || blueprint.sharedName != null) {
+            TestNamespace namespace = source == null ? TestNamespace.shared(blueprint) : source.apply(context);
+            return forOneTest ? namespace.beginTest(blueprint) : TestRun.forClass(namespace, blueprint);
+        }
+        if (!forOneTest) {
             throw new ParameterResolutionException("Each test has its own namespace, so none exists yet. Take the"
                     + " parameter in a @BeforeEach method or the test, or use @PocketbusTest(shared = \"a-name\").");
         }
-        lease = new Lease(blueprint, forOneTest);
-        context.getStore(store).put(context.getUniqueId(), lease);
-        return lease;
+        return TestRun.owning(blueprint);
     }
 
     /** Follows the contexts, not the source, because a nested class can be inherited by another outer class. */
@@ -158,9 +170,9 @@ public final class PocketbusExtension implements BeforeEachCallback, AfterEachCa
         }
     }
 
-    private Lease current() {
-        Lease own = ofThisThread.get();
-        List<Lease> candidates = own == null ? List.copyOf(running) : List.of(own);
+    private TestRun current() {
+        TestRun own = ofThisThread.get();
+        List<TestRun> candidates = own == null ? List.copyOf(running) : List.of(own);
         if (candidates.size() != 1) {
             throw new IllegalStateException(
                     candidates.size() + " tests are running, and none on this thread, so there"
@@ -169,12 +181,11 @@ public final class PocketbusExtension implements BeforeEachCallback, AfterEachCa
         return candidates.get(0);
     }
 
-    /** Carries the story into the test's report, beside a failure that keeps its own type. */
-    private static final class RecentStory extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        RecentStory(String story) {
-            super("What Pocketbus saw.\n" + story, null, false, false);
+    /** JUnit closes this with its context, which ends a run that never reached {@link #afterEach}. */
+    private record Stored(TestRun run) implements AutoCloseable {
+        @Override
+        public void close() {
+            run.end(new TestAbortedException());
         }
     }
 
@@ -193,6 +204,12 @@ public final class PocketbusExtension implements BeforeEachCallback, AfterEachCa
         /** Sets the dialect. */
         public Builder dialect(Dialect value) {
             blueprint.dialect = Objects.requireNonNull(value, "dialect");
+            return this;
+        }
+
+        /** Says which clock the code under test reads. */
+        public Builder applicationClock(ApplicationClock value) {
+            blueprint.applicationClock = Objects.requireNonNull(value, "applicationClock");
             return this;
         }
 
@@ -279,7 +296,7 @@ public final class PocketbusExtension implements BeforeEachCallback, AfterEachCa
 
         /** Returns the extension. */
         public PocketbusExtension build() {
-            return new PocketbusExtension(blueprint.copy());
+            return new PocketbusExtension(blueprint.copy(), null);
         }
     }
 }

@@ -26,7 +26,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
  *
  * <p>Tests, constructors, {@code @BeforeEach} and {@code @AfterEach} methods can take a {@code Pocketbus}, {@code
  * ServiceBusClient}, {@code ServiceBusAdministrationClient}, {@code VirtualTime}, {@link Faults}, a sender or receiver
- * marked {@link ForEntity} and, with broker-amqp, an {@code AmqpEndpoint}.
+ * marked {@link ForEntity} and, with broker-amqp, an {@code AmqpEndpoint}. With Microsoft's SDK as well, they can take its
+ * {@code ServiceBusClientBuilder} and administration clients, and its timers follow virtual time.
+ *
+ * <p>A test also fails if an assertion failed in a handler, a planned fault never struck, or a handler is still blocked
+ * ten seconds after its end.
  *
  * <p>It can stand on enclosing classes, superclasses, interfaces, the class and the method at once. Their entities add
  * up, and the nearest one that gives a setting decides it. A setting is an array only so that it can be left out: write
@@ -57,11 +61,15 @@ public @interface PocketbusTest {
     /** Returns the tier; Standard if none is given. */
     Tier[] tier() default {};
 
-    /** Returns the dialect; the documented one if none is given. */
+    /** Returns the dialect. A test that names none gets the documented one, and fails if it meets a case where the other
+     * would have given a message another fate. */
     Dialect[] dialect() default {};
 
     /** Returns the instant at which virtual time starts, such as {@code 2030-01-01T09:00:00Z}; else the real now. */
     String startingAt() default "";
+
+    /** Returns which clock the code under test reads; the virtual one if none is given. */
+    ApplicationClock[] applicationClock() default {};
 
     /** Returns true to follow the real clock instead of a virtual time. */
     boolean[] realTime() default {};

@@ -10,14 +10,17 @@ import org.assertj.core.api.AbstractAssert;
 /** Assertions on a topic, which itself holds only scheduled messages. */
 public final class TopicAssert extends AbstractAssert<TopicAssert, Pocketbus> {
     private final EntityPath path;
+    private final Viewer viewer;
 
-    TopicAssert(Pocketbus bus, String name) {
-        super(bus, TopicAssert.class);
+    TopicAssert(Viewer viewer, String name) {
+        super(viewer.bus(), TopicAssert.class);
+        this.viewer = viewer;
         path = new EntityPath(name, null, null);
     }
 
     /** Checks how many messages wait for their time. */
     public TopicAssert hasScheduledMessageCount(long expected) {
+        viewer.awaitIdle();
         List<Sighting> held = Holdings.at(actual, path);
         if (held.size() != expected) {
             throw failure(
@@ -43,12 +46,12 @@ public final class TopicAssert extends AbstractAssert<TopicAssert, Pocketbus> {
      * @throws IllegalArgumentException if it cannot happen there, as only a subscription's messages are completed
      */
     public MessagesAssert ever(BrokerEvent.Kind kind) {
-        return new MessagesAssert(actual, path, Place.TOPIC.require(kind)).as(info.description());
+        return new MessagesAssert(viewer, path, Place.TOPIC.require(kind)).as(info.description());
     }
 
     /** Goes on to a subscription, and fails if there is none of that name. */
     public EntityAssert subscription(String name) {
-        if (!actual.admin().subscriptionExists(path.name(), name)) {
+        if (!viewer.finds(() -> actual.admin().subscriptionExists(path.name(), name))) {
             throw failure(
                     "Expected '%s' to have the subscription '%s', but it has %s.",
                     path,
@@ -57,6 +60,6 @@ public final class TopicAssert extends AbstractAssert<TopicAssert, Pocketbus> {
                             .map(SubscriptionProperties::name)
                             .toList()));
         }
-        return new EntityAssert(actual, new EntityPath(path.name(), name, null)).as(info.description());
+        return new EntityAssert(viewer, new EntityPath(path.name(), name, null)).as(info.description());
     }
 }

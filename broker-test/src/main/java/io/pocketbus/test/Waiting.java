@@ -1,7 +1,9 @@
 package io.pocketbus.test;
 
+import io.pocketbus.core.Adapters;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.hooks.Hooks;
+import io.pocketbus.test.sdk.SdkFollower;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import org.awaitility.Awaitility;
@@ -11,13 +13,19 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** Waits, in real time, for what other threads do. It never moves virtual time. */
 public final class Waiting {
-    private static final Duration DEFAULT_LIMIT = Duration.ofSeconds(10);
+    static final Duration DEFAULT_LIMIT = Duration.ofSeconds(10);
+
+    /** An SDK client that pauses this often in a row, with no message handled, is being refused for good. */
+    private static final int MOST_FRUITLESS_PAUSES = 10;
+
+    private static final ThreadLocal<Boolean> INSIDE_EVENTUALLY = ThreadLocal.withInitial(() -> false);
 
     private Waiting() {}
 
     /**
      * Waits up to ten seconds until processors, listeners and SDK consumers have done all that they can without time
-     * moving on. {@code VirtualTime.advance} does so by itself.
+     * moving on. A short pause of the SDK's own, such as its second between sessions, is cut short. Assertions and {@code
+     * VirtualTime.advance} wait by themselves.
      *
      * @throws AssertionError if they are still busy then
      */
@@ -27,14 +35,33 @@ public final class Waiting {
 
     /** As {@link #awaitIdle(Pocketbus)}, with a limit of more than a millisecond. */
     public static void awaitIdle(Pocketbus bus, Duration limit) {
-        Hooks hooks = Hooks.behind(bus.connect());
+        awaitIdle(bus, limit, /* lenient= */ false, "");
+    }
+
+    /** Waits before an assertion looks, unless it is made by a handler or is going to be repeated. */
+    static void beforeAssertion(Pocketbus bus) {
+        if (!INSIDE_EVENTUALLY.get() && !Adapters.hooks(bus).idleness().isInsideHandler()) {
+            awaitIdle(bus, DEFAULT_LIMIT, /* lenient= */ true, " To look all the same, use withoutWaiting().");
+        }
+    }
+
+    private static void awaitIdle(Pocketbus bus, Duration limit, boolean lenient, String advice) {
+        Hooks hooks = Adapters.hooks(bus);
+        long start = System.nanoTime();
         try {
-            await().atMost(limit).until(hooks::isIdle);
-        } catch (ConditionTimeoutException e) {
-            throw new AssertionError(
-                    "The namespace was still busy after " + limit + ": a handler is blocked, or messages keep coming."
-                            + " A handler itself must not wait for idleness.\n" + bus.history(),
-                    e);
+            hooks.awaitIdle(limit, lenient);
+            int fruitless = 0;
+            while (fruitless < MOST_FRUITLESS_PAUSES) {
+                int progress = hooks.idleness().progress();
+                if (!SdkFollower.endPauses(hooks)) {
+                    return;
+                }
+                hooks.awaitIdle(limit, lenient);
+                boolean inTime = System.nanoTime() - start < limit.toNanos();
+                fruitless = inTime && hooks.idleness().progress() != progress ? 0 : fruitless + 1;
+            }
+        } catch (AssertionError busy) {
+            throw new AssertionError(busy.getMessage() + advice + "\n" + bus.history(), busy.getCause());
         }
     }
 
@@ -50,6 +77,8 @@ public final class Waiting {
     /** As {@link #eventually(ThrowingRunnable)}, with a limit of more than a millisecond. */
     public static void eventually(Duration limit, ThrowingRunnable assertion) {
         AtomicReference<AssertionError> last = new AtomicReference<>();
+        boolean outer = INSIDE_EVENTUALLY.get();
+        INSIDE_EVENTUALLY.set(true);
         try {
             await().atMost(limit).untilAsserted(() -> {
                 try {
@@ -63,6 +92,8 @@ public final class Waiting {
             AssertionError failure = last.get();
             throw new AssertionError(
                     "Still failing after " + limit + ": " + (failure == null ? e : failure).getMessage(), e);
+        } finally {
+            INSIDE_EVENTUALLY.set(outer);
         }
     }
 

@@ -165,7 +165,7 @@ class LifecycleTest {
 
             process(client, "orders", context -> {});
             bus.admin().deleteQueue("doomed");
-            faults.failNext(1, Operation.SEND, Failure.TIMEOUT);
+            faults.on("orders").chaos(1, 0);
         }
     }
 

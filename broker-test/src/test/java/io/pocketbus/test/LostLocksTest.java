@@ -20,6 +20,7 @@ import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.ServiceBusTransaction;
 import io.pocketbus.SessionLockLostException;
 import io.pocketbus.behaviour.Proves;
+import io.pocketbus.core.Adapters;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.VirtualTime;
 import io.pocketbus.core.hooks.Hooks;
@@ -161,8 +162,8 @@ class LostLocksTest {
 
     @Test
     void aClientThatNobodyClosedCanBeCollected() {
-        faults.failNext(1, Operation.PEEK, Failure.TIMEOUT);
-        Hooks hooks = Hooks.behind(bus.connect());
+        faults.chaos(0, 0);
+        Hooks hooks = Adapters.hooks(bus);
         for (int i = 0; i < 100; i++) {
             send(bus.client().getQueueSender("orders"), "b");
         }

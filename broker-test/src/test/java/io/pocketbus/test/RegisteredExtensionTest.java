@@ -50,11 +50,4 @@ class RegisteredExtensionTest {
                 .isThrownBy(PocketbusExtension.builder().build()::bus)
                 .withMessageContaining("0 tests are running");
     }
-
-    @Test
-    void theEndpointNeedsItsModule() {
-        assertThatIllegalStateException()
-                .isThrownBy(pocketbus.namespace()::amqpConnectionString)
-                .withMessageContaining("broker-amqp");
-    }
 }

@@ -11,6 +11,9 @@ import io.pocketbus.amqp.transport.FrameSocket;
 import io.pocketbus.amqp.transport.Limits;
 import io.pocketbus.core.Adapters;
 import io.pocketbus.core.Pocketbus;
+import io.pocketbus.core.hooks.RemoteClients;
+import io.pocketbus.spi.Scheduler;
+import java.util.concurrent.CompletableFuture;
 import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBufferAllocator;
 import org.apache.qpid.protonj2.engine.Connection;
 import org.apache.qpid.protonj2.engine.Engine;
@@ -29,6 +32,8 @@ public final class AmqpConnection implements FrameHandler {
     /** Keeps a peer from having heartbeats sent to it without pause. */
     private static final long SHORTEST_TICK_MILLIS = 50;
 
+    private static final byte[] EMPTY_FRAME = {0, 0, 0, 8, 2, 0, 0, 0};
+
     private final FrameSocket socket;
     private final ConnectionContext context;
     private final LinkRouter router;
@@ -36,7 +41,9 @@ public final class AmqpConnection implements FrameHandler {
     private final FrameWatch watch;
     private final Connection connection;
     private final EventLoop.Timer handshakeDeadline;
+    private final RemoteClients remoteClients;
     private EventLoop.@Nullable Timer nextTick;
+    private Scheduler.@Nullable Cancellable sdkRegistration;
 
     /** Serves the socket through a connection of its own to the namespace. */
     public AmqpConnection(FrameSocket socket, Pocketbus bus, AccessPolicy policy, Limits limits) {
@@ -45,6 +52,7 @@ public final class AmqpConnection implements FrameHandler {
         engine = socket.skipsSasl() ? EngineFactory.PROTON.createNonSaslEngine() : EngineFactory.PROTON.createEngine();
         engine.pipeline().addLast("end", new EndOfPipeline());
         context = new ConnectionContext(socket, Adapters.connect(bus), bus.tier(), new Grants(policy));
+        remoteClients = RemoteClients.behind(context.broker());
         router = new LinkRouter(context, engine.connection());
         watch = new FrameWatch(socket, engine.pipeline());
         engine.outputConsumer(socket::write);
@@ -73,6 +81,7 @@ public final class AmqpConnection implements FrameHandler {
 
     @Override
     public void onFrame(byte[] frame) {
+        remoteClients.noteFrame();
         context.frame(frame);
         try {
             engine.ingest(ProtonByteArrayBufferAllocator.wrapped(frame).convertToReadOnly());
@@ -113,6 +122,9 @@ public final class AmqpConnection implements FrameHandler {
             }
             router.discardAll();
             context.broker().close();
+            if (sdkRegistration != null) {
+                sdkRegistration.cancel();
+            }
         });
         engine.shutdown();
     }
@@ -120,7 +132,23 @@ public final class AmqpConnection implements FrameHandler {
     private void onOpen() {
         context.peer(Peer.of(connection.getRemoteProperties()));
         connection.open();
+        if (context.peer() == Peer.JAVA_SDK) {
+            sdkRegistration = remoteClients.javaSdkConnected(this::sendHeartbeat);
+        }
         tick();
+    }
+
+    /** Wakes the client's I/O thread for the test kit, which may call this from any thread. */
+    private CompletableFuture<?> sendHeartbeat() {
+        CompletableFuture<Boolean> queued = new CompletableFuture<>();
+        Runnable send = () -> {
+            socket.write(ProtonByteArrayBufferAllocator.wrapped(EMPTY_FRAME.clone()));
+            queued.complete(true);
+        };
+        if (!socket.loop().execute(send)) {
+            queued.complete(false);
+        }
+        return queued;
     }
 
     /** Sends heartbeats and notices silence, in real time (WIRE-3). */

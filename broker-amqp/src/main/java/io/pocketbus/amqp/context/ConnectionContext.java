@@ -35,7 +35,7 @@ public final class ConnectionContext {
         ioThread = new IoThread(socket, broker.scheduler());
         output = new Output(socket);
         transactions = new Transactions(broker, budget);
-        clock = new ClientClock(broker.scheduler());
+        clock = new ClientClock(broker);
     }
 
     /** Returns the connection to the namespace. */
@@ -85,7 +85,7 @@ public final class ConnectionContext {
 
     /** Returns a maker of messages from what this client sends. */
     public IncomingMessages incomingMessages() {
-        return new IncomingMessages(peer, clock);
+        return new IncomingMessages(peer);
     }
 
     /** Returns a size that no transfer which the tier could accept reaches. */

@@ -5,7 +5,9 @@ import io.pocketbus.ServiceBusSubQueue;
 import io.pocketbus.admin.QueueRuntimeProperties;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.peers.Peer;
 import io.pocketbus.amqp.transport.EventLoop;
+import io.pocketbus.core.hooks.RemoteClients;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
@@ -18,8 +20,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the namespace busy while a remote consumer is, so that virtual time and tests wait for it as they do for a
- * processor in this JVM. A consumer is busy while it holds a lock, and in the gap before it asks for more.
+ * Keeps the namespace busy while a remote consumer seems to be, so that virtual time and tests wait for it: while it
+ * holds a lock, and in the gap before it asks for more. That is only a guess, so the wait is bounded.
  */
 final class ConsumerActivity {
     /** Locks also end unannounced: they expire, or are settled through another link. */
@@ -52,7 +54,7 @@ final class ConsumerActivity {
             expectCredit();
             return;
         }
-        HandOver handOver = new HandOver(context.broker().scheduler().beginActivity(), deliveries.size());
+        HandOver handOver = new HandOver(beginGuess(), deliveries.size());
         for (Delivery delivery : deliveries) {
             held.put(delivery.lockToken(), handOver);
         }
@@ -69,7 +71,7 @@ final class ConsumerActivity {
 
     /** Starts a gap: the client has no credit, and may be about to give some. */
     void expectCredit() {
-        Scheduler.Activity next = context.broker().scheduler().beginActivity();
+        Scheduler.Activity next = beginGuess();
         endGap();
         gap = next;
         gapStart = context.ioThread().millis();
@@ -99,6 +101,10 @@ final class ConsumerActivity {
         if (check != null) {
             check.cancel();
         }
+    }
+
+    private Scheduler.Activity beginGuess() {
+        return RemoteClients.behind(context.broker()).beginGuess(context.peer() == Peer.JAVA_SDK);
     }
 
     private void planCheck() {

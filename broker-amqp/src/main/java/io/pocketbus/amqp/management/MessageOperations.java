@@ -118,7 +118,7 @@ final class MessageOperations {
     }
 
     CompletableFuture<Reply> delete(Request request, @Nullable ReceiverLink session) {
-        Instant before = context.clock().toNamespace(request.required("enqueued-time-utc", Instant.class));
+        Instant before = request.required("enqueued-time-utc", Instant.class);
         return context.ioThread()
                 .resultOf(requireNonNullElse(session, deleting).deleteMessages(request.count("message-count"), before))
                 .thenApply(count -> new Reply(count == 0 ? 204 : 200, Map.of("message-count", count)));

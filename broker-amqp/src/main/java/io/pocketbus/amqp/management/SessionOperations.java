@@ -50,11 +50,7 @@ final class SessionOperations {
         Instant after = request.optional("last-updated-time", Instant.class);
         return context.ioThread()
                 .resultOf(context.broker()
-                        .listSessions(
-                                path,
-                                after != null && after.isBefore(DotNet.LAST_SECOND)
-                                        ? context.clock().toNamespace(after)
-                                        : null))
+                        .listSessions(path, after != null && after.isBefore(DotNet.LAST_SECOND) ? after : null))
                 .thenApply(all -> {
                     List<String> page = request.page(all);
                     return page.isEmpty()

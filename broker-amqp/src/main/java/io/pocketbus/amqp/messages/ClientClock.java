@@ -1,16 +1,23 @@
 package io.pocketbus.amqp.messages;
 
+import io.pocketbus.core.hooks.RemoteClients;
+import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Every time that crosses the wire passes through here, since a namespace's clock need not be its client's. */
+/**
+ * Every time that goes to a client passes through here, since a namespace's clock need not be its client's. The times
+ * that clients give are shifted by the namespace's hooks, for every protocol alike.
+ */
 public final class ClientClock {
     private final Scheduler namespace;
+    private final RemoteClients clients;
 
     /** Creates the translation for a client of the namespace. */
-    public ClientClock(Scheduler namespace) {
-        this.namespace = namespace;
+    public ClientClock(Connection broker) {
+        namespace = broker.scheduler();
+        clients = RemoteClients.behind(broker);
     }
 
     /** Returns the end of a lock for an SDK, which plans renewals by the real clock: the real now plus what remains. */
@@ -18,13 +25,8 @@ public final class ClientClock {
         return namespace.isVirtual() ? Instant.now().plus(Duration.between(namespace.now(), deadline)) : deadline;
     }
 
-    /** Returns a time for the application, such as an enqueued time. It reads the namespace's own. */
+    /** Returns a time for the application, such as an enqueued time, on the clock that it reads. */
     public Instant toClient(Instant time) {
-        return time;
-    }
-
-    /** Returns a time that the application gave, such as a scheduled time. It gives the namespace's own. */
-    public Instant toNamespace(Instant time) {
-        return time;
+        return clients.toApplicationClock(time);
     }
 }

@@ -18,12 +18,10 @@ public final class IncomingMessages {
     static final long MAX_HEADER_MILLIS = 0xFFFF_FFFFL;
 
     private final Peer peer;
-    private final ClientClock clock;
 
     /** Reads the messages of one client. */
-    public IncomingMessages(Peer peer, ClientClock clock) {
+    public IncomingMessages(Peer peer) {
         this.peer = peer;
-        this.clock = clock;
     }
 
     /**
@@ -80,10 +78,9 @@ public final class IncomingMessages {
         String name = Annotation.SCHEDULED_ENQUEUE_TIME.key;
         Object value = annotations.get(name);
         // Python reads a timestamp as a number, and sends it back as one.
-        Instant time = value instanceof Long || value instanceof Integer
+        return value instanceof Long || value instanceof Integer
                 ? Instant.ofEpochMilli(((Number) value).longValue())
                 : Fields.cast(name, value, Instant.class);
-        return time == null ? null : clock.toNamespace(time);
     }
 
     private static @Nullable Duration timeToLive(Sections sections) {

@@ -16,17 +16,23 @@ public record Call(
         Kind kind, Connection connection, @Nullable EntityPath path, boolean inTransaction) {
     /** The calls that can be intercepted. */
     public enum Kind {
-        SEND,
-        CANCEL_SCHEDULED,
-        RECEIVE,
-        PEEK,
-        COMPLETE,
-        ABANDON,
-        DEFER,
-        DEAD_LETTER,
-        RENEW_LOCK,
-        ACCEPT_SESSION,
-        SESSION_STATE,
-        COMMIT
+        SEND("a send"),
+        CANCEL_SCHEDULED("a cancellation"),
+        RECEIVE("a receive"),
+        PEEK("a peek"),
+        COMPLETE("a completion"),
+        ABANDON("an abandonment"),
+        DEFER("a deferral"),
+        DEAD_LETTER("a dead-lettering"),
+        RENEW_LOCK("a lock renewal"),
+        ACCEPT_SESSION("an attempt to accept a session"),
+        SESSION_STATE("a use of a session's state"),
+        COMMIT("a commit");
+
+        final String action;
+
+        Kind(String action) {
+            this.action = action;
+        }
     }
 }

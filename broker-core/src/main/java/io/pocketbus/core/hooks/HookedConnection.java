@@ -3,6 +3,7 @@ package io.pocketbus.core.hooks;
 import io.pocketbus.ServiceBusReceiveMode;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Connection;
+import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.Scheduler;
@@ -12,12 +13,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A connection whose links ask the interceptor. Each of them spells out its direct call, so that without an interceptor
- * no lambda is linked or allocated.
- */
+/** A connection whose calls, and those of its links, pass the interceptor and the observer. */
 final class HookedConnection implements Connection {
     final Hooks hooks;
     private final Connection engine;
@@ -27,8 +26,38 @@ final class HookedConnection implements Connection {
         this.engine = engine;
     }
 
-    Call call(Call.Kind kind, @Nullable EntityPath path, @Nullable Transaction transaction) {
-        return new Call(kind, engine, path, transaction != null);
+    /** Makes a call to the engine, unless the interceptor decides otherwise. */
+    <T extends @Nullable Object> CompletableFuture<T> call(
+            Call.Kind kind,
+            @Nullable EntityPath path,
+            @Nullable Transaction transaction,
+            Supplier<CompletableFuture<T>> call) {
+        Interceptor interceptor = hooks.interceptor;
+        return interceptor == null
+                ? observe(kind.action, path, call)
+                : interceptor.intercept(
+                        new Call(kind, engine, path, transaction != null), () -> observe(kind.action, path, call));
+    }
+
+    /** Makes a call to the engine, and tells the observer if it fails. */
+    <T extends @Nullable Object> CompletableFuture<T> observe(
+            String action, @Nullable EntityPath path, Supplier<CompletableFuture<T>> call) {
+        Observer observer = hooks.observer;
+        if (observer == null) {
+            return call.get();
+        }
+        try {
+            CompletableFuture<T> result = call.get();
+            var unused = result.whenComplete((value, failure) -> {
+                if (failure != null) {
+                    observer.failed(action, path, failure);
+                }
+            });
+            return result;
+        } catch (RuntimeException e) {
+            observer.failed(action, path, e);
+            throw e;
+        }
     }
 
     @Override
@@ -58,26 +87,24 @@ final class HookedConnection implements Connection {
 
     @Override
     public ReceiverLink openReceiver(EntityPath path, ServiceBusReceiveMode mode) {
+        noteConsumer(path);
         return new HookedReceiver(this, path, engine.openReceiver(path, mode));
     }
 
     @Override
     public CompletableFuture<ReceiverLink> acceptSession(
             EntityPath path, ServiceBusReceiveMode mode, @Nullable String sessionId) {
-        Interceptor interceptor = hooks.interceptor;
+        noteConsumer(path);
         return HookedAcceptance.of(
                 this,
                 path,
-                interceptor == null
-                        ? engine.acceptSession(path, mode, sessionId)
-                        : interceptor.intercept(
-                                call(Call.Kind.ACCEPT_SESSION, path, null),
-                                () -> engine.acceptSession(path, mode, sessionId)));
+                call(Call.Kind.ACCEPT_SESSION, path, null, () -> engine.acceptSession(path, mode, sessionId)));
     }
 
     @Override
     public CompletableFuture<List<String>> listSessions(EntityPath path, @Nullable Instant stateUpdatedAfter) {
-        return engine.listSessions(path, stateUpdatedAfter);
+        return engine.listSessions(
+                path, stateUpdatedAfter == null ? null : hooks.remoteClients().toNamespaceClock(stateUpdatedAfter));
     }
 
     @Override
@@ -101,9 +128,28 @@ final class HookedConnection implements Connection {
     }
 
     @Override
+    public void handlerFailed(EntityPath path, @Nullable Delivery delivery, Throwable failure) {
+        engine.handlerFailed(path, delivery, failure);
+        Observer observer = hooks.observer;
+        if (observer != null) {
+            observer.handlerFailed(
+                    path.toString(),
+                    delivery == null ? null : delivery.message().messageId(),
+                    failure);
+        }
+    }
+
+    @Override
     public void close() {
         hooks.forget(engine);
         engine.close();
+    }
+
+    private void noteConsumer(EntityPath path) {
+        Observer observer = hooks.observer;
+        if (observer != null) {
+            observer.consumerOpened(path);
+        }
     }
 
     /** Returns the engine's own transaction, which is the only kind that it takes. */

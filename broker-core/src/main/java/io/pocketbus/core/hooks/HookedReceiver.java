@@ -31,20 +31,17 @@ final class HookedReceiver implements ReceiverLink {
 
     @Override
     public CompletableFuture<Void> attach() {
-        return engine.attach();
+        return connection.observe("a receiver", path, engine::attach);
     }
 
     @Override
     public CompletableFuture<List<Delivery>> receive(int maxCount) {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.receive(maxCount)
-                : interceptor.intercept(connection.call(Call.Kind.RECEIVE, path, null), () -> engine.receive(maxCount));
+        return connection.call(Call.Kind.RECEIVE, path, null, () -> engine.receive(maxCount));
     }
 
     @Override
     public CompletableFuture<List<Delivery>> poll(int maxCount) {
-        return connection.hooks.interceptor == null ? engine.poll(maxCount) : receive(maxCount);
+        return connection.call(Call.Kind.RECEIVE, path, null, () -> engine.poll(maxCount));
     }
 
     @Override
@@ -54,44 +51,28 @@ final class HookedReceiver implements ReceiverLink {
 
     @Override
     public CompletableFuture<List<Delivery>> peek(long fromSequenceNumber, int maxCount) {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.peek(fromSequenceNumber, maxCount)
-                : interceptor.intercept(
-                        connection.call(Call.Kind.PEEK, path, null), () -> engine.peek(fromSequenceNumber, maxCount));
+        return connection.call(Call.Kind.PEEK, path, null, () -> engine.peek(fromSequenceNumber, maxCount));
     }
 
     @Override
     public CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers) {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.receiveDeferred(sequenceNumbers)
-                : interceptor.intercept(
-                        connection.call(Call.Kind.RECEIVE, path, null), () -> engine.receiveDeferred(sequenceNumbers));
+        return connection.call(Call.Kind.RECEIVE, path, null, () -> engine.receiveDeferred(sequenceNumbers));
     }
 
     @Override
     public CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore) {
-        return engine.deleteMessages(maxCount, enqueuedBefore);
+        return engine.deleteMessages(maxCount, connection.hooks.remoteClients().toNamespaceClock(enqueuedBefore));
     }
 
     @Override
     public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.settle(delivery, settlement, unwrap(transaction))
-                : interceptor.intercept(
-                        connection.call(kindOf(settlement), path, transaction),
-                        () -> engine.settle(delivery, settlement, unwrap(transaction)));
+        return connection.call(
+                kindOf(settlement), path, transaction, () -> engine.settle(delivery, settlement, unwrap(transaction)));
     }
 
     @Override
     public CompletableFuture<Instant> renewLock(Delivery delivery) {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.renewLock(delivery)
-                : interceptor.intercept(
-                        connection.call(Call.Kind.RENEW_LOCK, path, null), () -> engine.renewLock(delivery));
+        return connection.call(Call.Kind.RENEW_LOCK, path, null, () -> engine.renewLock(delivery));
     }
 
     @Override

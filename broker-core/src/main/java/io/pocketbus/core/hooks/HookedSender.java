@@ -6,6 +6,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.SenderLink;
 import io.pocketbus.spi.Transaction;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -24,41 +25,52 @@ final class HookedSender implements SenderLink {
 
     @Override
     public CompletableFuture<Limits> attach() {
-        return engine.attach();
+        return connection.observe("a sender", path, engine::attach);
     }
 
     @Override
     public CompletableFuture<Void> send(List<ServiceBusMessage> messages, @Nullable Transaction transaction) {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.send(messages, unwrap(transaction))
-                : interceptor.intercept(
-                        connection.call(Call.Kind.SEND, path, transaction),
-                        () -> engine.send(messages, unwrap(transaction)));
+        return connection.call(
+                Call.Kind.SEND, path, transaction, () -> engine.send(onNamespaceClock(messages), unwrap(transaction)));
     }
 
     @Override
     public CompletableFuture<List<Long>> schedule(List<ServiceBusMessage> messages, @Nullable Transaction transaction) {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.schedule(messages, unwrap(transaction))
-                : interceptor.intercept(
-                        connection.call(Call.Kind.SEND, path, transaction),
-                        () -> engine.schedule(messages, unwrap(transaction)));
+        return connection.call(
+                Call.Kind.SEND,
+                path,
+                transaction,
+                () -> engine.schedule(onNamespaceClock(messages), unwrap(transaction)));
     }
 
     @Override
     public CompletableFuture<Void> cancelScheduled(List<Long> sequenceNumbers, @Nullable Transaction transaction) {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.cancelScheduled(sequenceNumbers, unwrap(transaction))
-                : interceptor.intercept(
-                        connection.call(Call.Kind.CANCEL_SCHEDULED, path, transaction),
-                        () -> engine.cancelScheduled(sequenceNumbers, unwrap(transaction)));
+        return connection.call(
+                Call.Kind.CANCEL_SCHEDULED,
+                path,
+                transaction,
+                () -> engine.cancelScheduled(sequenceNumbers, unwrap(transaction)));
     }
 
     @Override
     public void close() {
         engine.close();
+    }
+
+    private List<ServiceBusMessage> onNamespaceClock(List<ServiceBusMessage> messages) {
+        RemoteClients clients = connection.hooks.remoteClients();
+        if (!clients.shiftsTimes()) {
+            return messages;
+        }
+        return messages.stream()
+                .map(message -> {
+                    Instant due = message.scheduledEnqueueTime();
+                    return due == null
+                            ? message
+                            : message.toBuilder()
+                                    .scheduledEnqueueTime(clients.toNamespaceClock(due))
+                                    .build();
+                })
+                .toList();
     }
 }

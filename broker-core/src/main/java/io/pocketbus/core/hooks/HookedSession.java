@@ -33,27 +33,17 @@ final class HookedSession implements SessionLock {
 
     @Override
     public CompletableFuture<Instant> renew() {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.renew()
-                : interceptor.intercept(connection.call(Call.Kind.RENEW_LOCK, path, null), engine::renew);
+        return connection.call(Call.Kind.RENEW_LOCK, path, null, engine::renew);
     }
 
     @Override
     public CompletableFuture<byte @Nullable []> getState() {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.getState()
-                : interceptor.intercept(connection.call(Call.Kind.SESSION_STATE, path, null), engine::getState);
+        return connection.call(Call.Kind.SESSION_STATE, path, null, engine::getState);
     }
 
     @Override
     public CompletableFuture<Void> setState(byte @Nullable [] state, @Nullable Transaction transaction) {
-        Interceptor interceptor = connection.hooks.interceptor;
-        return interceptor == null
-                ? engine.setState(state, unwrap(transaction))
-                : interceptor.intercept(
-                        connection.call(Call.Kind.SESSION_STATE, path, transaction),
-                        () -> engine.setState(state, unwrap(transaction)));
+        return connection.call(
+                Call.Kind.SESSION_STATE, path, transaction, () -> engine.setState(state, unwrap(transaction)));
     }
 }

@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 final class HookedTransaction implements Transaction {
     final Transaction engine;
     private final HookedConnection connection;
+    private volatile boolean reachedEngine;
 
     HookedTransaction(HookedConnection connection, Transaction engine) {
         this.connection = connection;
@@ -15,14 +16,16 @@ final class HookedTransaction implements Transaction {
 
     @Override
     public CompletableFuture<Void> commit() {
-        Interceptor interceptor = connection.hooks.interceptor;
-        if (interceptor == null) {
-            return engine.commit();
-        }
         try {
-            return interceptor.intercept(connection.call(Call.Kind.COMMIT, null, null), engine::commit);
+            return connection.call(Call.Kind.COMMIT, null, null, () -> {
+                reachedEngine = true;
+                return engine.commit();
+            });
         } catch (RuntimeException e) {
-            // A commit that fails still finishes its transaction.
+            if (reachedEngine) {
+                throw e;
+            }
+            // A commit that a fault has stopped still finishes its transaction.
             return engine.rollback().thenCompose(rolledBack -> CompletableFuture.failedFuture(e));
         }
     }

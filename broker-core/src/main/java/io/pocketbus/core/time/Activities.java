@@ -1,32 +1,50 @@
 package io.pocketbus.core.time;
 
-import io.pocketbus.ServiceBusException;
-import io.pocketbus.spi.Scheduler;
-import java.time.Duration;
+import io.pocketbus.core.time.Work.Kind;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The work that is ready or running on one timeline. Work whose thread is itself advancing virtual time counts as
- * asleep until its target, which lets several slow handlers overlap as they would on a real clock.
+ * The work that is ready or running on one timeline, which a {@link Wait} waits for. Work whose thread is itself
+ * advancing virtual time counts as asleep until its target, which lets several slow handlers overlap as they would on a
+ * real clock.
  */
 final class Activities {
-    private static final long AWAKE = -1;
-    private static final long POLL_MILLIS = 10;
-    /** A thread that is computing, or starved of CPU, gets this many times the patience of one that is blocked. */
-    private static final int RUNNABLE_FACTOR = 5;
+    /** Consulted, outside this monitor, for work that cannot announce itself. */
+    final List<Probe> probes = new CopyOnWriteArrayList<>();
 
-    private final Set<Work> open = new HashSet<>();
+    final Set<Work> open = new HashSet<>();
+    /** Counts whatever could give anyone something new to do. Quiet lasts for as long as this stays the same. */
+    long changes;
     /** Only a hint that handlers are getting on, so it is written without this monitor and may miss a count. */
-    private int progress;
+    int progress;
     /** Spares the message path this monitor for as long as no open work has been passed. */
-    private volatile boolean anyPassed;
+    volatile boolean anyPassed;
+    /** How often a wait has gone on without a remote consumer that seemed to be at work. */
+    int guessesPassed;
+    /** The thread whose receives are the test's own, and not those of a consumer to wait for. */
+    volatile Thread testThread = Thread.currentThread();
 
-    synchronized Work begin() {
-        Work work = new Work();
+    synchronized Work begin(Kind kind) {
+        Work work = new Work(this, kind);
         open.add(work);
+        changes++;
         return work;
+    }
+
+    synchronized void end(Work work) {
+        if (open.remove(work)) {
+            noteChange();
+        }
+    }
+
+    synchronized void noteChange() {
+        changes++;
+        notifyAll();
     }
 
     void noteProgress() {
@@ -37,11 +55,21 @@ final class Activities {
     }
 
     synchronized boolean isIdle() {
-        return open.isEmpty();
+        return open.stream().noneMatch(work -> !work.isReceiveLoop() && work.isBusy(changes));
     }
 
-    synchronized void signal() {
-        notifyAll();
+    synchronized boolean hasReceiveLoop() {
+        return open.stream().anyMatch(work -> work.isReceiveLoop() && !work.passed);
+    }
+
+    /** Returns the work that this thread is doing, if any. */
+    synchronized @Nullable Work current() {
+        for (Work work : open) {
+            if (work.isOnCurrentThread()) {
+                return work;
+            }
+        }
+        return null;
     }
 
     synchronized void sleepCurrentUntil(long target) {
@@ -50,11 +78,7 @@ final class Activities {
                 work.sleepsUntil = target;
             }
         }
-        notifyAll();
-    }
-
-    void wakeCurrent() {
-        sleepCurrentUntil(AWAKE);
+        noteChange();
     }
 
     /** Returns the first point after the present at which sleeping work goes on. */
@@ -68,28 +92,42 @@ final class Activities {
         return next;
     }
 
-    /** Waits until no other work can go on. Work that outlasts the patience is passed until it makes progress. */
-    synchronized void awaitQuiet(Timeline timeline, long target, Duration patience) {
-        long since = System.nanoTime();
-        int seenProgress = progress;
-        Set<Work> awaited = awaited(timeline.nanos(), target);
-        while (!awaited.isEmpty()) {
-            pause();
-            Set<Work> remaining = awaited(timeline.nanos(), target);
-            if (progress != seenProgress || !remaining.equals(awaited)) {
-                since = System.nanoTime();
-                seenProgress = progress;
+    /** Notes that this thread is about to block in a receive. If it is not at work already, it is a receive loop. */
+    void beginReceive(Future<?> receive) {
+        if (Thread.currentThread().equals(testThread)) {
+            return;
+        }
+        synchronized (this) {
+            Work work = current();
+            if (work == null) {
+                open.removeIf(other -> other.isReceiveLoop() && other.thread != null && !other.thread.isAlive());
+                work = begin(Kind.LOOP_POLLING);
+                work.thread = Thread.currentThread();
             }
-            long waited = System.nanoTime() - since;
-            for (Work work : remaining) {
-                work.passed = waited / (work.isRunnable() ? RUNNABLE_FACTOR : 1) >= Nanos.of(patience)
-                        && work.sleepsUntil == AWAKE;
-                if (work.passed) {
-                    anyPassed = true;
-                }
+            work.receive = receive;
+            work.lookedAt = changes;
+            work.passed = false;
+            notifyAll();
+        }
+    }
+
+    void endReceive(boolean gotSomething) {
+        if (Thread.currentThread().equals(testThread)) {
+            return;
+        }
+        synchronized (this) {
+            Work work = current();
+            if (work == null) {
+                return;
             }
-            remaining.removeIf(work -> work.passed);
-            awaited = remaining;
+            work.receive = null;
+            if (work.isReceiveLoop()) {
+                work.kind = gotSomething ? Kind.LOOP_HANDLING : Kind.LOOP_POLLING;
+            }
+            if (work.kind != Kind.LOOP_POLLING) {
+                changes++;
+            }
+            notifyAll();
         }
     }
 
@@ -101,73 +139,5 @@ final class Activities {
             others |= work.passed;
         }
         anyPassed = others;
-    }
-
-    private Set<Work> awaited(long now, long target) {
-        boolean insideWork = false;
-        for (Work work : open) {
-            insideWork |= work.isOnCurrentThread();
-        }
-        Set<Work> awaited = new HashSet<>();
-        for (Work work : open) {
-            boolean blocksUs;
-            if (work.sleepsUntil == AWAKE) {
-                blocksUs = true;
-            } else if (now >= target) {
-                // A caller from outside sees a slow handler out; handlers never wait for each other to return.
-                blocksUs = !insideWork;
-            } else {
-                blocksUs = work.sleepsUntil <= now;
-            }
-            if (blocksUs && !work.passed && !work.isOnCurrentThread()) {
-                awaited.add(work);
-            }
-        }
-        return awaited;
-    }
-
-    @SuppressWarnings("WaitNotInLoop") // The loop is in awaitQuiet.
-    private void pause() {
-        try {
-            wait(POLL_MILLIS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ServiceBusException("Interrupted while virtual time waited for running handlers.", e);
-        }
-    }
-
-    /** One activity. Its fields are guarded by the monitor of the enclosing {@link Activities}. */
-    final class Work implements Scheduler.Activity {
-        private @Nullable Thread thread;
-        private long sleepsUntil = AWAKE;
-        private boolean passed;
-
-        @Override
-        public void run(Runnable work) {
-            synchronized (Activities.this) {
-                thread = Thread.currentThread();
-            }
-            try {
-                work.run();
-            } finally {
-                end();
-            }
-        }
-
-        @Override
-        public void end() {
-            synchronized (Activities.this) {
-                open.remove(this);
-                Activities.this.notifyAll();
-            }
-        }
-
-        private boolean isOnCurrentThread() {
-            return Thread.currentThread().equals(thread);
-        }
-
-        private boolean isRunnable() {
-            return thread != null && thread.getState() == Thread.State.RUNNABLE;
-        }
     }
 }

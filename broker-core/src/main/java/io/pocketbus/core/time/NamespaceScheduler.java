@@ -3,6 +3,8 @@ package io.pocketbus.core.time;
 import io.pocketbus.spi.SystemScheduler;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
 
 /** One namespace's threads and timers, on a timeline that may be virtual and shared with other namespaces. */
 public final class NamespaceScheduler extends SystemScheduler {
@@ -43,7 +45,19 @@ public final class NamespaceScheduler extends SystemScheduler {
 
     @Override
     public Activity beginActivity() {
-        return timeline.activities.begin();
+        return timeline.activities.begin(Work.Kind.ANNOUNCED);
+    }
+
+    public void receivesOnThisThread(CompletableFuture<?> source) {
+        if (isVirtual()) {
+            timeline.activities.beginReceive(source);
+        }
+    }
+
+    public void receivedOnThisThread(boolean gotSomething) {
+        if (isVirtual()) {
+            timeline.activities.endReceive(gotSomething);
+        }
     }
 
     @Override
@@ -52,6 +66,13 @@ public final class NamespaceScheduler extends SystemScheduler {
         // Virtual time can outlive the namespace, which its timers would keep in memory.
         if (timeline instanceof VirtualTimeline virtual) {
             virtual.cancelAll(this);
+        }
+    }
+
+    /** Tells virtual time where to ask for the point at which time will next change something in the namespace. */
+    public void watchDeadlines(LongSupplier nextDeadline) {
+        if (timeline instanceof VirtualTimeline virtual) {
+            virtual.watchDeadlines(this, nextDeadline);
         }
     }
 

@@ -4,20 +4,28 @@ import io.pocketbus.spi.Scheduler.Cancellable;
 import io.pocketbus.spi.Scheduler.Phase;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Time that moves only in {@link #advance}. It shares the monitor of its {@link Activities}, so that finding them quiet
- * and taking the next step are one action. Timers run outside that monitor, because they take the namespace's lock.
+ * Time that moves only in {@link #advance}. It shares the monitor of its {@link Activities}, so that a step is taken
+ * only while they are still quiet. Timers run outside that monitor, because they take the namespace's lock.
  */
 public final class VirtualTimeline extends Timeline {
     private static final Duration RANGE = Duration.ofDays(290 * 365 + 72);
 
     private final TreeSet<Timer> timers = new TreeSet<>();
+    private final AtomicInteger advancing = new AtomicInteger();
+    /** A namespace sets a timer only for a deadline that a caller is waiting on, and applies the rest when next used. */
+    private final Map<NamespaceScheduler, LongSupplier> namespaceDeadlines = new ConcurrentHashMap<>();
+
     private long timersCreated;
     private volatile long nanos;
-    private volatile Duration patience = Duration.ofSeconds(1);
+    private volatile @Nullable Duration blockedHandlerWait;
 
     /** Starts at the given instant. */
     public VirtualTimeline(Instant start) {
@@ -29,21 +37,47 @@ public final class VirtualTimeline extends Timeline {
         return nanos;
     }
 
-    /** Sets how long, in real time, {@link #advance} waits for an activity that is blocked. */
-    public void setPatience(Duration value) {
-        patience = value;
+    /** Sets after how long {@link #advance} goes on without a blocked handler. With null, it fails instead. */
+    public void blockedHandlerWait(@Nullable Duration wait) {
+        blockedHandlerWait = wait;
+    }
+
+    /** Returns after how long {@link #advance} goes on without a blocked handler, or null if it never does. */
+    public @Nullable Duration blockedHandlerWait() {
+        return blockedHandlerWait;
+    }
+
+    /** Tells whether any thread is inside {@link #advance}. */
+    public boolean isAdvancing() {
+        return advancing.get() > 0;
     }
 
     /** Moves on by the duration, stopping at each timer on the way and letting the work that it causes finish. */
     public void advance(Duration duration) {
         long target = beginAdvance(duration);
+        advancing.incrementAndGet();
         try {
-            for (Runnable step = nextStep(target); step != null; step = nextStep(target)) {
+            Wait wait = new StepWait(this, target);
+            for (Runnable step = nextStep(wait, target); step != null; step = nextStep(wait, target)) {
                 step.run();
             }
         } finally {
-            activities.wakeCurrent();
+            advancing.decrementAndGet();
+            activities.sleepCurrentUntil(Work.AWAKE);
         }
+    }
+
+    /** Returns how far off the first timer or deadline of a namespace is, or null if there is none. */
+    public @Nullable Duration untilNextDeadline() {
+        long next = nextNamespaceDeadline();
+        synchronized (activities) {
+            next = timers.isEmpty() ? next : Math.min(next, timers.first().at);
+            return next > RANGE.toNanos() ? null : Duration.ofNanos(Math.max(0, next - nanos));
+        }
+    }
+
+    void watchDeadlines(NamespaceScheduler owner, LongSupplier nextDeadline) {
+        namespaceDeadlines.put(owner, nextDeadline);
     }
 
     Cancellable schedule(NamespaceScheduler owner, long at, Phase phase, Runnable task) {
@@ -55,6 +89,7 @@ public final class VirtualTimeline extends Timeline {
     }
 
     void cancelAll(NamespaceScheduler owner) {
+        namespaceDeadlines.remove(owner);
         synchronized (activities) {
             timers.removeIf(timer -> timer.owner.equals(owner));
         }
@@ -74,17 +109,22 @@ public final class VirtualTimeline extends Timeline {
     }
 
     /** Moves to the next timer up to the target and returns it to be run, or to the target and returns null. */
-    private @Nullable Runnable nextStep(long target) {
-        synchronized (activities) {
-            while (true) {
-                activities.awaitQuiet(this, target, patience);
+    private @Nullable Runnable nextStep(Wait wait, long target) {
+        while (true) {
+            long quietAt = wait.untilQuiet();
+            // A consumer that polls is not waiting on anything, so no timer would stop time for it.
+            long limit = activities.hasReceiveLoop() ? Math.min(target, nextNamespaceDeadline()) : target;
+            synchronized (activities) {
+                if (activities.changes != quietAt) {
+                    continue;
+                }
                 // A handler that advances less far than we do goes on from its own target, not from ours.
-                long stop = Math.max(nanos, Math.min(target, activities.nextWaking(nanos)));
+                long stop = Math.max(nanos, Math.min(limit, activities.nextWaking(nanos)));
                 if (!timers.isEmpty() && timers.first().at <= stop) {
                     Timer timer = timers.first();
                     timers.remove(timer);
                     moveTo(Math.max(nanos, timer.at));
-                    Activities.Work running = activities.begin();
+                    Work running = activities.begin(Work.Kind.ANNOUNCED);
                     return () -> running.run(timer.task);
                 }
                 if (nanos >= target) {
@@ -95,9 +135,21 @@ public final class VirtualTimeline extends Timeline {
         }
     }
 
+    private long nextNamespaceDeadline() {
+        long next = Nanos.NEVER;
+        for (LongSupplier deadline : namespaceDeadlines.values()) {
+            try {
+                next = Math.min(next, deadline.getAsLong());
+            } catch (IllegalStateException closedMeanwhile) {
+                // It has no more deadlines.
+            }
+        }
+        return next;
+    }
+
     private void moveTo(long point) {
         nanos = point;
-        activities.signal();
+        activities.noteChange();
     }
 
     private final class Timer implements Cancellable, Comparable<Timer> {

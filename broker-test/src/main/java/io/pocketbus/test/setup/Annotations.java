@@ -7,6 +7,7 @@ import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.admin.TrueRuleFilter;
+import io.pocketbus.core.Dialect;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.test.PocketbusTest;
 import io.pocketbus.test.WithQueue;
@@ -83,9 +84,13 @@ public final class Annotations {
         Collections.addAll(found, element.getDeclaredAnnotationsByType(WithSubscription.class));
     }
 
-    private static void apply(PocketbusTest test, Blueprint into) {
+    /** Applies the settings and entities of one annotation. */
+    public static void apply(PocketbusTest test, Blueprint into) {
         into.tier = one("tier", List.of(test.tier()), into.tier);
-        into.dialect = one("dialect", List.of(test.dialect()), into.dialect);
+        if (test.dialect().length > 0) {
+            into.dialect = one("dialect", List.of(test.dialect()), Dialect.DOCUMENTED);
+        }
+        into.applicationClock = one("applicationClock", List.of(test.applicationClock()), into.applicationClock);
         if (!test.startingAt().isEmpty()) {
             into.start = parse("startingAt", test.startingAt(), "2030-01-01T09:00:00Z", Instant::parse);
             into.realTime = false;

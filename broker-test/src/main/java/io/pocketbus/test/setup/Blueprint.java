@@ -5,10 +5,14 @@ import io.pocketbus.core.Dialect;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.Tier;
 import io.pocketbus.core.VirtualTime;
+import io.pocketbus.test.ApplicationClock;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -16,25 +20,43 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The settings and entities of a test's namespace. A later setting, or entity of the same path, replaces an earlier. */
+@SuppressWarnings("UnnecessaryLambda") // Blueprints are compared, so each must start with the very same steps.
 public final class Blueprint {
     private static final String CLASS_PATH = "classpath:";
 
+    private static final Consumer<Pocketbus.Builder> NO_CUSTOMIZER = builder -> {};
+    private static final Consumer<Pocketbus> NO_SET_UP = bus -> {};
+
+    /** The tier. */
     public Tier tier = Tier.STANDARD;
-    public Dialect dialect = Dialect.DOCUMENTED;
+    /** The dialect, or null if the test has named none. */
+    public @Nullable Dialect dialect;
+    /** The clock that the code under test reads. */
+    public ApplicationClock applicationClock = ApplicationClock.VIRTUAL;
+    /** Whether the namespace follows the real clock. */
     public boolean realTime;
+    /** Where virtual time starts, or null for the real now. */
     public @Nullable Instant start;
+    /** A {@code Config.json} to take entities from: a file, or {@code classpath:} and a resource. */
     public @Nullable String config;
+    /** The name under which tests share the namespace, if they do. */
     public @Nullable String sharedName;
-    public Consumer<Pocketbus.Builder> customizer = builder -> {};
-    public Consumer<Pocketbus> setUp = bus -> {};
+    /** Changes anything else about a new namespace. */
+    public Consumer<Pocketbus.Builder> customizer = NO_CUSTOMIZER;
+    /** Runs on a new namespace once its entities exist. */
+    public Consumer<Pocketbus> setUp = NO_SET_UP;
 
     private final Map<String, Declaration> entities = new LinkedHashMap<>();
+
+    /** Starts from an empty Standard namespace on virtual time. */
+    public Blueprint() {}
 
     /** Returns a blueprint that can be changed without changing this one. */
     public Blueprint copy() {
         Blueprint copy = new Blueprint();
         copy.tier = tier;
         copy.dialect = dialect;
+        copy.applicationClock = applicationClock;
         copy.realTime = realTime;
         copy.start = start;
         copy.config = config;
@@ -50,12 +72,15 @@ public final class Blueprint {
         entities.put(key(entity.path()), entity);
     }
 
-    /** Returns a new namespace with the entities. */
+    /** Returns a new namespace with the entities, on which {@link #setUp} has yet to run. */
     public Pocketbus build() {
-        Pocketbus.Builder builder =
-                Pocketbus.builder().tier(tier).dialect(dialect).trace(true);
+        Pocketbus.Builder builder = Pocketbus.builder().tier(tier).trace(true);
+        if (dialect != null) {
+            builder.dialect(dialect);
+        }
         if (!realTime) {
-            builder.time(VirtualTime.startingAt(start == null ? Instant.now() : start));
+            // Times cross the wire in milliseconds, and must come back as they were sent.
+            builder.time(VirtualTime.startingAt(start == null ? Instant.now().truncatedTo(ChronoUnit.MILLIS) : start));
         }
         if (config != null && config.startsWith(CLASS_PATH)) {
             builder.configResource(config.substring(CLASS_PATH.length()));
@@ -69,7 +94,6 @@ public final class Blueprint {
                 refuseEntitiesOfTheFile(bus.admin());
             }
             createEntities(bus, false);
-            setUp.accept(bus);
             return bus;
         } catch (RuntimeException e) {
             bus.close();
@@ -89,13 +113,42 @@ public final class Blueprint {
      */
     public void absorb(Blueprint other) {
         requireSame("the tier", tier, other.tier);
-        requireSame("the dialect", dialect, other.dialect);
+        requireSame("the dialect", effectiveDialect(), other.effectiveDialect());
+        requireSame("applicationClock", applicationClock, other.applicationClock);
         requireSame("realTime", realTime, other.realTime);
         requireSame("startingAt", start, other.start);
         requireSame("the config", config, other.config);
+        absorbEntities(other);
+    }
+
+    /**
+     * Takes in the entities of a test that uses this blueprint's namespace.
+     *
+     * @throws IllegalArgumentException if it wants other settings for one of them
+     */
+    public synchronized void absorbEntities(Blueprint other) {
         other.entities.forEach(
                 (key, wanted) -> requireSame("'" + wanted.path() + "'", entities.getOrDefault(key, wanted), wanted));
         entities.putAll(other.entities);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Blueprint blueprint && parts().equals(blueprint.parts());
+    }
+
+    @Override
+    public int hashCode() {
+        return parts().hashCode();
+    }
+
+    private List<@Nullable Object> parts() {
+        return Arrays.asList(
+                tier, dialect, applicationClock, realTime, start, config, sharedName, customizer, setUp, entities);
+    }
+
+    private Dialect effectiveDialect() {
+        return Objects.requireNonNullElse(dialect, Dialect.DOCUMENTED);
     }
 
     private void refuseEntitiesOfTheFile(ServiceBusAdministrationClient admin) {
@@ -109,8 +162,9 @@ public final class Blueprint {
 
     private void requireSame(String what, @Nullable Object ours, @Nullable Object theirs) {
         if (!Objects.equals(ours, theirs)) {
-            throw new IllegalArgumentException("The tests that share the namespace '" + sharedName + "' disagree on "
-                    + what + ": " + ours + " or " + theirs + ". Declare it alike, or share under another name.");
+            throw new IllegalArgumentException("The tests that share the namespace"
+                    + (sharedName == null ? "" : " '" + sharedName + "'") + " disagree on " + what + ": " + ours
+                    + " or " + theirs + ". Declare it alike, or share under another name.");
         }
     }
 

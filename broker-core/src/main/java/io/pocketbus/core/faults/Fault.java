@@ -1,12 +1,12 @@
-package io.pocketbus.test.faults;
+package io.pocketbus.core.faults;
 
 import io.pocketbus.core.hooks.Call;
 import io.pocketbus.spi.EntityPath;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the calls to strike. Its state is guarded by the {@link Injector}. */
-public abstract sealed class Fault permits Planned, Chaos {
-    private final @Nullable EntityPath aim;
+/** Picks the calls to strike. Its state is guarded by the {@link FaultInjector}. */
+abstract sealed class Fault permits Planned, Chaos {
+    final @Nullable EntityPath aim;
 
     Fault(@Nullable EntityPath aim) {
         this.aim = aim;

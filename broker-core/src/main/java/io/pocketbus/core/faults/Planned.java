@@ -1,17 +1,17 @@
-package io.pocketbus.test.faults;
+package io.pocketbus.core.faults;
 
 import io.pocketbus.core.hooks.Call;
 import io.pocketbus.spi.EntityPath;
 import org.jspecify.annotations.Nullable;
 
 /** Strikes the next calls of one kind. */
-public final class Planned extends Fault {
+final class Planned extends Fault {
     private final Call.Kind kind;
     private final Effect effect;
     private int remaining;
 
     /** Plans it for an entity, or with null for all. */
-    public Planned(@Nullable EntityPath aim, Call.Kind kind, Effect effect, int count) {
+    Planned(@Nullable EntityPath aim, Call.Kind kind, Effect effect, int count) {
         super(aim);
         this.kind = kind;
         this.effect = effect;
@@ -26,6 +26,10 @@ public final class Planned extends Fault {
         }
         remaining--;
         return effect;
+    }
+
+    PlannedFault describe() {
+        return new PlannedFault(aim, kind, effect, remaining);
     }
 
     @Override

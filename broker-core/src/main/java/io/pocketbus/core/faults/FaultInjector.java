@@ -1,4 +1,4 @@
-package io.pocketbus.test.faults;
+package io.pocketbus.core.faults;
 
 import io.pocketbus.OperationTimeoutException;
 import io.pocketbus.ServiceBusConnectionException;
@@ -19,8 +19,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A namespace's faults. It never calls the engine while it holds its own monitor. */
-public final class Injector implements Interceptor {
+/**
+ * A namespace's faults. They reach every client, also those that exist already, and {@code bus.reset()} forgets them.
+ * Tests use {@code io.pocketbus.test.Faults}. It never calls the engine while it holds its own monitor.
+ */
+public final class FaultInjector implements Interceptor {
     private static final int LONGEST_LOG = 1_000;
     private static final int MOST_REPORTED = 20;
 
@@ -30,19 +33,63 @@ public final class Injector implements Interceptor {
     private final List<String> seeds = new ArrayList<>();
     private volatile @Nullable IdleWatch idleWatch;
 
-    /** Creates an injector with no faults. */
-    public Injector(Hooks hooks) {
+    private FaultInjector(Hooks hooks) {
         this.hooks = hooks;
     }
 
-    /** Adds a fault after the others. Planned faults go before chaos. */
-    public synchronized void add(Fault fault) {
-        if (fault instanceof Chaos chaos) {
-            seeds.add(chaos.announcement);
-            faults.add(fault);
-        } else {
-            faults.add((int) faults.stream().filter(Planned.class::isInstance).count(), fault);
+    /** Returns the namespace's faults. Ask anew for each use, since a reset replaces them. */
+    public static FaultInjector of(Hooks hooks) {
+        return (FaultInjector) hooks.install(() -> new FaultInjector(hooks));
+    }
+
+    /**
+     * Plans a fault in the next calls of a kind, to an entity or with null to any. It strikes after those planned
+     * earlier, and before chaos.
+     *
+     * @throws IllegalArgumentException if the count is not positive, or the fault could never strike
+     */
+    public synchronized void plan(@Nullable EntityPath aim, Call.Kind kind, Effect effect, int count) {
+        if (count < 1) {
+            throw new IllegalArgumentException("The count of faults must be at least 1, but was " + count + ".");
         }
+        if (kind == Call.Kind.COMMIT && aim != null) {
+            throw new IllegalArgumentException("A commit belongs to no entity. Plan its fault without on(entity).");
+        }
+        if (!effect.suits(kind)) {
+            throw new IllegalArgumentException(effect + " cannot strike " + kind + ", but only "
+                    + Stream.of(Call.Kind.values()).filter(effect::suits).toList() + ".");
+        }
+        faults.add(pending().size(), new Planned(aim, kind, effect, count));
+    }
+
+    /**
+     * From now on, gives each call to the entity, or with null to any, this chance of a fault that suits it.
+     *
+     * @return a line that tells how to get the same faults again
+     * @throws IllegalArgumentException if the probability is not between 0 and 1
+     */
+    public synchronized String chaos(@Nullable EntityPath aim, double probability, long seed) {
+        if (!(probability >= 0 && probability <= 1)) {
+            throw new IllegalArgumentException("The probability must be from 0 to 1, but was " + probability + ".");
+        }
+        Chaos chaos = new Chaos(aim, probability, seed);
+        faults.add(chaos);
+        seeds.add(chaos.announcement());
+        return chaos.announcement();
+    }
+
+    /** Returns the planned faults that have yet to strike, in order. */
+    public synchronized List<PlannedFault> pending() {
+        return faults.stream()
+                .filter(Planned.class::isInstance)
+                .map(fault -> ((Planned) fault).describe())
+                .toList();
+    }
+
+    /** As {@link #loseLocks(EntityPath)}, for every entity. */
+    public void loseLocks() {
+        hooks.administration().listQueues().forEach(queue -> loseLocks(EntityPath.parse(queue.name())));
+        hooks.administration().listTopics().forEach(topic -> loseLocks(EntityPath.parse(topic.name())));
     }
 
     /** Takes an entity's locks away, as a service update does. */
@@ -58,7 +105,7 @@ public final class Injector implements Interceptor {
     }
 
     /** Drops every connection. */
-    public void dropAll() {
+    public void dropConnections() {
         note("all connections were dropped");
         hooks.connections().forEach(Connection::drop);
     }

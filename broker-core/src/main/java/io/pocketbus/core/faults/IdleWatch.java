@@ -1,4 +1,4 @@
-package io.pocketbus.test.faults;
+package io.pocketbus.core.faults;
 
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.Scheduler;
@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Reports the connections that have had no traffic for ten minutes (LCK-10). */
+/** Reports the connections that have had no traffic for ten minutes, after which Azure closes them (LCK-10). */
 final class IdleWatch {
     private static final Duration LIMIT = Duration.ofMinutes(10);
 

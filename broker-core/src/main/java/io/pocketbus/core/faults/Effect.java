@@ -1,4 +1,4 @@
-package io.pocketbus.test.faults;
+package io.pocketbus.core.faults;
 
 import io.pocketbus.core.hooks.Call;
 
@@ -18,11 +18,15 @@ public enum Effect {
     }
 
     boolean suits(Call call) {
+        return suits(call.kind()) && !(this == LOST_COMPLETION && call.inTransaction());
+    }
+
+    boolean suits(Call.Kind kind) {
         return switch (this) {
             case SERVER_BUSY, TIMEOUT, CONNECTION -> true;
-            case LOST_ACKNOWLEDGEMENT -> call.kind() == Call.Kind.SEND;
-            case LOST_COMPLETION -> call.kind() == Call.Kind.COMPLETE && !call.inTransaction();
-            case LOST_LOCKS -> call.kind() == Call.Kind.COMPLETE || call.kind() == Call.Kind.RENEW_LOCK;
+            case LOST_ACKNOWLEDGEMENT -> kind == Call.Kind.SEND;
+            case LOST_COMPLETION -> kind == Call.Kind.COMPLETE;
+            case LOST_LOCKS -> kind == Call.Kind.COMPLETE || kind == Call.Kind.RENEW_LOCK;
         };
     }
 }

@@ -1,4 +1,4 @@
-package io.pocketbus.test.faults;
+package io.pocketbus.core.faults;
 
 import io.pocketbus.core.hooks.Call;
 import io.pocketbus.spi.EntityPath;
@@ -11,21 +11,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Strikes calls at random. */
-public final class Chaos extends Fault {
-    /** Tells how to get the same faults again. */
-    final String announcement;
-
+final class Chaos extends Fault {
     private final double probability;
     private final long seed;
     /** A sequence for each kind of call to each entity, so that how threads interleave does not change the faults. */
     private final Map<String, SplittableRandom> sequences = new HashMap<>();
 
     /** Plans it for an entity, or with null for all. */
-    public Chaos(@Nullable EntityPath aim, double probability, long seed, String announcement) {
+    Chaos(@Nullable EntityPath aim, double probability, long seed) {
         super(aim);
         this.probability = probability;
         this.seed = seed;
-        this.announcement = announcement;
+    }
+
+    /** Tells how to get the same faults again. */
+    String announcement() {
+        return "chaos: repeat it with chaos(" + probability + ", " + seed + "L)";
     }
 
     @Override

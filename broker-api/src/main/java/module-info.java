@@ -1,6 +1,6 @@
 /** Service Bus clients, messages and options, and the interface that a back end implements. */
 module io.pocketbus {
-    requires com.fasterxml.jackson.databind;
+    requires transitive com.fasterxml.jackson.databind;
     requires com.fasterxml.jackson.datatype.jsr310;
     requires java.xml;
     requires org.slf4j;

@@ -3,24 +3,34 @@ package io.pocketbus;
 import static java.util.Objects.requireNonNull;
 
 import io.pocketbus.internal.Arguments;
+import io.pocketbus.internal.processor.ProcessorSettings;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The settings that plain and session processors share. */
 public abstract sealed class AbstractProcessorOptions permits ProcessorOptions, SessionProcessorOptions {
-    final ProcessorHandler<MessageContext> onMessage;
-    final ProcessorHandler<ErrorContext> onError;
-    final @Nullable Executor executor;
-    final @Nullable String identifier;
+    private final ProcessorHandler<MessageContext> onMessage;
+    private final @Nullable ProcessorHandler<ErrorContext> onError;
+    private final @Nullable Executor executor;
+    private final @Nullable String identifier;
+    private final @Nullable Retry retry;
     private final ServiceBusReceiveMode receiveMode;
     private final boolean autoCompleteMessages;
     private final int prefetchCount;
     private final Duration maxAutoLockRenewalDuration;
 
     AbstractProcessorOptions(Builder<?> builder) {
-        onMessage = mandatory("onMessage", builder.onMessage);
-        onError = mandatory("onError", builder.onError);
+        if (builder.onMessage == null) {
+            throw new IllegalArgumentException("A processor needs a message handler, but onMessage was not set.");
+        }
+        if (builder.retry != null && builder.receiveMode != ServiceBusReceiveMode.PEEK_LOCK) {
+            throw new IllegalArgumentException("retry holds a message's lock, and in RECEIVE_AND_DELETE mode there is"
+                    + " none. Use PEEK_LOCK, or remove retry.");
+        }
+        onMessage = builder.onMessage;
+        onError = builder.onError;
+        retry = builder.retry;
         executor = builder.executor;
         identifier = builder.identifier;
         receiveMode = builder.receiveMode;
@@ -49,12 +59,13 @@ public abstract sealed class AbstractProcessorOptions permits ProcessorOptions, 
         return maxAutoLockRenewalDuration;
     }
 
-    private static <T> T mandatory(String name, @Nullable T handler) {
-        if (handler == null) {
-            throw new IllegalArgumentException(
-                    "A processor needs both handlers, so that no failure goes unseen, but " + name + " was not set.");
-        }
-        return handler;
+    /** Returns how a message whose handler threw is retried, or null if it is abandoned at once. */
+    public @Nullable Retry retry() {
+        return retry;
+    }
+
+    ProcessorSettings settings() {
+        return new ProcessorSettings(this, onMessage, onError, executor, identifier);
     }
 
     /**
@@ -68,6 +79,7 @@ public abstract sealed class AbstractProcessorOptions permits ProcessorOptions, 
         private @Nullable ProcessorHandler<ErrorContext> onError;
         private @Nullable Executor executor;
         private @Nullable String identifier;
+        private @Nullable Retry retry;
         private ServiceBusReceiveMode receiveMode = ServiceBusReceiveMode.PEEK_LOCK;
         private boolean autoCompleteMessages = true;
         private int prefetchCount;
@@ -81,9 +93,15 @@ public abstract sealed class AbstractProcessorOptions permits ProcessorOptions, 
             return self();
         }
 
-        /** Sets what is told of each failure. What it throws is only logged. Mandatory. */
+        /** Sets what is told of each failure. What it throws is only logged. By default, failures are logged. */
         public B onError(ProcessorHandler<ErrorContext> handler) {
             onError = requireNonNull(handler, "onError");
+            return self();
+        }
+
+        /** Has a message whose handler threw wait before it is delivered again. By default it comes back at once. */
+        public B retry(Retry value) {
+            retry = requireNonNull(value, "retry");
             return self();
         }
 

@@ -93,6 +93,22 @@ public final class AmqpDetails {
                 + Sizes.ofValue(values.footer);
     }
 
+    /** Returns the most heap that these details take beyond twice their size. */
+    long heapOverhead() {
+        return 128
+                + heapOverhead(values.annotations)
+                + heapOverhead(values.deliveryAnnotations)
+                + heapOverhead(values.footer);
+    }
+
+    private static long heapOverhead(Map<String, @Nullable Object> map) {
+        long overhead = 160;
+        for (Object value : map.values()) {
+            overhead += 136 + AmqpValues.heapOverhead(value);
+        }
+        return overhead;
+    }
+
     /** Builds {@link AmqpDetails}; each setter copies what it is given. */
     public static final class Builder {
         private @Nullable Boolean durable;
@@ -142,9 +158,9 @@ public final class AmqpDetails {
             return this;
         }
 
-        /** Sets the encoding applied to the body. */
+        /** Sets the encoding applied to the body, in ASCII. */
         public Builder contentEncoding(@Nullable String value) {
-            contentEncoding = value;
+            contentEncoding = AmqpValues.symbol("contentEncoding", value);
             return this;
         }
 
@@ -160,21 +176,21 @@ public final class AmqpDetails {
             return this;
         }
 
-        /** Replaces the message annotations. */
+        /** Replaces the message annotations, whose names must be ASCII. */
         public Builder annotations(Map<String, ? extends @Nullable Object> value) {
-            annotations = AmqpValues.copyMap("annotations", value);
+            annotations = AmqpValues.copySymbolMap("annotations", value);
             return this;
         }
 
-        /** Replaces the delivery annotations. */
+        /** Replaces the delivery annotations, whose names must be ASCII. */
         public Builder deliveryAnnotations(Map<String, ? extends @Nullable Object> value) {
-            deliveryAnnotations = AmqpValues.copyMap("deliveryAnnotations", value);
+            deliveryAnnotations = AmqpValues.copySymbolMap("deliveryAnnotations", value);
             return this;
         }
 
-        /** Replaces the footer. */
+        /** Replaces the footer, whose names must be ASCII. */
         public Builder footer(Map<String, ? extends @Nullable Object> value) {
-            footer = AmqpValues.copyMap("footer", value);
+            footer = AmqpValues.copySymbolMap("footer", value);
             return this;
         }
 

@@ -1,5 +1,6 @@
 package io.pocketbus;
 
+import io.pocketbus.spi.Sizes;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.time.Duration;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Which Java values a message can carry, and the copies that keep it immutable. */
 final class AmqpValues {
+    /** How many times its encoded size a list or map takes on the heap, where each item is an object. */
+    static final int STRUCTURE_FACTOR = 10;
+
     private static final int MAX_NESTING = 64;
 
     private AmqpValues() {}
@@ -42,6 +46,37 @@ final class AmqpValues {
         Map<String, @Nullable Object> copy = new LinkedHashMap<>();
         map.forEach((key, value) -> copy.put(key, copy(name, value)));
         return Collections.unmodifiableMap(copy);
+    }
+
+    /** As {@link #copyMap}, for a map whose names AMQP carries as symbols. */
+    static Map<String, @Nullable Object> copySymbolMap(String name, Map<String, ? extends @Nullable Object> map) {
+        map.keySet().forEach(key -> symbol("A name in " + name, key));
+        return copyMap(name, map);
+    }
+
+    /** Returns the text if AMQP can carry it as a symbol. Microsoft's SDKs turn other characters into question marks. */
+    static @Nullable String symbol(String name, @Nullable String text) {
+        for (int i = 0; text != null && i < text.length(); i++) {
+            if (text.charAt(i) > 127) {
+                throw new IllegalArgumentException(String.format(
+                        "%s must be ASCII, since AMQP carries it as a symbol, but has the character U+%04X."
+                                + " Percent-encode it, or move the text to an application property.",
+                        name, text.codePointAt(i)));
+            }
+        }
+        return text;
+    }
+
+    /** Returns the most heap that a value takes beyond twice its encoded size. */
+    static long heapOverhead(@Nullable Object value) {
+        if (value instanceof URI uri) {
+            // It keeps its text in several parts, some of them both raw and decoded.
+            return 400 + 4L * uri.toString().length();
+        }
+        if (value instanceof List<?> || value instanceof Map<?, ?>) {
+            return STRUCTURE_FACTOR * Sizes.ofValue(value);
+        }
+        return value instanceof BigDecimal || value instanceof OffsetDateTime ? 128 : 0;
     }
 
     static List<@Nullable Object> copyList(String name, List<? extends @Nullable Object> list) {

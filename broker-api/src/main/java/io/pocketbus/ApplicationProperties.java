@@ -4,11 +4,11 @@ import io.pocketbus.spi.Sizes;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -73,25 +73,22 @@ final class ApplicationProperties extends AbstractMap<String, @Nullable Object> 
         return size;
     }
 
+    /** Returns the most heap that the properties take beyond twice their size: two objects and two slots for each. */
+    static long heapOverhead(@Nullable Object[] slots) {
+        long overhead = 0;
+        for (int slot = 0; slot < slots.length; slot += 2) {
+            overhead += 88 + AmqpValues.heapOverhead(slots[slot + 1]);
+        }
+        return overhead;
+    }
+
     private static int find(@Nullable Object[] slots, int used, String name) {
         for (int slot = 0; slot < used; slot += 2) {
-            String other = nameAt(slots, slot);
-            if (name.length() == other.length() && !endsDifferently(name, other) && name.equalsIgnoreCase(other)) {
+            if (name.equalsIgnoreCase(nameAt(slots, slot))) {
                 return slot;
             }
         }
         return -1;
-    }
-
-    /** Rules out most names of equal length for far less than comparing them without case costs. */
-    private static boolean endsDifferently(String a, String b) {
-        int last = a.length() - 1;
-        if (last < 0) {
-            return false;
-        }
-        char x = a.charAt(last);
-        char y = b.charAt(last);
-        return (x | y) < 0x80 && (x | 0x20) != (y | 0x20);
     }
 
     private static String nameAt(@Nullable Object[] slots, int slot) {
@@ -105,7 +102,8 @@ final class ApplicationProperties extends AbstractMap<String, @Nullable Object> 
         private @Nullable Object[] slots;
         private int used;
         private boolean shared = true;
-        private @Nullable Map<Name, Integer> index;
+        /** The slot of each name, once there are many: searching for every one would take quadratic time. */
+        private @Nullable Map<String, Integer> index;
 
         Builder(@Nullable Object[] initial) {
             slots = initial;
@@ -115,7 +113,7 @@ final class ApplicationProperties extends AbstractMap<String, @Nullable Object> 
         void put(String name, @Nullable Object value) {
             int slot = used < MOST_SLOTS_TO_SCAN && index == null
                     ? find(slots, used, name)
-                    : Objects.requireNonNullElse(index().putIfAbsent(new Name(name), used), -1);
+                    : Objects.requireNonNullElse(index().putIfAbsent(name, used), -1);
             makeWritable(slot < 0 ? used + 2 : used);
             if (slot < 0) {
                 slot = used;
@@ -151,41 +149,14 @@ final class ApplicationProperties extends AbstractMap<String, @Nullable Object> 
             }
         }
 
-        private Map<Name, Integer> index() {
+        private Map<String, Integer> index() {
             if (index == null) {
-                index = new HashMap<>(4 * used);
+                index = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
                 for (int slot = 0; slot < used; slot += 2) {
-                    index.put(new Name(nameAt(slots, slot)), slot);
+                    index.put(nameAt(slots, slot), slot);
                 }
             }
             return index;
-        }
-    }
-
-    private record Name(String text) implements Comparable<Name> {
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Name that && text.equalsIgnoreCase(that.text);
-        }
-
-        @Override
-        public int hashCode() {
-            int hash = 0;
-            for (int i = 0; i < text.length(); ) {
-                int codePoint = text.codePointAt(i);
-                hash = 31 * hash + (fold(codePoint) | 0x20);
-                i += Character.charCount(codePoint);
-            }
-            return hash;
-        }
-
-        private static int fold(int codePoint) {
-            return codePoint < 0x80 ? codePoint : Character.toLowerCase(Character.toUpperCase(codePoint));
-        }
-
-        @Override
-        public int compareTo(Name other) {
-            return text.compareToIgnoreCase(other.text);
         }
     }
 }

@@ -3,6 +3,7 @@ package io.pocketbus;
 import static java.util.Objects.requireNonNull;
 
 import io.pocketbus.internal.Arguments;
+import io.pocketbus.internal.LockKeeper;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -96,41 +97,43 @@ public final class AutoLockRenewer implements AutoCloseable {
     }
 
     private final class Registration extends LockKeeper {
+        private final ServiceBusReceiver receiver;
         private final FailureHandler handler;
 
         Registration(ServiceBusReceiver receiver, FailureHandler handler) {
-            super(receiver);
+            super(receiver.scheduler());
+            this.receiver = receiver;
             this.handler = handler;
         }
 
         void keep(Renewable renewable, Duration allowance) {
             receiver.lockKeepers.add(this);
             renewable.keepWith(this);
-            watch(renewable, allowance);
+            watch(new ReceiverLock(receiver, renewable), allowance);
             if (renewable.lockedUntil() == null || !isWanted()) {
                 stop();
             }
         }
 
         @Override
-        boolean isWanted() {
-            return !closed && super.isWanted();
+        protected boolean isWanted() {
+            return !closed && !receiver.isClosed();
         }
 
         /** Receiving reads no clock, so the time of receipt is worked out from the first lock. */
         @Override
-        Instant allowanceStart(Renewable target, Instant watchedSince, Duration lockDuration) {
+        protected Instant allowanceStart(Renewable target, Instant watchedSince, Duration lockDuration) {
             Instant receipt = target.firstLockEnd().minus(lockDuration);
             return receipt.isBefore(watchedSince) ? receipt : watchedSince;
         }
 
         @Override
-        void renewalFailed(Renewable target, AutoLockRenewFailedException failure) {
+        protected void renewalFailed(Renewable target, AutoLockRenewFailedException failure) {
             handler.onLockRenewFailure(target, failure);
         }
 
         @Override
-        void ended() {
+        protected void ended() {
             receiver.lockKeepers.remove(this);
         }
     }

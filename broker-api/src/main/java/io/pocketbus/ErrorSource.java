@@ -8,7 +8,7 @@ public enum ErrorSource {
     USER_CALLBACK,
     /** Completing a message after its handler returned. */
     COMPLETE,
-    /** Abandoning a message after its handler threw. */
+    /** Abandoning or dead-lettering a message after its handler threw. */
     ABANDON,
     /** Renewing the lock of a message or a session. */
     RENEW_LOCK,

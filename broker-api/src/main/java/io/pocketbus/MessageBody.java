@@ -16,9 +16,14 @@ final class MessageBody {
     /** A {@code byte[]} for the usual single data section, else the list of sections or the value. */
     private final @Nullable Object content;
 
+    private final int size;
+
     private MessageBody(AmqpMessageBodyType type, @Nullable Object content) {
         this.type = type;
         this.content = content;
+        size = content instanceof byte[] bytes
+                ? bytes.length
+                : (int) Math.min(Sizes.ofValue(content), Integer.MAX_VALUE);
     }
 
     static MessageBody owning(byte[] bytes) {
@@ -44,7 +49,20 @@ final class MessageBody {
     }
 
     long sizeInBytes() {
-        return content instanceof byte[] bytes ? bytes.length : Sizes.ofValue(content);
+        return size;
+    }
+
+    /** Returns the most heap that the body takes, beyond the objects that every message has. */
+    long heapSize() {
+        if (content instanceof byte[]) {
+            return size;
+        }
+        if (content instanceof String) {
+            return 2L * size;
+        }
+        return type == AmqpMessageBodyType.DATA && content instanceof List<?> sections
+                ? size + 32L * sections.size()
+                : (long) AmqpValues.STRUCTURE_FACTOR * size;
     }
 
     /** Returns the body as bytes, which the caller must not change or hand out. */

@@ -1,15 +1,15 @@
 package io.pocketbus;
 
-import io.pocketbus.internal.WorkerGroup;
+import io.pocketbus.internal.Stoppable;
 import org.jspecify.annotations.Nullable;
 
 /** What a processor's message handler is given. A message that the handler settles is left alone by the processor. */
 public final class MessageContext {
     private final ServiceBusReceivedMessage message;
     private final ServiceBusReceiver receiver;
-    private final WorkerGroup workers;
+    private final Stoppable workers;
 
-    MessageContext(ServiceBusReceivedMessage message, ServiceBusReceiver receiver, WorkerGroup workers) {
+    MessageContext(ServiceBusReceivedMessage message, ServiceBusReceiver receiver, Stoppable workers) {
         this.message = message;
         this.receiver = receiver;
         this.workers = workers;

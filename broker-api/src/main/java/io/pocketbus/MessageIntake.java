@@ -56,6 +56,11 @@ final class MessageIntake extends Handover<List<Delivery>, List<ServiceBusReceiv
     }
 
     @Override
+    protected boolean canGiveBack() {
+        return receiver.client.connection().canRelease();
+    }
+
+    @Override
     protected List<ServiceBusReceivedMessage> timedOut() {
         return List.of();
     }

@@ -61,9 +61,13 @@ final class OpenHandles {
         return CompletableFuture.allOf(ends.toArray(new CompletableFuture<?>[0]));
     }
 
+    /** Tells the processors that nobody waits for their handlers any longer. */
+    void outOfTime() {
+        snapshot().forEach(Handle::outOfTime);
+    }
+
     /** Closes every handle, and tells whether this call was the one to do so. */
     boolean close() {
-
         synchronized (this) {
             if (closed) {
                 return false;
@@ -124,6 +128,9 @@ final class OpenHandles {
         CompletableFuture<?> beginClosing() {
             return CompletableFuture.completedFuture(null);
         }
+
+        /** Cuts the present work short, because the time for closing has run out. */
+        void outOfTime() {}
 
         /** Closes without waiting. */
         abstract void closeNow();

@@ -1,9 +1,16 @@
 package io.pocketbus;
 
 import io.pocketbus.internal.Access;
+import io.pocketbus.internal.RenewableLock;
+import io.pocketbus.internal.Stoppable;
 import io.pocketbus.spi.Connection;
+import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.ReceiverLink;
+import io.pocketbus.spi.Settlement;
+import org.jspecify.annotations.Nullable;
 
-/** Lends this package's plumbing to the rest of the module. {@link Access#get} finds it by name. */
+/** Lends this package's plumbing to the rest of the module. {@link Access#INSTANCE} finds it by name. */
 final class PackageAccess implements Access {
     @Override
     public ServiceBusClient newClient(Connection connection, ClientOptions options) {
@@ -21,6 +28,16 @@ final class PackageAccess implements Access {
     }
 
     @Override
+    public int heapOverhead(ServiceBusMessage message) {
+        return message.heapOverhead();
+    }
+
+    @Override
+    public long bodyHeapSize(ServiceBusMessage message) {
+        return message.bodyHeapSize();
+    }
+
+    @Override
     public void setEncodedSize(ServiceBusMessage.Builder message, int bytes) {
         message.encodedSize(bytes);
     }
@@ -33,5 +50,53 @@ final class PackageAccess implements Access {
     @Override
     public void shareBody(ServiceBusMessage from, ServiceBusMessage.Builder to) {
         to.sharedBody(from.sharedBody());
+    }
+
+    @Override
+    public ServiceBusReceiver newReceiver(
+            ServiceBusClient client, EntityPath path, ReceiverLink link, ReceiverOptions options) {
+        return new ServiceBusReceiver(client, path, link, options);
+    }
+
+    @Override
+    public void closeWithoutWaiting(ServiceBusReceiver receiver) {
+        receiver.closeNow();
+    }
+
+    @Override
+    public RenewableLock lockOf(ServiceBusReceiver receiver, Renewable target) {
+        return new ReceiverLock(receiver, target);
+    }
+
+    @Override
+    public ServiceBusReceivedMessage newMessage(Delivery delivery, ServiceBusReceiveMode mode) {
+        return new ServiceBusReceivedMessage(delivery, mode);
+    }
+
+    @Override
+    public Delivery deliveryOf(ServiceBusReceivedMessage message) {
+        return message.delivery();
+    }
+
+    @Override
+    public Settlement.@Nullable Outcome outcomeOf(ServiceBusReceivedMessage message) {
+        return message.outcome();
+    }
+
+    @Override
+    public boolean rollBackUncommitted(ServiceBusReceivedMessage message) {
+        return message.rollBackUncommitted();
+    }
+
+    @Override
+    public MessageContext newMessageContext(
+            ServiceBusReceivedMessage message, ServiceBusReceiver receiver, Stoppable workers) {
+        return new MessageContext(message, receiver, workers);
+    }
+
+    @Override
+    public ErrorContext newErrorContext(
+            Throwable failure, ErrorSource source, String entityPath, @Nullable ServiceBusReceivedMessage message) {
+        return new ErrorContext(failure, source, entityPath, message);
     }
 }

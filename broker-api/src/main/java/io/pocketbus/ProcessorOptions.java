@@ -53,7 +53,7 @@ public final class ProcessorOptions extends AbstractProcessorOptions {
         /**
          * Returns the options.
          *
-         * @throws IllegalArgumentException if a handler is missing
+         * @throws IllegalArgumentException if there is no message handler, or a retry in receive-and-delete mode
          */
         public ProcessorOptions build() {
             return new ProcessorOptions(this);

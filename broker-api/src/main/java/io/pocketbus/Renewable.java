@@ -1,5 +1,6 @@
 package io.pocketbus;
 
+import io.pocketbus.internal.LockKeeper;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -2,15 +2,21 @@ package io.pocketbus;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pocketbus.internal.Arguments;
 import io.pocketbus.internal.Backends;
 import io.pocketbus.internal.Calls;
 import io.pocketbus.internal.PrefetchingLink;
+import io.pocketbus.internal.processor.MessagePump;
+import io.pocketbus.internal.processor.Pump;
+import io.pocketbus.internal.processor.SessionPump;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * thread-safe, as they are.
  *
  * <p>Throughout the clients, a bad argument throws {@link IllegalArgumentException}, a closed handle {@link
- * IllegalStateException}, and the broker's refusal a {@link ServiceBusException}. A method whose name ends in {@code
+ * ClosedException}, and the broker's refusal a {@link ServiceBusException}. A method whose name ends in {@code
  * Async} throws the first two as well, and reports the broker's refusal through its future.
  */
 public final class ServiceBusClient implements AutoCloseable {
@@ -31,6 +37,9 @@ public final class ServiceBusClient implements AutoCloseable {
         this.connection = requireNonNull(connection, "connection");
         this.options = requireNonNull(options, "options");
         this.onlyEntity = onlyEntity;
+        if (options.crossEntityTransactions()) {
+            connection.useCrossEntityTransactions();
+        }
     }
 
     /**
@@ -178,17 +187,22 @@ public final class ServiceBusClient implements AutoCloseable {
      */
     @Override
     public void close() {
-        CompletableFuture<?> processorsEnded = handles.beginClosing();
-        try {
-            // Running handlers may still use the client, so it stays open for them.
+        closeAfter(processorsEnded -> {
             ServiceBusProcessor.awaitOutsideHandlers(processorsEnded);
-        } finally {
-            if (handles.close()) {
-                // A handler that closes its own client still has a message to settle.
-                Calls.afterwards(processorsEnded, connection.scheduler(), connection::close);
-            }
-        }
-        awaitClosedLinks();
+            return true;
+        });
+    }
+
+    /**
+     * Closes as {@link #close()} does, but waits for the running handlers only this long, on the real clock. Those that
+     * are still running then are interrupted; see {@link ServiceBusProcessor#close(Duration)}. No message is lost.
+     *
+     * @return whether every handler had ended in time
+     */
+    public boolean close(Duration timeout) {
+        Arguments.notNegative("timeout", timeout);
+        return closeAfter(processorsEnded ->
+                ServiceBusProcessor.awaitOutsideHandlers(processorsEnded, timeout, handles::outOfTime));
     }
 
     @Override
@@ -207,6 +221,23 @@ public final class ServiceBusClient implements AutoCloseable {
 
     OpenHandles handles() {
         return handles;
+    }
+
+    /** Stops the processors, lets {@code wait} wait for them, closes the rest, and returns what {@code wait} did. */
+    private boolean closeAfter(Predicate<CompletableFuture<?>> wait) {
+        CompletableFuture<?> processorsEnded = handles.beginClosing();
+        boolean ended;
+        try {
+            // Running handlers may still use the client, so it stays open for them.
+            ended = wait.test(processorsEnded);
+        } finally {
+            if (handles.close()) {
+                // A handler that was not waited for still has a message to settle or give back.
+                Calls.afterwards(processorsEnded, connection.scheduler(), connection::close);
+            }
+        }
+        awaitClosedLinks();
+        return ended;
     }
 
     private ServiceBusSender openSender(EntityPath path, @Nullable String identifier) {
@@ -231,7 +262,7 @@ public final class ServiceBusClient implements AutoCloseable {
     ServiceBusReceiver adopt(EntityPath path, ReceiverLink link, ReceiverOptions options) {
         ReceiverLink source = options.prefetchCount() == 0
                 ? link
-                : new PrefetchingLink(link, options.prefetchCount(), connection.scheduler());
+                : new PrefetchingLink(link, options.receiveMode(), options.prefetchCount(), connection.scheduler());
         ServiceBusReceiver receiver = new ServiceBusReceiver(this, path, source, options);
         AutoLockRenewer renewer = options.autoLockRenewer();
         ServiceBusSession session = receiver.session();
@@ -243,12 +274,14 @@ public final class ServiceBusClient implements AutoCloseable {
     }
 
     private ServiceBusProcessor processor(EntityPath path, ProcessorOptions options) {
-        return handles.hold(
-                new ServiceBusProcessor(new MessagePump(this, withSubQueue(path, options.subQueue()), options)));
+        Pump pump = new MessagePump(this, withSubQueue(path, options.subQueue()), options.settings());
+        return handles.hold(new ServiceBusProcessor(this, pump, options.maxConcurrentCalls()));
     }
 
     private ServiceBusProcessor processor(EntityPath path, SessionProcessorOptions options) {
-        return handles.hold(new ServiceBusProcessor(new SessionPump(this, path, options)));
+        Pump pump = new SessionPump(
+                this, path, options.settings(), options.onSessionInitializing, options.onSessionClosing);
+        return handles.hold(new ServiceBusProcessor(this, pump, options.maxConcurrentSessions()));
     }
 
     private List<String> listSessions(EntityPath path, @Nullable Instant stateUpdatedAfter) {

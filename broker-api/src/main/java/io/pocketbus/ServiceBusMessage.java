@@ -2,7 +2,11 @@ package io.pocketbus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.pocketbus.internal.json.JsonBodies;
 import io.pocketbus.spi.Sizes;
+import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,6 +46,7 @@ public final class ServiceBusMessage {
     private final @Nullable AmqpDetails amqp;
     private final int propertiesSize;
     private final int size;
+    private final int heapOverhead;
 
     private ServiceBusMessage(Builder builder) {
         body = builder.body;
@@ -66,6 +71,9 @@ public final class ServiceBusMessage {
                 ? builder.encodedSize
                 : (int) Math.min(measured + body.sizeInBytes(), Integer.MAX_VALUE);
         propertiesSize = (int) Math.min(measured, size);
+        heapOverhead = (int) Math.min(
+                ApplicationProperties.heapOverhead(properties) + (amqp == null ? 0 : amqp.heapOverhead()),
+                Integer.MAX_VALUE);
     }
 
     /** Returns a message whose body is the text in UTF-8. */
@@ -78,9 +86,14 @@ public final class ServiceBusMessage {
         return builder().body(bytes).build();
     }
 
-    /** Returns a message whose body is the value as JSON; see {@link Builder#jsonBody}. */
+    /** Returns a message whose body is the value as JSON; see {@link Builder#jsonBody(Object)}. */
     public static ServiceBusMessage ofJson(Object value) {
         return builder().jsonBody(value).build();
+    }
+
+    /** Returns a message whose body is the value as your own mapper writes it. */
+    public static ServiceBusMessage ofJson(Object value, ObjectMapper mapper) {
+        return builder().jsonBody(value, mapper).build();
     }
 
     /** Starts an empty message. */
@@ -132,12 +145,33 @@ public final class ServiceBusMessage {
     }
 
     /**
-     * Reads the body as JSON, ignoring fields that the type lacks.
+     * Reads the body as JSON. Names match in any case, and fields that the type lacks are ignored. Where the type leaves
+     * it open, as in a {@code Map}, a number with a fraction is a {@code BigDecimal}, so that it stays exact.
      *
-     * @throws IllegalArgumentException if the body is not JSON of that type
+     * @throws IllegalArgumentException if the body is not JSON of that type, if it has fields and the type has none of
+     *     them, or if a number does not fit its field
      */
     public <T> T bodyAsJson(Class<T> type) {
-        return JsonBodies.read(body.sharedBytes(), type, messageId());
+        return readJson(type, null);
+    }
+
+    /** As {@link #bodyAsJson(Class)}, for a generic type: {@code bodyAsJson(new TypeReference<List<Order>>() {})}. */
+    public <T> T bodyAsJson(TypeReference<T> type) {
+        return readJson(type.getType(), null);
+    }
+
+    /**
+     * Reads the body with your own mapper, whose settings alone decide what is accepted.
+     *
+     * @throws IllegalArgumentException if the mapper refuses the body, or reads it as null
+     */
+    public <T> T bodyAsJson(Class<T> type, ObjectMapper mapper) {
+        return readJson(type, Objects.requireNonNull(mapper, "mapper"));
+    }
+
+    /** As {@link #bodyAsJson(Class, ObjectMapper)}, for a generic type. */
+    public <T> T bodyAsJson(TypeReference<T> type, ObjectMapper mapper) {
+        return readJson(type.getType(), Objects.requireNonNull(mapper, "mapper"));
     }
 
     /** Returns the sections of a {@link AmqpMessageBodyType#DATA} body. */
@@ -239,10 +273,23 @@ public final class ServiceBusMessage {
         return body;
     }
 
+    int heapOverhead() {
+        return heapOverhead;
+    }
+
+    long bodyHeapSize() {
+        return body.heapSize();
+    }
+
     /** Names the message without showing its body or properties. */
     @Override
     public String toString() {
         return "ServiceBusMessage[messageId=" + messageId() + ", " + size + " bytes]";
+    }
+
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Each caller passes the type that T stands for.
+    private <T> T readJson(Type type, @Nullable ObjectMapper mapper) {
+        return (T) JsonBodies.read(body.sharedBytes(), type, mapper, messageId());
     }
 
     private long measureProperties() {
@@ -298,11 +345,21 @@ public final class ServiceBusMessage {
 
         /** Sets the body to the value as JSON, with times in ISO 8601, and the content type if it is unset. */
         public Builder jsonBody(Object value) {
-            body = MessageBody.owning(JsonBodies.write(Objects.requireNonNull(value, "value")));
+            return json(JsonBodies.write(Objects.requireNonNull(value, "value"), null));
+        }
+
+        /** Sets the body to the value as your own mapper writes it, and the content type if it is unset. */
+        public Builder jsonBody(Object value, ObjectMapper mapper) {
+            return json(
+                    JsonBodies.write(Objects.requireNonNull(value, "value"), Objects.requireNonNull(mapper, "mapper")));
+        }
+
+        private Builder json(byte[] bytes) {
+            body = MessageBody.owning(bytes);
             return contentType == null ? contentType("application/json") : this;
         }
 
-        /** Sets the body to several AMQP data sections. */
+        /** Sets the body to several AMQP data sections, or to none for a message without a body. */
         public Builder dataBody(List<byte[]> sections) {
             body = MessageBody.ofData(sections);
             return this;
@@ -360,9 +417,9 @@ public final class ServiceBusMessage {
             return this;
         }
 
-        /** Sets the media type of the body. */
+        /** Sets the media type of the body, in ASCII. */
         public Builder contentType(@Nullable String value) {
-            contentType = value;
+            contentType = AmqpValues.symbol("contentType", value);
             return this;
         }
 

@@ -2,31 +2,42 @@ package io.pocketbus;
 
 import io.pocketbus.internal.Arguments;
 import io.pocketbus.internal.Calls;
-import io.pocketbus.internal.Worker;
-import io.pocketbus.internal.WorkerGroup;
+import io.pocketbus.internal.processor.Pump;
+import io.pocketbus.internal.processor.Run;
+import io.pocketbus.spi.Handlers;
 import io.pocketbus.spi.Scheduler;
-import java.util.Objects;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Owns the receive loop: it calls a handler for each message, renews the lock while the handler runs, completes the
- * message after a normal return and abandons it after an exception. It is thread-safe.
+ * message after a normal return and abandons it after an exception, at once or after a {@link Retry}'s pause. It is
+ * thread-safe.
  *
  * <p>Once started, it keeps the JVM alive until it is stopped, or its client or namespace is closed. No failure stops
  * it: each goes to the error handler, and one in receiving is followed by a pause of up to 30 seconds.
  */
 public final class ServiceBusProcessor extends OpenHandles.Handle implements AutoCloseable {
     private final Object lifecycle = new Object();
+    private final ServiceBusClient client;
+    private final Scheduler scheduler;
     private final Pump pump;
-    private @Nullable WorkerGroup workers;
+    /** Completes if a close runs out of time, after which nobody waits for the handlers. */
+    private final CompletableFuture<Boolean> timedOut = new CompletableFuture<>();
+
+    private int concurrency;
+    private @Nullable Run run;
     /** Completes when every run so far has ended. */
     private CompletableFuture<Void> stopped = CompletableFuture.completedFuture(null);
 
     private boolean closed;
 
-    ServiceBusProcessor(Pump pump) {
+    ServiceBusProcessor(ServiceBusClient client, Pump pump, int concurrency) {
+        this.client = client;
         this.pump = pump;
+        this.concurrency = concurrency;
+        scheduler = client.connection().scheduler();
     }
 
     /**
@@ -42,12 +53,10 @@ public final class ServiceBusProcessor extends OpenHandles.Handle implements Aut
             if (isRunning()) {
                 throw new IllegalStateException(this + " is already running.");
             }
-            pump.open();
-            WorkerGroup run = new WorkerGroup();
+            Run started = pump.newRun();
             CompletableFuture<Boolean> ended = new CompletableFuture<>();
-            Scheduler.Cancellable shutdownHook = pump.scheduler.onShutdown(run::stop);
-            // The last worker to leave completes this future, so its callback is outside the back end.
-            Calls.whenDone(run.finished(), () -> {
+            Scheduler.Cancellable shutdownHook = scheduler.onShutdown(started::stop);
+            Calls.whenDone(started.finished(), () -> {
                 try {
                     shutdownHook.cancel();
                     pump.afterRun();
@@ -55,48 +64,64 @@ public final class ServiceBusProcessor extends OpenHandles.Handle implements Aut
                     ended.complete(true);
                 }
             });
-            workers = run;
+            run = started;
             stopped = CompletableFuture.allOf(stopped, ended);
-            keepJvmAliveUntil(ended);
-            pump.staff(run);
+            keepJvmAliveUntil(orTimedOut(ended));
+            pump.staff(started, concurrency);
         }
     }
 
     /**
      * Stops taking messages, and waits until the running handlers have returned and their messages are settled. What
-     * was fetched but not handled goes back uncounted. Inside a handler it does not wait, since that could never end.
+     * was fetched but not handled goes back uncounted, and what waits for a retry is abandoned at once. Inside a handler
+     * it does not wait, since that could never end.
      *
      * @throws ServiceBusException if the thread is interrupted; the processor still stops
      */
     public void stop() {
-        awaitOutsideHandlers(requestStop());
+        awaitOutsideHandlers(orTimedOut(requestStop()));
     }
 
     /** As {@link #stop()}, without blocking. */
     public CompletableFuture<Void> stopAsync() {
-        return Calls.async(pump.scheduler, this::requestStop);
+        return Calls.async(scheduler, this::requestStop);
     }
 
     /** Stops as {@link #stop()} does, for good. Closing twice is harmless. */
     @Override
     public void close() {
-        awaitOutsideHandlers(beginClosing());
-        pump.client.awaitClosedLinks();
+        awaitOutsideHandlers(orTimedOut(beginClosing()));
+        client.awaitClosedLinks();
+    }
+
+    /**
+     * Closes as {@link #close()} does, but waits for the running handlers only this long, on the real clock. Those that
+     * are still running then are interrupted, and their locks are no longer renewed. Unless such a handler settles its
+     * message itself, the message goes back uncounted when the handler ends, even if it returns normally.
+     *
+     * @return whether every handler had ended in time; false inside a handler, where it neither waits nor interrupts
+     * @throws ServiceBusException if the thread is interrupted; the processor still stops
+     */
+    public boolean close(Duration timeout) {
+        Arguments.notNegative("timeout", timeout);
+        boolean ended = awaitOutsideHandlers(beginClosing(), timeout, this::outOfTime);
+        client.awaitClosedLinks();
+        return ended;
     }
 
     /** Tells whether the processor is started and has not been told to stop. */
     public boolean isRunning() {
         synchronized (lifecycle) {
-            return workers != null && !workers.isStopping();
+            return run != null && !run.isStopping();
         }
     }
 
     /** Changes {@code maxConcurrentCalls} or, on a session processor, {@code maxConcurrentSessions}, even while running. */
     public void updateConcurrency(int concurrency) {
         synchronized (lifecycle) {
-            pump.concurrency = Arguments.atLeast("concurrency", 1, concurrency);
-            if (workers != null) {
-                pump.staff(workers);
+            this.concurrency = Arguments.atLeast("concurrency", 1, concurrency);
+            if (run != null) {
+                pump.staff(run, concurrency);
             }
         }
     }
@@ -110,12 +135,12 @@ public final class ServiceBusProcessor extends OpenHandles.Handle implements Aut
 
     /** Returns the path of what is read. */
     public String entityPath() {
-        return pump.path.toString();
+        return pump.path().toString();
     }
 
     /** Returns the name that was chosen for this processor, or else the entity's path. */
     public String identifier() {
-        return Objects.requireNonNullElse(pump.options.identifier, entityPath());
+        return pump.identifier();
     }
 
     @Override
@@ -123,11 +148,23 @@ public final class ServiceBusProcessor extends OpenHandles.Handle implements Aut
         return "ServiceBusProcessor[" + identifier() + "]";
     }
 
-    /** Waits for a processor's end, unless this thread may be one of those that have to finish first. */
+    /** Waits for processors to end, unless this thread may be one of those that have to finish first. */
     static void awaitOutsideHandlers(CompletableFuture<?> end) {
-        if (!Worker.isRunningHere()) {
+        if (!Handlers.isRunningOnThisThread()) {
             Calls.await(end);
         }
+    }
+
+    /** As {@link #awaitOutsideHandlers(CompletableFuture)}, with a limit. Tells whether they ended. */
+    static boolean awaitOutsideHandlers(CompletableFuture<?> end, Duration timeout, Runnable outOfTime) {
+        if (Handlers.isRunningOnThisThread()) {
+            return end.isDone();
+        }
+        boolean ended = Calls.await(end, timeout);
+        if (!ended) {
+            outOfTime.run();
+        }
+        return ended;
     }
 
     @Override
@@ -139,13 +176,20 @@ public final class ServiceBusProcessor extends OpenHandles.Handle implements Aut
     }
 
     @Override
+    void outOfTime() {
+        pump.interruptHandlers();
+        client.handles().remove(this);
+        timedOut.complete(true);
+    }
+
+    @Override
     void closeNow() {
         synchronized (lifecycle) {
             if (!closed) {
                 closed = true;
                 stopped = requestStop().thenRun(() -> {
                     pump.close();
-                    pump.client.handles().remove(this);
+                    client.handles().remove(this);
                 });
             }
         }
@@ -153,11 +197,15 @@ public final class ServiceBusProcessor extends OpenHandles.Handle implements Aut
 
     private CompletableFuture<Void> requestStop() {
         synchronized (lifecycle) {
-            if (workers != null) {
-                workers.stop();
+            if (run != null) {
+                run.stop();
             }
             return stopped;
         }
+    }
+
+    private CompletableFuture<?> orTimedOut(CompletableFuture<?> end) {
+        return CompletableFuture.anyOf(end, timedOut);
     }
 
     /** Handlers run on daemon threads, and an idle processor has none at all. */

@@ -1,6 +1,9 @@
 package io.pocketbus;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.pocketbus.spi.Delivery;
+import io.pocketbus.spi.Settlement.Outcome;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,7 +20,11 @@ public final class ServiceBusReceivedMessage extends Renewable {
     /** Null for a peeked message. */
     private final @Nullable ServiceBusReceiveMode mode;
 
-    private volatile boolean settled;
+    /** Null until the message is settled. */
+    private volatile @Nullable Outcome outcome;
+    /** The latest transaction that was asked to settle the message. */
+    private volatile @Nullable ServiceBusTransaction transaction;
+
     private volatile @Nullable Instant renewedUntil;
 
     ServiceBusReceivedMessage(Delivery delivery, @Nullable ServiceBusReceiveMode mode) {
@@ -53,9 +60,24 @@ public final class ServiceBusReceivedMessage extends Renewable {
         return content().bodyAsString();
     }
 
-    /** Reads the body as JSON; see {@link ServiceBusMessage#bodyAsJson}. */
+    /** Reads the body as JSON; see {@link ServiceBusMessage#bodyAsJson(Class)}. */
     public <T> T bodyAsJson(Class<T> type) {
         return content().bodyAsJson(type);
+    }
+
+    /** Reads the body as JSON of a generic type; see {@link ServiceBusMessage#bodyAsJson(TypeReference)}. */
+    public <T> T bodyAsJson(TypeReference<T> type) {
+        return content().bodyAsJson(type);
+    }
+
+    /** Reads the body with your own mapper; see {@link ServiceBusMessage#bodyAsJson(Class, ObjectMapper)}. */
+    public <T> T bodyAsJson(Class<T> type, ObjectMapper mapper) {
+        return content().bodyAsJson(type, mapper);
+    }
+
+    /** Reads the body as a generic type with your own mapper. */
+    public <T> T bodyAsJson(TypeReference<T> type, ObjectMapper mapper) {
+        return content().bodyAsJson(type, mapper);
     }
 
     /** Returns the sections of a {@link AmqpMessageBodyType#DATA} body. */
@@ -175,13 +197,13 @@ public final class ServiceBusReceivedMessage extends Renewable {
 
     /** Returns the lock's token; null if the message was peeked or deleted on receipt, and once it is settled. */
     public @Nullable UUID lockToken() {
-        return settled ? null : delivery.lockToken();
+        return outcome != null ? null : delivery.lockToken();
     }
 
     /** Returns when the lock ends; null when {@link #lockToken()} is, and in a session, whose lock covers it. */
     @Override
     public @Nullable Instant lockedUntil() {
-        if (settled) {
+        if (outcome != null) {
             return null;
         }
         Instant renewed = renewedUntil;
@@ -210,7 +232,7 @@ public final class ServiceBusReceivedMessage extends Renewable {
                 + ", deliveryCount=" + deliveryCount() + "]";
     }
 
-    /** Returns the delivery, after checking that there is a lock to settle or renew (PEEK-1, SET-6, SET-7). */
+    /** Returns the delivery, after checking that there is a lock to settle or renew. */
     Delivery lockedDelivery() {
         if (mode != ServiceBusReceiveMode.PEEK_LOCK) {
             throw new IllegalStateException(
@@ -219,19 +241,36 @@ public final class ServiceBusReceivedMessage extends Renewable {
                             : "A message received in RECEIVE_AND_DELETE mode is already gone from the broker, so it"
                                     + " cannot be settled or renewed. Use PEEK_LOCK to settle messages yourself.");
         }
-        if (settled) {
+        if (outcome != null) {
             throw new MessageAlreadySettledException("Message '" + messageId() + "' is already settled. Each delivery"
                     + " is completed, abandoned, deferred or dead-lettered once; receive the message again to go on.");
         }
         return delivery;
     }
 
-    boolean awaitsSettlement() {
-        return mode == ServiceBusReceiveMode.PEEK_LOCK && !settled;
+    @Nullable
+    Outcome outcome() {
+        return outcome;
     }
 
-    void markSettled() {
-        settled = true;
+    void enlistIn(ServiceBusTransaction settling) {
+        transaction = settling;
+    }
+
+    /** Tells whether it was settled in a transaction that did not commit, after rolling that back if it is open. */
+    boolean rollBackUncommitted() {
+        ServiceBusTransaction settling = transaction;
+        if (settling == null || outcome != null || mode != ServiceBusReceiveMode.PEEK_LOCK) {
+            return false;
+        }
+        transaction = null;
+        settling.conclude();
+        return outcome == null;
+    }
+
+    void markSettled(Outcome how) {
+        outcome = how;
+        transaction = null;
         stopKeeping();
     }
 

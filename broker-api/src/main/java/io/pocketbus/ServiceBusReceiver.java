@@ -1,15 +1,21 @@
 package io.pocketbus;
 
+import static java.util.Objects.requireNonNull;
+
 import io.pocketbus.internal.Arguments;
 import io.pocketbus.internal.Calls;
 import io.pocketbus.internal.Handover;
+import io.pocketbus.internal.LockKeeper;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
+import io.pocketbus.spi.SessionLock;
+import io.pocketbus.spi.Settlement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A wait ends when its time has passed on the real clock or on the namespace's, whichever is first. An interrupt
  * ends it with a {@link ServiceBusException}, leaves the thread's flag set and loses no message. Closing the receiver
- * ends it with an {@link IllegalStateException}.
+ * ends it with a {@link ClosedException}.
  *
  * <p>Settling a message, or renewing its lock, may fail with:
  *
@@ -30,17 +36,26 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link IllegalStateException}, if the message was peeked or deleted on receipt.
  * </ul>
  */
-public final class ServiceBusReceiver extends MessageSettler implements Iterable<ServiceBusReceivedMessage> {
+public final class ServiceBusReceiver extends EntityHandle implements Iterable<ServiceBusReceivedMessage> {
+    private static final int PURGE_BATCH = 500;
+
+    final ReceiverLink link;
     final MessageIntake intake;
     /** The automatic renewals that end when this receiver closes. */
     final Set<LockKeeper> lockKeepers = ConcurrentHashMap.newKeySet();
 
     private final ReceiverOptions options;
+    private final @Nullable ServiceBusSession session;
+    private final MessageSettler settler;
     private volatile long nextToPeek;
 
     ServiceBusReceiver(ServiceBusClient client, EntityPath path, ReceiverLink link, ReceiverOptions options) {
-        super(client, path, link, options);
+        super(client, path, options.clientIdentifier());
+        this.link = link;
         this.options = options;
+        SessionLock lock = link.session();
+        session = lock == null ? null : new ServiceBusSession(this, lock);
+        settler = new MessageSettler(this, link, session);
         intake = new MessageIntake(this, session == null ? options.autoLockRenewer() : null);
     }
 
@@ -145,6 +160,255 @@ public final class ServiceBusReceiver extends MessageSettler implements Iterable
         return intake.async(Calls.start(() -> requestDeferred(List.copyOf(sequenceNumbers))), null);
     }
 
+    /** As {@link #deleteMessages(int, Instant)}, for messages enqueued up to now. */
+    public int deleteMessages(int maxCount) {
+        return deleteMessages(maxCount, scheduler().now());
+    }
+
+    /**
+     * Deletes up to {@code maxCount} available messages that were not enqueued after the given time, without receiving
+     * them, and returns how many it deleted. Locked, deferred and scheduled messages stay.
+     *
+     * @throws UnsupportedOperationException through broker-azure, since Microsoft's Java SDK has no such call
+     */
+    public int deleteMessages(int maxCount, Instant enqueuedBefore) {
+        checkOpen();
+        Arguments.atLeast("maxCount", 1, maxCount);
+        return Calls.await(link.deleteMessages(maxCount, requireNonNull(enqueuedBefore, "enqueuedBefore")));
+    }
+
+    /** As {@link #purgeMessages(Instant)}, for messages enqueued up to now. */
+    public long purgeMessages() {
+        return purgeMessages(scheduler().now());
+    }
+
+    /** Repeats {@link #deleteMessages(int, Instant)} until it finds nothing, and returns how many were deleted. */
+    public long purgeMessages(Instant enqueuedBefore) {
+        long total = 0;
+        int deleted;
+        do {
+            deleted = deleteMessages(PURGE_BATCH, enqueuedBefore);
+            total += deleted;
+        } while (deleted > 0);
+        return total;
+    }
+
+    /** Removes the message for good. */
+    public void completeMessage(ServiceBusReceivedMessage message) {
+        settler.settle(message, Settlement.COMPLETE, null);
+    }
+
+    /** Completes the message when the transaction commits. */
+    public void completeMessage(ServiceBusReceivedMessage message, ServiceBusTransaction transaction) {
+        settler.settle(message, Settlement.COMPLETE, requireNonNull(transaction));
+    }
+
+    /** Unlocks the message for another try, which counts as a delivery. */
+    public void abandonMessage(ServiceBusReceivedMessage message) {
+        settler.settle(message, MessageSettler.ABANDON, null);
+    }
+
+    /** Abandons the message when the transaction commits. */
+    public void abandonMessage(ServiceBusReceivedMessage message, ServiceBusTransaction transaction) {
+        settler.settle(message, MessageSettler.ABANDON, requireNonNull(transaction));
+    }
+
+    /** Abandons the message and adds or replaces application properties. */
+    public void abandonMessage(
+            ServiceBusReceivedMessage message, Map<String, ? extends @Nullable Object> propertiesToModify) {
+        settler.settle(message, MessageSettler.abandon(propertiesToModify), null);
+    }
+
+    /** Abandons the message with new properties when the transaction commits. */
+    public void abandonMessage(
+            ServiceBusReceivedMessage message,
+            Map<String, ? extends @Nullable Object> propertiesToModify,
+            ServiceBusTransaction transaction) {
+        settler.settle(message, MessageSettler.abandon(propertiesToModify), requireNonNull(transaction));
+    }
+
+    /** Sets the message aside until it is asked for by its sequence number. */
+    public void deferMessage(ServiceBusReceivedMessage message) {
+        settler.settle(message, MessageSettler.DEFER, null);
+    }
+
+    /** Defers the message when the transaction commits. */
+    public void deferMessage(ServiceBusReceivedMessage message, ServiceBusTransaction transaction) {
+        settler.settle(message, MessageSettler.DEFER, requireNonNull(transaction));
+    }
+
+    /** Defers the message and adds or replaces application properties. */
+    public void deferMessage(
+            ServiceBusReceivedMessage message, Map<String, ? extends @Nullable Object> propertiesToModify) {
+        settler.settle(message, MessageSettler.defer(propertiesToModify), null);
+    }
+
+    /** Defers the message with new properties when the transaction commits. */
+    public void deferMessage(
+            ServiceBusReceivedMessage message,
+            Map<String, ? extends @Nullable Object> propertiesToModify,
+            ServiceBusTransaction transaction) {
+        settler.settle(message, MessageSettler.defer(propertiesToModify), requireNonNull(transaction));
+    }
+
+    /** Moves the message to the dead-letter queue. */
+    public void deadLetterMessage(ServiceBusReceivedMessage message) {
+        settler.settle(message, MessageSettler.deadLetter(null, null, Map.of()), null);
+    }
+
+    /** Dead-letters the message when the transaction commits. */
+    public void deadLetterMessage(ServiceBusReceivedMessage message, ServiceBusTransaction transaction) {
+        settler.settle(message, MessageSettler.deadLetter(null, null, Map.of()), requireNonNull(transaction));
+    }
+
+    /** Dead-letters the message with a reason and a description, each of at most 4,096 characters. */
+    public void deadLetterMessage(
+            ServiceBusReceivedMessage message, @Nullable String reason, @Nullable String description) {
+        settler.settle(message, MessageSettler.deadLetter(reason, description, Map.of()), null);
+    }
+
+    /** Dead-letters the message with a reason when the transaction commits. */
+    public void deadLetterMessage(
+            ServiceBusReceivedMessage message,
+            @Nullable String reason,
+            @Nullable String description,
+            ServiceBusTransaction transaction) {
+        settler.settle(message, MessageSettler.deadLetter(reason, description, Map.of()), requireNonNull(transaction));
+    }
+
+    /** Dead-letters the message with a reason, and adds or replaces application properties. */
+    public void deadLetterMessage(
+            ServiceBusReceivedMessage message,
+            @Nullable String reason,
+            @Nullable String description,
+            Map<String, ? extends @Nullable Object> propertiesToModify) {
+        settler.settle(message, MessageSettler.deadLetter(reason, description, propertiesToModify), null);
+    }
+
+    /** Dead-letters the message with a reason and new properties when the transaction commits. */
+    public void deadLetterMessage(
+            ServiceBusReceivedMessage message,
+            @Nullable String reason,
+            @Nullable String description,
+            Map<String, ? extends @Nullable Object> propertiesToModify,
+            ServiceBusTransaction transaction) {
+        settler.settle(
+                message,
+                MessageSettler.deadLetter(reason, description, propertiesToModify),
+                requireNonNull(transaction));
+    }
+
+    /** Completes the message, without blocking. */
+    public CompletableFuture<Void> completeMessageAsync(ServiceBusReceivedMessage message) {
+        return settler.settleAsync(message, Settlement.COMPLETE, null);
+    }
+
+    /** Completes the message when the transaction commits, without blocking. */
+    public CompletableFuture<Void> completeMessageAsync(
+            ServiceBusReceivedMessage message, ServiceBusTransaction transaction) {
+        return settler.settleAsync(message, Settlement.COMPLETE, requireNonNull(transaction));
+    }
+
+    /** Abandons the message, without blocking. */
+    public CompletableFuture<Void> abandonMessageAsync(ServiceBusReceivedMessage message) {
+        return settler.settleAsync(message, MessageSettler.ABANDON, null);
+    }
+
+    /** Abandons the message when the transaction commits, without blocking. */
+    public CompletableFuture<Void> abandonMessageAsync(
+            ServiceBusReceivedMessage message, ServiceBusTransaction transaction) {
+        return settler.settleAsync(message, MessageSettler.ABANDON, requireNonNull(transaction));
+    }
+
+    /** Abandons the message with new properties, without blocking. */
+    public CompletableFuture<Void> abandonMessageAsync(
+            ServiceBusReceivedMessage message, Map<String, ? extends @Nullable Object> propertiesToModify) {
+        return settler.settleAsync(message, MessageSettler.abandon(propertiesToModify), null);
+    }
+
+    /** Abandons the message with new properties when the transaction commits, without blocking. */
+    public CompletableFuture<Void> abandonMessageAsync(
+            ServiceBusReceivedMessage message,
+            Map<String, ? extends @Nullable Object> propertiesToModify,
+            ServiceBusTransaction transaction) {
+        return settler.settleAsync(message, MessageSettler.abandon(propertiesToModify), requireNonNull(transaction));
+    }
+
+    /** Defers the message, without blocking. */
+    public CompletableFuture<Void> deferMessageAsync(ServiceBusReceivedMessage message) {
+        return settler.settleAsync(message, MessageSettler.DEFER, null);
+    }
+
+    /** Defers the message when the transaction commits, without blocking. */
+    public CompletableFuture<Void> deferMessageAsync(
+            ServiceBusReceivedMessage message, ServiceBusTransaction transaction) {
+        return settler.settleAsync(message, MessageSettler.DEFER, requireNonNull(transaction));
+    }
+
+    /** Defers the message with new properties, without blocking. */
+    public CompletableFuture<Void> deferMessageAsync(
+            ServiceBusReceivedMessage message, Map<String, ? extends @Nullable Object> propertiesToModify) {
+        return settler.settleAsync(message, MessageSettler.defer(propertiesToModify), null);
+    }
+
+    /** Defers the message with new properties when the transaction commits, without blocking. */
+    public CompletableFuture<Void> deferMessageAsync(
+            ServiceBusReceivedMessage message,
+            Map<String, ? extends @Nullable Object> propertiesToModify,
+            ServiceBusTransaction transaction) {
+        return settler.settleAsync(message, MessageSettler.defer(propertiesToModify), requireNonNull(transaction));
+    }
+
+    /** Dead-letters the message, without blocking. */
+    public CompletableFuture<Void> deadLetterMessageAsync(ServiceBusReceivedMessage message) {
+        return settler.settleAsync(message, MessageSettler.deadLetter(null, null, Map.of()), null);
+    }
+
+    /** Dead-letters the message when the transaction commits, without blocking. */
+    public CompletableFuture<Void> deadLetterMessageAsync(
+            ServiceBusReceivedMessage message, ServiceBusTransaction transaction) {
+        return settler.settleAsync(
+                message, MessageSettler.deadLetter(null, null, Map.of()), requireNonNull(transaction));
+    }
+
+    /** Dead-letters the message with a reason, without blocking. */
+    public CompletableFuture<Void> deadLetterMessageAsync(
+            ServiceBusReceivedMessage message, @Nullable String reason, @Nullable String description) {
+        return settler.settleAsync(message, MessageSettler.deadLetter(reason, description, Map.of()), null);
+    }
+
+    /** Dead-letters the message with a reason when the transaction commits, without blocking. */
+    public CompletableFuture<Void> deadLetterMessageAsync(
+            ServiceBusReceivedMessage message,
+            @Nullable String reason,
+            @Nullable String description,
+            ServiceBusTransaction transaction) {
+        return settler.settleAsync(
+                message, MessageSettler.deadLetter(reason, description, Map.of()), requireNonNull(transaction));
+    }
+
+    /** Dead-letters the message with a reason and new properties, without blocking. */
+    public CompletableFuture<Void> deadLetterMessageAsync(
+            ServiceBusReceivedMessage message,
+            @Nullable String reason,
+            @Nullable String description,
+            Map<String, ? extends @Nullable Object> propertiesToModify) {
+        return settler.settleAsync(message, MessageSettler.deadLetter(reason, description, propertiesToModify), null);
+    }
+
+    /** Dead-letters the message with a reason and new properties when the transaction commits, without blocking. */
+    public CompletableFuture<Void> deadLetterMessageAsync(
+            ServiceBusReceivedMessage message,
+            @Nullable String reason,
+            @Nullable String description,
+            Map<String, ? extends @Nullable Object> propertiesToModify,
+            ServiceBusTransaction transaction) {
+        return settler.settleAsync(
+                message,
+                MessageSettler.deadLetter(reason, description, propertiesToModify),
+                requireNonNull(transaction));
+    }
+
     /**
      * Restarts a message's lock and returns its new end.
      *
@@ -183,7 +447,8 @@ public final class ServiceBusReceiver extends MessageSettler implements Iterable
             throw new IllegalStateException(
                     "A session's messages have no locks of their own. Call session().renewLock() instead.");
         }
-        return link.renewLock(lockedDelivery(message));
+        checkOpen();
+        return link.renewLock(message.lockedDelivery());
     }
 
     private List<ServiceBusReceivedMessage> receive(int maxCount, @Nullable Duration maxWait) {

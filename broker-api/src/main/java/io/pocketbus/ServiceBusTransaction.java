@@ -1,9 +1,10 @@
 package io.pocketbus;
 
 import io.pocketbus.internal.Calls;
+import io.pocketbus.spi.Settlement.Outcome;
 import io.pocketbus.spi.Transaction;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,9 @@ public final class ServiceBusTransaction implements AutoCloseable {
     private final ServiceBusClient client;
     private final Transaction work;
     /** They count as settled only after a commit, since a rollback leaves them locked (TXN-3). */
-    private final List<ServiceBusReceivedMessage> settling = new ArrayList<>();
+    private final Map<ServiceBusReceivedMessage, Outcome> settling = new LinkedHashMap<>();
+    /** Completes when a commit has had its answer and its messages are marked. Null until one is asked for. */
+    private @Nullable CompletableFuture<Boolean> committing;
 
     private boolean finished;
 
@@ -31,14 +34,14 @@ public final class ServiceBusTransaction implements AutoCloseable {
      * @throws IllegalStateException if the transaction is already finished
      */
     public void commit() {
-        List<ServiceBusReceivedMessage> messages = finish();
-        markSettled(work.commit(), messages);
+        Commit commit = beginCommit();
+        commit.await(commit.request());
     }
 
     /** As {@link #commit()}, without blocking. */
     public CompletableFuture<Void> commitAsync() {
-        List<ServiceBusReceivedMessage> messages = finish();
-        return Calls.async(client.connection().scheduler(), work::commit, commit -> markSettled(commit, messages));
+        Commit commit = beginCommit();
+        return Calls.async(client.connection().scheduler(), commit::request, commit::await);
     }
 
     /**
@@ -80,8 +83,25 @@ public final class ServiceBusTransaction implements AutoCloseable {
         return work;
     }
 
-    synchronized void settleOnCommit(ServiceBusReceivedMessage message) {
-        settling.add(message);
+    synchronized void settleOnCommit(ServiceBusReceivedMessage message, Outcome outcome) {
+        settling.putIfAbsent(message, outcome);
+        message.enlistIn(this);
+    }
+
+    /** Rolls back if the transaction is open, and waits for the answer if it is being committed. */
+    void conclude() {
+        try {
+            close();
+        } catch (RuntimeException rollbackFailed) {
+            // Nobody can commit it now, so it still takes no effect.
+        }
+        CompletableFuture<Boolean> answered;
+        synchronized (this) {
+            answered = committing;
+        }
+        if (answered != null) {
+            answered.join();
+        }
     }
 
     /** Takes back {@link #settleOnCommit} after the broker has refused the settlement. */
@@ -89,13 +109,18 @@ public final class ServiceBusTransaction implements AutoCloseable {
         settling.remove(message);
     }
 
-    private synchronized List<ServiceBusReceivedMessage> finish() {
+    private synchronized Commit beginCommit() {
+        Commit commit = new Commit(Map.copyOf(settling));
+        finish();
+        committing = commit.answered;
+        return commit;
+    }
+
+    private synchronized void finish() {
         checkUnfinished();
         client.handles().checkOpen();
         finished = true;
-        List<ServiceBusReceivedMessage> messages = List.copyOf(settling);
         settling.clear();
-        return messages;
     }
 
     private void checkUnfinished() {
@@ -104,12 +129,33 @@ public final class ServiceBusTransaction implements AutoCloseable {
         }
     }
 
-    private static @Nullable Void markSettled(
-            CompletableFuture<Void> commit, List<ServiceBusReceivedMessage> messages) {
-        Calls.await(commit);
-        for (ServiceBusReceivedMessage message : messages) {
-            message.markSettled();
+    /** A commit on its way, with the messages that it settles. */
+    private final class Commit {
+        final CompletableFuture<Boolean> answered = new CompletableFuture<>();
+        private final Map<ServiceBusReceivedMessage, Outcome> messages;
+
+        Commit(Map<ServiceBusReceivedMessage, Outcome> messages) {
+            this.messages = messages;
         }
-        return null;
+
+        CompletableFuture<Void> request() {
+            try {
+                return work.commit();
+            } catch (RuntimeException e) {
+                answered.complete(true);
+                throw e;
+            }
+        }
+
+        @Nullable
+        Void await(CompletableFuture<Void> answer) {
+            try {
+                Calls.await(answer);
+                messages.forEach(ServiceBusReceivedMessage::markSettled);
+                return null;
+            } finally {
+                answered.complete(true);
+            }
+        }
     }
 }

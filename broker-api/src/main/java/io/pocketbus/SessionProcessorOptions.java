@@ -6,13 +6,12 @@ import io.pocketbus.internal.Arguments;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The handlers and settings of a {@link ServiceBusProcessor} for an entity that requires sessions. */
 public final class SessionProcessorOptions extends AbstractProcessorOptions {
-    static final ProcessorHandler<ServiceBusSession> NO_HANDLER = session -> {};
-
-    final ProcessorHandler<ServiceBusSession> onSessionInitializing;
-    final ProcessorHandler<ServiceBusSession> onSessionClosing;
+    final @Nullable ProcessorHandler<ServiceBusSession> onSessionInitializing;
+    final @Nullable ProcessorHandler<ServiceBusSession> onSessionClosing;
     private final int maxConcurrentSessions;
     private final int maxConcurrentCallsPerSession;
     private final List<String> sessionIds;
@@ -55,8 +54,8 @@ public final class SessionProcessorOptions extends AbstractProcessorOptions {
 
     /** Builds {@link SessionProcessorOptions}. */
     public static final class Builder extends AbstractProcessorOptions.Builder<Builder> {
-        private ProcessorHandler<ServiceBusSession> onSessionInitializing = NO_HANDLER;
-        private ProcessorHandler<ServiceBusSession> onSessionClosing = NO_HANDLER;
+        private @Nullable ProcessorHandler<ServiceBusSession> onSessionInitializing;
+        private @Nullable ProcessorHandler<ServiceBusSession> onSessionClosing;
         private int maxConcurrentSessions = 8;
         private int maxConcurrentCallsPerSession = 1;
         private List<String> sessionIds = List.of();
@@ -106,7 +105,7 @@ public final class SessionProcessorOptions extends AbstractProcessorOptions {
         /**
          * Returns the options.
          *
-         * @throws IllegalArgumentException if a handler is missing
+         * @throws IllegalArgumentException if there is no message handler, or a retry in receive-and-delete mode
          */
         public SessionProcessorOptions build() {
             return new SessionProcessorOptions(this);

@@ -4,11 +4,14 @@ import io.pocketbus.ServiceBusException;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.Scheduler;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +28,28 @@ public final class Calls {
         } catch (ExecutionException | CompletionException e) {
             throw unwrap(e);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ServiceBusException(
-                    "The thread was interrupted while it waited for the broker. The call may still take effect.", e);
+            throw interrupted(e);
         }
+    }
+
+    /** Waits for at most the time-out, on the real clock, and tells whether the future is done. */
+    public static boolean await(CompletableFuture<?> future, Duration timeout) {
+        try {
+            future.get(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+            return true;
+        } catch (TimeoutException e) {
+            return false;
+        } catch (ExecutionException e) {
+            throw unwrap(e);
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        }
+    }
+
+    private static ServiceBusException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new ServiceBusException(
+                "The thread was interrupted while it waited for the broker. The call may still take effect.", cause);
     }
 
     /** Makes the call and gives its result. */

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Handover<S, T> {
     private final Connection connection;
-    private final BriefSpin spin = new BriefSpin();
 
     /** Creates a hand-over that follows the connection's time. */
     protected Handover(Connection connection) {
@@ -32,6 +31,11 @@ public abstract class Handover<S, T> {
 
     /** Returns to the back end what the caller will never see. */
     protected abstract void giveBack(S value);
+
+    /** Tells whether {@link #giveBack} is possible. If it is not, what has arrived is the caller's, wanted or not. */
+    protected boolean canGiveBack() {
+        return true;
+    }
 
     /** Makes the caller's result, or throws, when nothing came in time. */
     protected abstract T timedOut();
@@ -60,6 +64,9 @@ public abstract class Handover<S, T> {
         if (call.isDone()) {
             return call;
         }
+        if (!canGiveBack()) {
+            return new Uncancellable<>(call);
+        }
         CompletableFuture<S> standIn = call.copy();
         Calls.whenDone(standIn, () -> {
             if (standIn.isCancelled()) {
@@ -69,11 +76,15 @@ public abstract class Handover<S, T> {
         return standIn;
     }
 
-    /** Stops waiting for the source, and gives back what it may already have. */
-    public final void withdraw(CompletableFuture<S> source) {
-        if (!source.cancel(false) && !source.isCompletedExceptionally()) {
+    /** Stops waiting for the source and gives back what it may already have. Returns false if that cannot be done. */
+    public final boolean withdraw(CompletableFuture<S> source) {
+        if (source.cancel(false) || source.isCompletedExceptionally()) {
+            return true;
+        }
+        if (canGiveBack()) {
             giveBack(source.join());
         }
+        return canGiveBack();
     }
 
     /** Returns the failure of a wait that was interrupted. */
@@ -96,7 +107,6 @@ public abstract class Handover<S, T> {
                 ? scheduler.schedule(wait, Scheduler.Phase.TIMEOUT, new Timeout(source))
                 : null;
         try {
-            spin.await(source);
             source.get(wait == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(wait), TimeUnit.NANOSECONDS);
         } catch (TimeoutException | ExecutionException | CancellationException e) {
             // Only a source that is still waiting is changed by this; finish() reports the outcome.
@@ -108,8 +118,7 @@ public abstract class Handover<S, T> {
                 virtualTimer.cancel();
             }
         }
-        if (Thread.currentThread().isInterrupted()) {
-            withdraw(source);
+        if (Thread.currentThread().isInterrupted() && withdraw(source)) {
             throw interrupted();
         }
     }
@@ -129,6 +138,26 @@ public abstract class Handover<S, T> {
     private Duration atLeastShortest(Duration wait) {
         Duration shortest = connection.shortestWait();
         return wait.compareTo(shortest) < 0 ? shortest : wait;
+    }
+
+    /** Follows a call. Cancelling it waits for the call's end, and so always comes too late. */
+    private static final class Uncancellable<S> extends CompletableFuture<S> {
+        @SuppressWarnings("FutureReturnValueIgnored") // The callback passes on either outcome.
+        Uncancellable(CompletableFuture<S> call) {
+            call.whenComplete((value, failure) -> {
+                if (failure == null) {
+                    complete(value);
+                } else {
+                    completeExceptionally(failure);
+                }
+            });
+        }
+
+        @Override
+        public boolean cancel(boolean mayInterruptIfRunning) {
+            handle((value, failure) -> true).join();
+            return false;
+        }
     }
 
     private record Timeout(CompletableFuture<?> source) implements Runnable {

@@ -30,7 +30,7 @@ final class HandoverFuture<S, T> extends CompletableFuture<T> {
             if (isDone() || !super.complete(handover.finish(source))) {
                 handover.withdraw(source);
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             super.completeExceptionally(e);
         }
     }
@@ -54,14 +54,18 @@ final class HandoverFuture<S, T> extends CompletableFuture<T> {
         return super.completeExceptionally(failure);
     }
 
-    @SuppressWarnings("ThreadPriorityCheck") // The other thread is a few steps from the end, and may need this core.
+    /** Whoever decides must end the future even if it fails, because everyone else waits for that. */
     private void withdrawOrAwaitDecision() {
         if (decided.compareAndSet(false, true)) {
-            handover.withdraw(source);
-            return;
-        }
-        while (!isDone()) {
-            Thread.yield();
+            try {
+                if (!handover.withdraw(source)) {
+                    super.complete(handover.finish(source));
+                }
+            } catch (RuntimeException | Error e) {
+                super.completeExceptionally(e);
+            }
+        } else if (!isDone()) {
+            handle((value, failure) -> true).join();
         }
     }
 }

@@ -2,6 +2,7 @@ package io.pocketbus.internal;
 
 import io.pocketbus.ClosedException;
 import io.pocketbus.ServiceBusMessageState;
+import io.pocketbus.ServiceBusReceiveMode;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.Scheduler;
@@ -24,12 +25,20 @@ import org.jspecify.annotations.Nullable;
  * only asks another thread to {@link #pump}.
  */
 public final class PrefetchingLink implements ReceiverLink {
+    /** Deleted messages are outside the broker's memory budget, so a buffer of them stops filling at this size. */
+    private static final long MOST_DELETED_BYTES = 8 << 20;
+    /** Their sizes are known only once they are here, so they are asked for a few at a time. */
+    private static final int MOST_DELETED_AT_ONCE = 32;
+
     private final ReceiverLink link;
+    private final boolean deletes;
     private final Scheduler scheduler;
     private final Deque<Delivery> buffer = new ArrayDeque<>();
     private final Deque<Waiter> waiters = new ArrayDeque<>();
     private @Nullable CompletableFuture<List<Delivery>> refill;
     private int capacity;
+    private long bufferedBytes;
+    private int waitersAfterSearch;
     private boolean filling;
     /** False until there is a capacity; until then every call goes straight through. */
     private volatile boolean buffering;
@@ -37,7 +46,8 @@ public final class PrefetchingLink implements ReceiverLink {
     private record Waiter(CompletableFuture<List<Delivery>> result, int maxCount) {}
 
     /** Wraps a link. The buffer fills from the first receive on. */
-    public PrefetchingLink(ReceiverLink link, int capacity, Scheduler scheduler) {
+    public PrefetchingLink(ReceiverLink link, ServiceBusReceiveMode mode, int capacity, Scheduler scheduler) {
+        deletes = mode == ServiceBusReceiveMode.RECEIVE_AND_DELETE;
         this.link = link;
         this.scheduler = scheduler;
         this.capacity = capacity;
@@ -60,6 +70,7 @@ public final class PrefetchingLink implements ReceiverLink {
         if (!buffer.isEmpty()) {
             link.release(List.copyOf(buffer));
             buffer.clear();
+            bufferedBytes = 0;
         }
         pump();
     }
@@ -98,6 +109,7 @@ public final class PrefetchingLink implements ReceiverLink {
         filling = false;
         refill = null;
         buffer.clear();
+        bufferedBytes = 0;
         if (!waiters.isEmpty()) {
             failWaiters(new ClosedException("The receiver was closed while it waited for a message."));
         }
@@ -146,14 +158,13 @@ public final class PrefetchingLink implements ReceiverLink {
 
     /** Moves messages from the back end to the buffer, and on to the waiters, until nothing more can move. */
     private synchronized void pump() {
-        waiters.removeIf(waiter -> waiter.result().isDone());
         while (true) {
             if (refill != null && refill.isDone()) {
                 absorb(refill);
             }
             serveWaiters();
-            long wanted = (filling ? capacity - buffer.size() : 0L)
-                    + (waiters.isEmpty() ? 0 : waiters.element().maxCount());
+            dropEndedWaiters();
+            long wanted = room() + (waiters.isEmpty() ? 0 : waiters.element().maxCount());
             if (refill != null || wanted <= 0) {
                 return;
             }
@@ -164,13 +175,34 @@ public final class PrefetchingLink implements ReceiverLink {
         }
     }
 
+    /** Returns how many messages to fetch ahead now. */
+    private long room() {
+        if (!filling || (deletes && bufferedBytes >= MOST_DELETED_BYTES)) {
+            return 0;
+        }
+        return Math.min(capacity - buffer.size(), deletes ? MOST_DELETED_AT_ONCE : Integer.MAX_VALUE);
+    }
+
+    /** Drops those at the front. The rest are searched only each time their number doubles, so a call stays cheap. */
+    private void dropEndedWaiters() {
+        while (!waiters.isEmpty() && waiters.element().result().isDone()) {
+            waiters.remove();
+        }
+        if (waiters.size() > 2 * waitersAfterSearch) {
+            waiters.removeIf(waiter -> waiter.result().isDone());
+            waitersAfterSearch = waiters.size();
+        }
+    }
+
     private void absorb(CompletableFuture<List<Delivery>> finished) {
         refill = null;
         if (finished.isCancelled()) {
             return;
         }
         try {
-            buffer.addAll(Calls.await(finished));
+            List<Delivery> arrived = Calls.await(finished);
+            buffer.addAll(arrived);
+            bufferedBytes += bytes(arrived);
         } catch (RuntimeException e) {
             // If nobody is waiting, the next receive asks again and meets the failure itself.
             filling = false;
@@ -186,6 +218,7 @@ public final class PrefetchingLink implements ReceiverLink {
             while (share.size() < waiter.maxCount() && !buffer.isEmpty()) {
                 share.add(buffer.remove());
             }
+            bufferedBytes -= bytes(share);
             if (!waiter.result().complete(share)) {
                 putBack(share);
             }
@@ -202,5 +235,14 @@ public final class PrefetchingLink implements ReceiverLink {
         for (int i = deliveries.size() - 1; i >= 0; i--) {
             buffer.addFirst(deliveries.get(i));
         }
+        bufferedBytes += bytes(deliveries);
+    }
+
+    private static long bytes(List<Delivery> deliveries) {
+        long bytes = 0;
+        for (Delivery delivery : deliveries) {
+            bytes += delivery.message().sizeInBytes();
+        }
+        return bytes;
     }
 }

@@ -21,6 +21,14 @@ public interface Connection {
     /** Returns the least time to wait before concluding that there is nothing to receive: zero in process. */
     Duration shortestWait();
 
+    /**
+     * Tells whether {@link ReceiverLink#release} can take a message back uncounted, in either mode. If it cannot, the
+     * clients deliver whatever a receive has already got, even to a caller that is interrupted, cancelling or stopping.
+     */
+    default boolean canRelease() {
+        return true;
+    }
+
     /** Returns a link for sending. A missing entity fails on first use (ENT-5). */
     SenderLink openSender(EntityPath path);
 
@@ -70,7 +78,7 @@ public interface Connection {
     }
 
     /**
-     * Hears that a processor's handler threw, on the handler's thread and before the message is settled. The delivery is
+     * Hears that one of a processor's handlers threw, on the handler's thread and before the message is settled. The delivery is
      * null if the handler had none, as when a session is initialized.
      */
     default void handlerFailed(EntityPath path, @Nullable Delivery delivery, Throwable failure) {}

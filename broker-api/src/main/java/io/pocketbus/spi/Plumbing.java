@@ -7,7 +7,7 @@ import io.pocketbus.internal.Access;
 
 /** What back ends and test kits need of clients and messages. It stands here so that applications do not see it. */
 public final class Plumbing {
-    private static final Access ACCESS = Access.get();
+    private static final Access ACCESS = Access.INSTANCE;
 
     private Plumbing() {}
 
@@ -24,6 +24,16 @@ public final class Plumbing {
     /** Returns the part of a message's size that is not its body. */
     public static int propertiesSize(ServiceBusMessage message) {
         return ACCESS.propertiesSize(message);
+    }
+
+    /** Returns an upper estimate of the heap that a message's properties take beyond twice their size. */
+    public static int heapOverhead(ServiceBusMessage message) {
+        return ACCESS.heapOverhead(message);
+    }
+
+    /** Returns an upper estimate of the heap that a message's body takes. Copies that share the body give the same. */
+    public static long bodyHeapSize(ServiceBusMessage message) {
+        return ACCESS.bodyHeapSize(message);
     }
 
     /**

@@ -2,6 +2,9 @@
  * What a back end implements; applications have no need of it. The clients hold only the state of their handles, and
  * every broker rule lies behind {@link io.pocketbus.spi.Connection}.
  *
+ * <p>It may use the messages, options and exceptions of {@code io.pocketbus} and {@code io.pocketbus.admin}. Only {@link
+ * io.pocketbus.spi.Plumbing} knows a client.
+ *
  * <p>Three conventions hold for every messaging method:
  *
  * <ul>

@@ -139,7 +139,7 @@ class HandlesTest extends ClientsFixture {
                         .receiveMode(ServiceBusReceiveMode.RECEIVE_AND_DELETE)
                         .autoLockRenewer(new AutoLockRenewer())
                         .build(),
-                () -> ProcessorOptions.builder().onMessage(this::record).build(),
+                () -> ProcessorOptions.builder().onError(errors::add).build(),
                 () -> SessionProcessorOptions.builder().onError(errors::add).build(),
                 () -> ProcessorOptions.builder().maxConcurrentCalls(0),
                 () -> ClientOptions.builder().retryTotal(-1),

@@ -203,7 +203,7 @@ class SessionProcessorTest extends ClientsFixture {
     }
 
     @Test
-    void waitingSessionsFollowEachOtherOnOneThreadWithAFlatStack() {
+    void waitingSessionsFollowEachOtherWithAFlatStack() {
         Set<Thread> threads = ConcurrentHashMap.newKeySet();
         Set<Integer> depths = ConcurrentHashMap.newKeySet();
         for (String session : numbers(500)) {
@@ -216,7 +216,7 @@ class SessionProcessorTest extends ClientsFixture {
         }));
         letProcessorsWork();
         assertThat(remaining("steps")).isZero();
-        assertThat(threads).hasSize(1).doesNotContain(Thread.currentThread());
+        assertThat(threads).doesNotContain(Thread.currentThread());
         assertThat(depths).hasSize(1);
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pocketbus.AutoLockRenewer;
 import io.pocketbus.ProcessorOptions;
 import io.pocketbus.ReceiverOptions;
+import io.pocketbus.Retry;
 import io.pocketbus.ServiceBusClient;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusProcessor;
@@ -30,7 +31,6 @@ class ProcessorsTest {
     private final Pocketbus bus = Pocketbus.builder().time(time).build();
     private final ServiceBusClient client = bus.client();
     private final List<String> shipped = new CopyOnWriteArrayList<>();
-    private final List<Throwable> failures = new CopyOnWriteArrayList<>();
 
     @BeforeEach
     void sendAnOrder() {
@@ -47,7 +47,7 @@ class ProcessorsTest {
     void aProcessorHandlesAndCompletesMessages() {
         var options = ProcessorOptions.builder()
                 .onMessage(context -> ship(context.message().bodyAsString()))
-                .onError(context -> failures.add(context.exception()))
+                .retry(Retry.exponential(Duration.ofSeconds(1), Duration.ofMinutes(1)))
                 .maxConcurrentCalls(4)
                 .build();
         ServiceBusProcessor processor = client.getQueueProcessor("orders", options);
@@ -55,7 +55,24 @@ class ProcessorsTest {
 
         time.advance(Duration.ZERO);
         assertThat(shipped).containsExactly("order-1");
-        assertThat(failures).isEmpty();
+    }
+
+    @Test
+    void aRetryWaitsAndThenDeadLettersWhatCanNeverWork() {
+        var retry = Retry.exponential(Duration.ofSeconds(1), Duration.ofMinutes(1))
+                .withDeadLetterOn(IllegalArgumentException.class)
+                .withJitter(0.2);
+        var options = ProcessorOptions.builder().retry(retry).onMessage(context -> {
+            throw context.message().deliveryCount() == 0
+                    ? new IllegalStateException("The database is down.")
+                    : new IllegalArgumentException("No such customer.");
+        });
+        client.getQueueProcessor("orders", options.build()).start();
+
+        time.advance(Duration.ofMillis(799));
+        assertThat(bus.count(BrokerEvent.Kind.DEAD_LETTERED)).isZero();
+        time.advance(Duration.ofMillis(201));
+        assertThat(bus.count(BrokerEvent.Kind.DEAD_LETTERED)).isOne();
     }
 
     @Test
@@ -73,7 +90,6 @@ class ProcessorsTest {
         var options = SessionProcessorOptions.builder()
                 .onMessage(
                         context -> context.session().setState(context.message().body()))
-                .onError(context -> failures.add(context.exception()))
                 .maxConcurrentSessions(16)
                 .sessionIdleTimeout(Duration.ofSeconds(2))
                 .build();

@@ -1,8 +1,9 @@
-package io.pocketbus;
+package io.pocketbus.internal.processor;
 
+import io.pocketbus.ClosedException;
+import io.pocketbus.ErrorSource;
+import io.pocketbus.SessionCannotBeLockedException;
 import io.pocketbus.internal.Calls;
-import io.pocketbus.internal.Worker;
-import io.pocketbus.internal.WorkerGroup;
 import io.pocketbus.spi.ReceiverLink;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -18,19 +19,19 @@ final class SessionWorker extends Worker {
     private @Nullable HeldSession held;
 
     SessionWorker(SessionPump pump, WorkerGroup group) {
-        super(pump.scheduler);
+        super(pump.scheduler, pump.threads);
         this.pump = pump;
         this.group = group;
         keepers = new SessionKeepers(pump);
     }
 
     @Override
-    protected void begin() {
+    void begin() {
         requestSession();
     }
 
     @Override
-    protected void work() {
+    void work() {
         HeldSession finished = held;
         CompletableFuture<ReceiverLink> answer = request;
         held = null;
@@ -57,7 +58,7 @@ final class SessionWorker extends Worker {
     }
 
     @Override
-    protected void failed(Throwable failure) {
+    void failed(Throwable failure) {
         returnListedId();
         // A listed session that is held elsewhere is to be expected, and only waited for.
         if (!(failure instanceof SessionCannotBeLockedException)) {
@@ -73,7 +74,7 @@ final class SessionWorker extends Worker {
             return;
         }
         try {
-            request = pump.client.connection().acceptSession(pump.path, pump.options.receiveMode(), listedId);
+            request = pump.connection.acceptSession(pump.path, pump.options.receiveMode(), listedId);
         } catch (RuntimeException e) {
             request = CompletableFuture.failedFuture(e);
         }
@@ -96,10 +97,8 @@ final class SessionWorker extends Worker {
         }
         HeldSession session = new HeldSession(pump, link, keepers);
         held = session;
-        session.initialize();
-        offerThread();
         session.start();
-        park(session.workers.finished(), session.workers::stop);
+        park(session.run.finished(), session.run::stop);
     }
 
     private void returnListedId() {

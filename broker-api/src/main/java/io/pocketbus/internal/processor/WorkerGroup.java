@@ -1,5 +1,6 @@
-package io.pocketbus.internal;
+package io.pocketbus.internal.processor;
 
+import io.pocketbus.internal.Stoppable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Workers that stop together: those of one run of a processor, or of one session. */
-public final class WorkerGroup {
+final class WorkerGroup implements Stoppable {
     private final Deque<Worker> wanted = new ArrayDeque<>();
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
     /** The wanted workers, and the dismissed ones that have not left yet. */
@@ -17,7 +18,7 @@ public final class WorkerGroup {
     private volatile boolean stopping;
 
     /** Starts or dismisses workers until there are this many. Does nothing once the group is stopping. */
-    public void resize(int size, Supplier<Worker> factory) {
+    void resize(int size, Supplier<Worker> factory) {
         List<Worker> hired = new ArrayList<>();
         List<Worker> surplus = new ArrayList<>();
         synchronized (this) {
@@ -35,7 +36,7 @@ public final class WorkerGroup {
         surplus.forEach(Worker::dismiss);
     }
 
-    /** Dismisses every worker, without waiting. */
+    @Override
     public void stop() {
         List<Worker> all;
         synchronized (this) {
@@ -47,18 +48,18 @@ public final class WorkerGroup {
         finishIfEmpty(0);
     }
 
-    /** Tells whether {@link #stop} was called. */
+    @Override
     public boolean isStopping() {
         return stopping;
     }
 
     /** Notes that a dismissed worker has finished. */
-    public void leave() {
+    void leave() {
         finishIfEmpty(1);
     }
 
     /** Returns what completes once the group is stopping and its last worker has left. */
-    public CompletableFuture<?> finished() {
+    CompletableFuture<?> finished() {
         return finished;
     }
 

@@ -1,9 +1,13 @@
-package io.pocketbus;
+package io.pocketbus.internal;
 
-import io.pocketbus.internal.Calls;
+import io.pocketbus.AutoLockRenewFailedException;
+import io.pocketbus.AutoLockRenewTimeoutException;
+import io.pocketbus.ClosedException;
+import io.pocketbus.Renewable;
 import io.pocketbus.spi.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -11,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  * Renews one lock at a time, with a single timer and no thread. Moving on to another lock leaves the timer alone unless
  * it would be late: when it fires it looks at whatever is watched then, so quick handlers cost no timer each.
  */
-abstract class LockKeeper {
+public abstract class LockKeeper {
+    /** An allowance that never runs out. */
+    public static final Duration NO_LIMIT = ChronoUnit.FOREVER.getDuration();
+
     private static final Duration MARGIN = Duration.ofSeconds(10);
     private static final Duration SHORT_LOCK = Duration.ofMillis(10_500);
     private static final Duration PAUSE_IF_CLOCKS_DISAGREE = Duration.ofSeconds(1);
 
-    volatile ServiceBusReceiver receiver;
     private final Scheduler scheduler;
     private volatile @Nullable Watch current;
     /** The end of the lock for which the timer was set; null without a timer. */
@@ -26,15 +32,15 @@ abstract class LockKeeper {
 
     /** A lock to keep for {@code allowance} from {@code since}. Its changing fields are guarded by the keeper. */
     private static final class Watch {
-        final Renewable target;
+        final RenewableLock lock;
         Duration allowance;
         Instant since;
         Instant lockSeenAt;
         boolean renewing;
         boolean givenUp;
 
-        Watch(Renewable target, Duration allowance, Instant now) {
-            this.target = target;
+        Watch(RenewableLock lock, Duration allowance, Instant now) {
+            this.lock = lock;
             this.allowance = allowance;
             since = now;
             lockSeenAt = now;
@@ -45,38 +51,36 @@ abstract class LockKeeper {
         }
     }
 
-    LockKeeper(ServiceBusReceiver receiver) {
-        this.receiver = receiver;
-        scheduler = receiver.scheduler();
+    /** Creates a keeper that follows the scheduler's time. */
+    protected LockKeeper(Scheduler scheduler) {
+        this.scheduler = scheduler;
     }
 
     /** Reports a renewal that failed. It runs on a thread where the application's code may run. */
-    abstract void renewalFailed(Renewable target, AutoLockRenewFailedException failure);
+    protected abstract void renewalFailed(Renewable target, AutoLockRenewFailedException failure);
 
     /** Tells whether renewals should go on. */
-    boolean isWanted() {
-        return !receiver.isClosed();
-    }
+    protected abstract boolean isWanted();
 
     /** Notes that the keeper has given up the lock that it watched. */
-    void ended() {}
+    protected void ended() {}
 
     /** Gives the time from which the allowance counts, now that a renewal has shown how long the lock lasts. */
-    Instant allowanceStart(Renewable target, Instant watchedSince, Duration lockDuration) {
+    protected Instant allowanceStart(Renewable target, Instant watchedSince, Duration lockDuration) {
         return watchedSince;
     }
 
-    /** Keeps the target's lock from now on, for at most the allowance, in place of any other. */
-    final void watch(Renewable target, Duration allowance) {
-        Instant lockEnd = target.lockedUntil();
+    /** Keeps the lock from now on, for at most the allowance, in place of any other. */
+    public final void watch(RenewableLock lock, Duration allowance) {
+        Instant lockEnd = lock.lockedUntil();
         if (lockEnd == null) {
             return;
         }
         Watch present = current;
-        if (present != null && present.target.equals(target)) {
+        if (present != null && present.lock.equals(lock)) {
             allowAfresh(present, allowance);
         } else {
-            current = new Watch(target, allowance, scheduler.now());
+            current = new Watch(lock, allowance, scheduler.now());
         }
         Instant armed = armedFor;
         if (armed == null || lockEnd.isBefore(armed)) {
@@ -85,17 +89,12 @@ abstract class LockKeeper {
     }
 
     /** Lets go of the lock, but leaves the timer for the next one. */
-    final void unwatch() {
+    public final void unwatch() {
         current = null;
     }
 
-    /** Goes on, timer and all, with the locks of another receiver of the same client. No lock may be watched. */
-    final synchronized void switchTo(ServiceBusReceiver next) {
-        receiver = next;
-    }
-
     /** Lets go of the lock and cancels the timer. */
-    final void stop() {
+    public final void stop() {
         current = null;
         arm();
         ended();
@@ -116,7 +115,7 @@ abstract class LockKeeper {
         // Cleared before the watch is read, so that a concurrent watch() is either seen here or arms for itself.
         armedFor = null;
         Watch watch = current;
-        Instant lockEnd = watch == null ? null : watch.target.lockedUntil();
+        Instant lockEnd = watch == null ? null : watch.lock.lockedUntil();
         if (watch != null && lockEnd != null && watch.awaitsRenewal()) {
             Instant now = scheduler.now();
             Duration untilRenewal = Duration.between(now, renewalTime(watch, lockEnd));
@@ -129,13 +128,13 @@ abstract class LockKeeper {
 
     private synchronized void fire() {
         Watch watch = current;
-        Instant lockEnd = watch == null ? null : watch.target.lockedUntil();
+        Instant lockEnd = watch == null ? null : watch.lock.lockedUntil();
         if (watch != null && lockEnd != null && watch.awaitsRenewal()) {
             Instant now = scheduler.now();
-            if (!isWanted()) {
+            if (!isWanted() || !watch.lock.canRenew()) {
                 giveUp(watch);
             } else if (allowanceLeft(watch, now).compareTo(Duration.ZERO) <= 0) {
-                watch.target.autoRenewError(new AutoLockRenewTimeoutException("Automatic renewal stopped after its"
+                watch.lock.renewalStopped(new AutoLockRenewTimeoutException("Automatic renewal stopped after its"
                         + " maximum of " + watch.allowance + ". Allow a longer duration, or finish sooner."));
                 giveUp(watch);
             } else if (!now.isBefore(renewalTime(watch, lockEnd))) {
@@ -148,7 +147,7 @@ abstract class LockKeeper {
     private void renew(Watch watch) {
         watch.renewing = true;
         try {
-            CompletableFuture<Instant> renewal = watch.target.requestRenewal(receiver);
+            CompletableFuture<Instant> renewal = watch.lock.renew();
             Calls.afterwards(renewal, scheduler, () -> renewed(watch, renewal));
         } catch (RuntimeException e) {
             renewed(watch, CompletableFuture.failedFuture(e));
@@ -160,16 +159,16 @@ abstract class LockKeeper {
         try {
             Instant lockEnd = Calls.await(renewal);
             Instant now = scheduler.now();
-            watch.target.renewedUntil(lockEnd);
+            watch.lock.renewedUntil(lockEnd);
             watch.lockSeenAt = now;
-            watch.since = allowanceStart(watch.target, watch.since, Duration.between(now, lockEnd));
+            watch.since = allowanceStart(watch.lock.target(), watch.since, Duration.between(now, lockEnd));
         } catch (RuntimeException e) {
             // A renewal that lost a race with settling or closing is no failure.
-            if (watch == current && watch.target.lockedUntil() != null && !(e instanceof ClosedException)) {
+            if (watch == current && watch.lock.lockedUntil() != null && !(e instanceof ClosedException)) {
                 AutoLockRenewFailedException failure =
                         new AutoLockRenewFailedException("The lock could not be renewed. " + e.getMessage(), e);
-                watch.target.autoRenewError(failure);
-                scheduler.execute(() -> renewalFailed(watch.target, failure));
+                watch.lock.renewalStopped(failure);
+                scheduler.execute(() -> renewalFailed(watch.lock.target(), failure));
             }
             giveUp(watch);
         }

@@ -1,5 +1,6 @@
-package io.pocketbus;
+package io.pocketbus.internal.processor;
 
+import io.pocketbus.internal.LockKeeper;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,14 +16,12 @@ final class SessionKeepers {
         this.pump = pump;
     }
 
-    /** Returns a lane's keeper, which must be free, ready for the receiver's session. */
-    LockKeeper get(int lane, ServiceBusReceiver receiver) {
-        while (keepers.size() <= lane) {
-            keepers.add(pump.lockKeeper(receiver));
+    /** Returns the keeper for one of the concurrent calls, which are numbered from 0. */
+    LockKeeper get(int call) {
+        while (keepers.size() <= call) {
+            keepers.add(pump.lockKeeper());
         }
-        LockKeeper keeper = keepers.get(lane);
-        keeper.switchTo(receiver);
-        return keeper;
+        return keepers.get(call);
     }
 
     void stop() {

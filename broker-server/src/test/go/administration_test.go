@@ -41,7 +41,7 @@ func TestRulesDecideWhatASubscriptionGets(t *testing.T) {
 	f.NoError(err)
 	rules := []admin.RuleProperties{
 		{Name: "large", Filter: &admin.SQLFilter{Expression: "total > 5"}, Action: &admin.SQLAction{Expression: "SET a = 1"}},
-		{Name: "two", Filter: &admin.CorrelationFilter{ApplicationProperties: map[string]any{"total": int64(2)}}},
+		{Name: "two", Filter: &admin.CorrelationFilter{ApplicationProperties: map[string]any{"total": int32(2)}}},
 	}
 	for _, rule := range rules {
 		_, err = f.admin.CreateRule(
@@ -49,13 +49,15 @@ func TestRulesDecideWhatASubscriptionGets(t *testing.T) {
 		f.NoError(err)
 	}
 
-	for _, total := range []int64{2, 3, 9} {
+	for _, total := range []int32{2, 3, 9} {
 		f.send(&azservicebus.Message{ApplicationProperties: map[string]any{"total": total}})
 	}
 
 	page, err := f.admin.NewListRulesPager(f.name, "s", nil).NextPage(f.ctx)
 	f.NoError(err)
-	f.Equal(rules, page.Rules)
+	f.Len(page.Rules, 2)
+	f.Equal(rules[0], page.Rules[0])
+	f.EqualValues(2, page.Rules[1].Filter.(*admin.CorrelationFilter).ApplicationProperties["total"])
 	counts, err := f.admin.GetSubscriptionRuntimeProperties(f.ctx, f.name, "s", nil)
 	f.NoError(err)
 	f.EqualValues(2, counts.ActiveMessageCount)

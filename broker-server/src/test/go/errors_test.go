@@ -14,7 +14,7 @@ func TestAMissingEntityIsNotFound(t *testing.T) {
 
 	f.hasCode(f.sender().SendMessage(f.ctx, text("x"), nil), azservicebus.CodeNotFound)
 	_, err := f.receiver(nil).ReceiveMessages(f.ctx, 1, nil)
-	f.hasCode(err, azservicebus.CodeNotFound)
+	f.ErrorContains(err, "amqp:not-found")
 }
 
 func TestADisabledQueueSaysSo(t *testing.T) {

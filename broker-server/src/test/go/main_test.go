@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -21,6 +22,7 @@ const key = "test-key"
 
 // The running server. It has a key, so that the SDK's signatures are verified on both protocols.
 var (
+	address             string
 	connectionString    string
 	tlsConnectionString string
 	trust               *tls.Config
@@ -72,6 +74,7 @@ func awaitServer(output *bufio.Reader, directory string) error {
 		return fmt.Errorf("the server did not start; has \"mvn package\" run? %w", err)
 	}
 	connectionString = strings.Replace(strings.TrimSpace(line), "<key>", key, 1)
+	address = regexp.MustCompile(`localhost:\d+`).FindString(line)
 	tlsConnectionString = strings.Replace(connectionString, ";UseDevelopmentEmulator=true", "", 1)
 
 	certificate, err := os.ReadFile(filepath.Join(directory, "pocketbus.pem"))

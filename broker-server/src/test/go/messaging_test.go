@@ -3,6 +3,7 @@ package sdktest
 import (
 	"context"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -80,7 +81,8 @@ func TestACopyOfAMessageThatNeverExpiresHasNoTimeToLive(t *testing.T) {
 
 	f.send(f.receive(receiver, 1)[0].Message())
 
-	f.Nil(f.receive(receiver, 1)[0].TimeToLive)
+	// The SDK shows an absent one as zero.
+	f.Zero(*f.receive(receiver, 1)[0].TimeToLive)
 }
 
 func TestATimeToLiveTooLongForTheHeaderShowsInTheExpiry(t *testing.T) {
@@ -198,7 +200,9 @@ func TestAMessageMakesTheRoundTripOverTLS(t *testing.T) {
 	f.NoError(f.client.Close(f.ctx))
 	var err error
 	f.client, err = azservicebus.NewClientFromConnectionString(
-		tlsConnectionString, &azservicebus.ClientOptions{TLSConfig: trust, RetryOptions: noRetries})
+		// The SDK would check the certificate against the namespace with its port, so that goes in an endpoint.
+		strings.Replace(tlsConnectionString, address, "localhost", 1),
+		&azservicebus.ClientOptions{CustomEndpoint: address, TLSConfig: trust, RetryOptions: noRetries})
 	f.NoError(err)
 
 	f.send(text("x"))

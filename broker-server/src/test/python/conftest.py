@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from azure.servicebus import ServiceBusClient, ServiceBusMessage
 from azure.servicebus.aio import ServiceBusClient as AsyncClient
-from azure.servicebus.aio.management import ServiceBusAdministrationClient as AsyncAdministrationClient
 from azure.servicebus.management import ServiceBusAdministrationClient
 
 from blocking import Blocking
@@ -38,7 +37,10 @@ def server(tmp_path_factory):
         try:
             address = re.match(r"Endpoint=sb://[^;]+:(\d+)", process.stdout.readline())
             assert address, f'The server did not start. Has "mvn package" run? {(directory / "log").read_text()}'
-            yield Server(int(address[1]), directory / "pocketbus.pem")
+            certificate = directory / "pocketbus.pem"
+            # The administration client of 7.14 ignores connection_verify, so its HTTP libraries are told instead.
+            os.environ["REQUESTS_CA_BUNDLE"] = os.environ["SSL_CERT_FILE"] = str(certificate)
+            yield Server(int(address[1]), certificate)
         finally:
             process.terminate()
     assert (directory / "log").read_text() == ""
@@ -80,20 +82,16 @@ def client(connect):
 
 @pytest.fixture
 def admin(server, build):
-    return build(
-        ServiceBusAdministrationClient,
-        AsyncAdministrationClient,
-        server.tls_connection_string,
-        connection_verify=str(server.certificate),
-    )
+    # This imports aiohttp, which reads what to trust only once, so it has to wait for the server's certificate.
+    from azure.servicebus.aio.management import ServiceBusAdministrationClient as AsyncAdministrationClient
+
+    return build(ServiceBusAdministrationClient, AsyncAdministrationClient, server.tls_connection_string)
 
 
 @pytest.fixture(scope="session")
 def setup(server):
     """The administration client with which the tests make their entities."""
-    with ServiceBusAdministrationClient.from_connection_string(
-        server.tls_connection_string, connection_verify=str(server.certificate)
-    ) as admin:
+    with ServiceBusAdministrationClient.from_connection_string(server.tls_connection_string) as admin:
         yield admin
 
 

@@ -300,6 +300,28 @@ class ProtocolTest extends RawFixture {
     }
 
     @Test
+    void aBatchDeleteTakesUnlockedMessagesFromBeforeItsTime() throws IOException {
+        RawPeer peer = holdOneMessage();
+        given(3, 1);
+        time.advance(Duration.ofSeconds(2));
+        given(1, 1);
+        Map<String, Object> twoOldOnes = Map.of("message-count", 2, "enqueued-time-utc", new Date(1_000));
+
+        assertThat(peer.manage("orders", "batch-delete-messages", twoOldOnes)
+                        .body()
+                        .get("message-count"))
+                .isEqualTo(2);
+        assertThat(peer.manage("orders", "batch-delete-messages", twoOldOnes)
+                        .body()
+                        .get("message-count"))
+                .isEqualTo(1);
+
+        assertThat(peer.manage("orders", "batch-delete-messages", twoOldOnes).status())
+                .isEqualTo(204);
+        assertThat(activeCount()).isEqualTo(2);
+    }
+
+    @Test
     void aFailedRequestHasAStatusAndACondition() throws IOException {
         RawPeer peer = peer();
 

@@ -52,7 +52,8 @@ public final class ManagementFuzzer {
             "get-message-sessions last-updated-time skip top",
             "add-rule rule-name rule-description",
             "remove-rule rule-name",
-            "enumerate-rules skip top");
+            "enumerate-rules skip top",
+            "batch-delete-messages message-count enqueued-time-utc");
 
     private final Choices choices;
     private final ConnectionContext context;

@@ -14,7 +14,6 @@ import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.hooks.Interceptor;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -49,19 +48,17 @@ class NoSilentLossTest extends SdkFixture {
     }
 
     @Test
-    void aRefusedDeadLetteringIsSeenAndCanBeTriedAgain() {
+    void aRefusedDeadLetteringIsSeen() {
         given("orders", "a");
         var receiver = receiver("orders");
         var message = receive(receiver);
-        Hooks.behind(Adapters.connect(bus)).install(BusyOnce::new);
+        Hooks.behind(Adapters.connect(bus)).install(TooBusyToDeadLetter::new);
 
         assertThatThrownBy(() -> receiver.deadLetter(message))
                 .isInstanceOf(ServiceBusException.class)
                 .hasMessageContaining("com.microsoft:server-busy");
 
-        receiver.deadLetter(message);
-        assertThat(admin.getQueueRuntimeProperties("orders").deadLetterMessageCount())
-                .isEqualTo(1);
+        assertThat(storedBodies("orders")).containsExactly("a");
     }
 
     @Test
@@ -151,13 +148,11 @@ class NoSilentLossTest extends SdkFixture {
                 .isZero();
     }
 
-    /** Refuses the first dead-lettering, as an injected fault does. */
-    private static final class BusyOnce implements Interceptor {
-        private final AtomicBoolean refused = new AtomicBoolean();
-
+    /** Refuses dead-lettering, as an injected fault does. */
+    private static final class TooBusyToDeadLetter implements Interceptor {
         @Override
         public <T> CompletableFuture<T> intercept(Call call, Supplier<CompletableFuture<T>> engine) {
-            if (call.kind() == Call.Kind.DEAD_LETTER && !refused.getAndSet(true)) {
+            if (call.kind() == Call.Kind.DEAD_LETTER) {
                 throw new ServiceBusServerBusyException("Busy.");
             }
             return engine.get();

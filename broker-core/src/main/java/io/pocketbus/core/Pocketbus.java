@@ -10,6 +10,9 @@ import io.pocketbus.core.engine.Broker;
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.policy.TierLimits;
+import io.pocketbus.core.store.Disk;
+import io.pocketbus.core.store.LocalDisk;
+import io.pocketbus.core.store.Tuning;
 import io.pocketbus.core.time.RealTimeline;
 import io.pocketbus.core.trace.Listener;
 import io.pocketbus.core.trace.TopologyDiagram;
@@ -27,7 +30,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One Service Bus namespace, in memory. It is thread-safe, starts no thread until it needs one, and any number of them
+ * One Service Bus namespace, in memory or with {@linkplain Builder#storage storage}. It is thread-safe, starts no thread until it needs one, and any number of them
  * can live in a JVM. After {@link #close()}, it and its clients throw {@link IllegalStateException}.
  */
 public final class Pocketbus implements AutoCloseable {
@@ -244,7 +247,7 @@ public final class Pocketbus implements AutoCloseable {
         return broker.maintenance().memoryUsed();
     }
 
-    /** Drops all entities and messages, wakes blocked receivers and stops processors. Closing twice is harmless. */
+    /** Wakes blocked receivers and stops processors. Without storage, it drops all entities and messages. Closing twice is harmless. */
     @Override
     public synchronized void close() {
         InProcessNamespaces.withdraw(host);
@@ -275,6 +278,7 @@ public final class Pocketbus implements AutoCloseable {
 
         private @Nullable String name;
         private @Nullable Supplier<ConfigFile> config;
+        private @Nullable StorageSettings storage;
         private Tier tier = Tier.STANDARD;
         private @Nullable Dialect dialect;
         private @Nullable VirtualTime time;
@@ -368,26 +372,68 @@ public final class Pocketbus implements AutoCloseable {
         }
 
         /**
+         * Keeps the namespace in a directory, which is created if need be. {@link #build} brings back what it holds, and
+         * from then on whatever is acknowledged survives a crash and a power cut. One namespace at a time can have it.
+         * A {@linkplain #config configuration file} is applied to the entities that are there, unless that would lose a
+         * message.
+         */
+        public Builder storage(Path directory) {
+            Objects.requireNonNull(directory, "directory");
+            return storage(() -> LocalDisk.take(directory), Tuning.DEFAULT);
+        }
+
+        Builder storage(Supplier<Disk> disk, Tuning tuning) {
+            storage = new StorageSettings(disk, tuning);
+            return this;
+        }
+
+        /**
          * Returns a new namespace.
          *
          * @throws IllegalArgumentException if the settings conflict, or listing the configuration file's problems
          * @throws java.io.UncheckedIOException if that file cannot be read
+         * @throws StorageException if the storage directory is in use, damaged or otherwise cannot be opened
          */
         public Pocketbus build() {
             if (tier != Tier.PREMIUM && (messagingUnits > 1 || premiumPartitions > 1)) {
                 throw new IllegalArgumentException("Only the Premium tier has messagingUnits and premiumPartitions."
                         + " Add tier(Tier.PREMIUM), or partition single entities with enablePartitioning(true).");
             }
-            return config == null
-                    ? new Pocketbus(this, Objects.requireNonNullElse(name, DEFAULT_NAME))
-                    : buildFrom(config.get());
+            if (config == null) {
+                return open(Objects.requireNonNullElse(name, DEFAULT_NAME));
+            }
+            ConfigFile file = config.get();
+            Pocketbus declared = declare(file);
+            if (storage == null) {
+                return declared;
+            }
+            // The file has been judged in a namespace of its own, so a bad one never touches the directory.
+            try (declared) {
+                return prepare(
+                        open(declared.name),
+                        bus -> file.applyTo(
+                                bus.broker.declarations(),
+                                declared.broker.declarations(),
+                                bus.broker.inspection()::hasSessionState));
+            }
         }
 
-        private Pocketbus buildFrom(ConfigFile file) {
-            Pocketbus bus =
+        private Pocketbus declare(ConfigFile file) {
+            Pocketbus empty =
                     new Pocketbus(this, name != null ? name : file.namespaceName(Builder::isName, DEFAULT_NAME));
+            return prepare(empty, bus -> file.declareIn(bus.broker.declarations()));
+        }
+
+        private Pocketbus open(String chosenName) {
+            Pocketbus empty = new Pocketbus(this, chosenName);
+            StorageSettings settings = storage;
+            return settings == null ? empty : prepare(empty, bus -> settings.attach(bus.broker, chosenName));
+        }
+
+        /** Closes the namespace if the step fails. */
+        private static Pocketbus prepare(Pocketbus bus, Consumer<Pocketbus> step) {
             try {
-                file.declareIn(bus.broker.declarations());
+                step.accept(bus);
                 return bus;
             } catch (RuntimeException e) {
                 bus.close();

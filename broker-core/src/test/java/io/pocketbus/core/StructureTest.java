@@ -54,11 +54,13 @@ class StructureTest {
     }
 
     @Test
-    void rulesTimeAndDiscoveryStandAlone() {
+    void rulesTimeStorageAndDiscoveryStandAlone() {
         Map<String, Set<String>> uses = graphOf(StructureTest::packageOf);
 
         assertThat(uses.get("rules")).isSubsetOf("rules", "rules.sql");
         assertThat(uses.get("time")).isSubsetOf("time", "collect");
+        assertThat(uses.get("journal")).isSubsetOf("journal");
+        assertThat(uses.get("store")).isSubsetOf("store", "journal");
         assertThat(uses.get("discovery")).isSubsetOf("discovery");
         assertThat(uses.get("config")).doesNotContainAnyElementsOf(ENGINE);
     }

@@ -3,6 +3,7 @@ package io.pocketbus.server;
 import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.Pocketbus;
+import io.pocketbus.core.StorageException;
 import io.pocketbus.core.Tier;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -21,8 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The server's command line. Calling it starts the server. */
 @Command(
         name = "pocketbus",
-        description =
-                "Serves an in-memory Service Bus namespace to the Azure SDKs, and prints its connection string when ready.",
+        description = "Serves a Service Bus namespace to the Azure SDKs, and prints its connection string when ready.",
         mixinStandardHelpOptions = true,
         versionProvider = ServerCommand.Version.class,
         abbreviateSynopsis = true,
@@ -34,6 +34,13 @@ final class ServerCommand implements Callable<Server> {
             description = "Entities to create, in the emulator's Config.json format.")
     @Nullable
     Path config;
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Keep entities and messages here, so that they survive a restart. Default: in memory.")
+    @Nullable
+    Path data;
 
     @Mixin
     final EndpointOptions endpointOptions;
@@ -60,7 +67,9 @@ final class ServerCommand implements Callable<Server> {
                 .setParameterExceptionHandler(
                         (e, args) -> explain(e.getCommandLine(), problemOf(e) + ". See --help.", ExitCode.USAGE))
                 .setExecutionExceptionHandler((e, commandLine, parsed) -> {
-                    if (e instanceof IllegalArgumentException || e instanceof UncheckedIOException) {
+                    if (e instanceof IllegalArgumentException
+                            || e instanceof UncheckedIOException
+                            || e instanceof StorageException) {
                         return explain(commandLine, String.valueOf(e.getMessage()), ExitCode.SOFTWARE);
                     }
                     throw e;
@@ -72,6 +81,9 @@ final class ServerCommand implements Callable<Server> {
         Pocketbus.Builder namespace = Pocketbus.builder().tier(tier).dialect(dialect);
         if (config != null) {
             namespace.config(config);
+        }
+        if (data != null) {
+            namespace.storage(data);
         }
         Pocketbus bus = namespace.build();
         try {

@@ -11,10 +11,12 @@ import java.util.function.Predicate;
 
 /** A {@code Config.json} of Microsoft's emulator that has been read, with whatever problems it has shown so far. */
 public final class ConfigFile {
+    private final String source;
     private final Topology topology;
     private final Problems problems;
 
     private ConfigFile(String source, InputStream in) throws IOException {
+        this.source = source;
         problems = new Problems(source);
         topology = TopologyReader.read(ConfigJson.parse(in, source), problems);
     }
@@ -88,5 +90,16 @@ public final class ConfigFile {
     public void declareIn(Administration namespace) {
         new Declarer(namespace, problems).declare(topology);
         problems.report();
+    }
+
+    /**
+     * Brings a namespace that may already hold entities and messages in line with the file.
+     *
+     * @param declared a namespace of the same tier in which the file has been {@linkplain #declareIn declared}
+     * @param hasSessionState tells whether the queue or subscription at a path keeps the state of a session
+     * @throws IllegalArgumentException listing the changes that would lose something; nothing has then been changed
+     */
+    public void applyTo(Administration namespace, Administration declared, Predicate<String> hasSessionState) {
+        new Reconciler(namespace, hasSessionState, new Problems(source)).apply(Topology.of(declared));
     }
 }

@@ -40,7 +40,7 @@ record Topology(@Nullable String namespaceName, List<QueueProperties> queues, Li
         return found;
     }
 
-    private static List<Rule> rules(Administration namespace, String topic, String subscription) {
+    static List<Rule> rules(Administration namespace, String topic, String subscription) {
         return namespace.listRules(topic, subscription).stream()
                 .map(rule -> new Rule(rule.name(), rule.filter(), rule.action()))
                 .toList();

@@ -4,6 +4,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.Dialect;
+import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.policy.DeadLetterReason;
 import io.pocketbus.core.policy.MessageLimits;
@@ -36,6 +37,36 @@ public final class Lifecycle {
     public static void schedule(MessageHolder scheduled, StoredMessage stored) {
         move(scheduled, stored, MessageState.SCHEDULED);
         emit(Kind.SCHEDULED, scheduled, stored);
+    }
+
+    /** Puts back a message that storage has kept. If it was locked, that delivery counts, as if the lock had run out. */
+    public static void restore(MessageHolder holder, StoredMessage stored, Effect.Status status) {
+        stored.setDeliveryCount(status.deliveryCount());
+        if (holder instanceof MessageStore store) {
+            if (status.locked()) {
+                countDelivery(store, stored);
+            }
+            move(store, stored, status.deferred() ? MessageState.DEFERRED : MessageState.AVAILABLE);
+        } else {
+            move(holder, stored, MessageState.SCHEDULED);
+        }
+    }
+
+    /** Draws the consequences of that delivery, once everything has been {@linkplain #restore restored}. */
+    public static void lockEndedWithItsProcess(MessageStore store, StoredMessage stored) {
+        if (store.messages().get(stored.sequenceNumber()) == null) {
+            // It has expired with another message of its session.
+            return;
+        }
+        store.context().journal().record(MessageEffects.changed(store, stored));
+        store.context()
+                .events()
+                .emit(Kind.LOCK_EXPIRED, store, stored, EventDetails.because("the namespace was restarted"));
+        if (store.hasExpired(stored)) {
+            expire(store, stored);
+        } else {
+            deadLetterIfSpent(store, stored);
+        }
     }
 
     // Out to a receiver
@@ -196,6 +227,9 @@ public final class Lifecycle {
         holder.context().lock().assertHeld();
         MessageState from = stored.state();
         stored.setState(to);
+        if (holder.context().journal().isOn()) {
+            MessageEffects.moved(holder, stored, from);
+        }
         holder.moved(stored, from);
     }
 
@@ -234,18 +268,24 @@ public final class Lifecycle {
     /** Nothing counts in a dead-letter queue (DLQ-5). */
     private static void countDelivery(MessageStore store, StoredMessage stored) {
         if (!store.isDeadLetterQueue()) {
-            stored.countDelivery();
+            stored.setDeliveryCount(stored.deliveryCount() + 1);
+        }
+    }
+
+    private static void keepUnlessSpent(MessageStore store, StoredMessage stored, MessageState kept) {
+        if (!deadLetterIfSpent(store, stored)) {
+            move(store, stored, kept);
         }
     }
 
     /** A message whose last allowed delivery has failed is dead-lettered at once (LCK-5). */
-    private static void keepUnlessSpent(MessageStore store, StoredMessage stored, MessageState kept) {
+    private static boolean deadLetterIfSpent(MessageStore store, StoredMessage stored) {
         int limit = store.options().maxDeliveryCount();
-        if (store.isDeadLetterQueue() || stored.deliveryCount() < limit) {
-            move(store, stored, kept);
-        } else {
+        boolean spent = !store.isDeadLetterQueue() && stored.deliveryCount() >= limit;
+        if (spent) {
             deadLetter(store, stored, store.context().dialect().reasons().tooManyDeliveries(limit));
         }
+        return spent;
     }
 
     private static void expireAlone(MessageStore store, StoredMessage stored) {
@@ -269,7 +309,9 @@ public final class Lifecycle {
             return false;
         }
         store.usage().count(stored.message(), stored.shared(), -1);
+        ServiceBusMessage before = stored.message();
         stored.setMessage(changed);
+        MessageEffects.modified(store, stored, before);
         store.usage().count(changed, stored.shared(), 1);
         return true;
     }

@@ -5,6 +5,7 @@ import io.pocketbus.ServiceBusSubQueue;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.core.collect.MessageSet;
+import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.policy.Statuses;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.spi.EntityPath;
@@ -67,6 +68,21 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
                     .toString();
         }
         return path;
+    }
+
+    @Override
+    public String entityPath() {
+        return subQueues.owner().path();
+    }
+
+    @Override
+    public Effect.Place place() {
+        if (subQueue == null) {
+            return Effect.Place.MAIN;
+        }
+        return subQueue == ServiceBusSubQueue.DEAD_LETTER
+                ? Effect.Place.DEAD_LETTERS
+                : Effect.Place.TRANSFER_DEAD_LETTERS;
     }
 
     /** Returns the queue's or subscription's three sub-queues, of which this is one. */

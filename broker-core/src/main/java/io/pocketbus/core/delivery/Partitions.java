@@ -1,5 +1,8 @@
 package io.pocketbus.core.delivery;
 
+import io.pocketbus.core.journal.Effect;
+import io.pocketbus.core.runtime.Context;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Places an entity's messages and numbers them. An entity that is not partitioned has one partition. */
@@ -7,10 +10,14 @@ public final class Partitions {
     /** The top 16 bits of a sequence number name its partition (PAR-5). */
     private static final int SHIFT = 48;
 
+    private final Context context;
+    private final String entityPath;
     private final long[] lastNumbers;
     private int lastKeyless;
 
-    public Partitions(int count) {
+    public Partitions(Context context, String entityPath, int count) {
+        this.context = context;
+        this.entityPath = entityPath;
         lastNumbers = new long[count];
     }
 
@@ -45,6 +52,21 @@ public final class Partitions {
 
     /** Returns the partition's next sequence number: from 1, without gaps (SND-1). */
     public long nextNumber(int partition) {
-        return ((long) partition << SHIFT) | ++lastNumbers[partition];
+        long count = ++lastNumbers[partition];
+        if (context.journal().isOn()) {
+            context.journal().record(new Effect.Numbered(entityPath, partition, count));
+        }
+        return ((long) partition << SHIFT) | count;
+    }
+
+    /** Adds how far each partition has counted, for a snapshot. */
+    public void describe(List<Effect> effects) {
+        for (int partition = 0; partition < count(); partition++) {
+            effects.add(new Effect.Numbered(entityPath, partition, lastNumbers[partition]));
+        }
+    }
+
+    public void restore(Effect.Numbered numbered) {
+        lastNumbers[numbered.partition()] = numbered.count();
     }
 }

@@ -3,6 +3,7 @@ package io.pocketbus.core.delivery;
 import io.pocketbus.SessionCannotBeLockedException;
 import io.pocketbus.SessionLockLostException;
 import io.pocketbus.core.collect.Chain;
+import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.runtime.Context;
 import java.util.Collection;
@@ -118,8 +119,25 @@ public final class Sessions {
 
     /** State outlasts the messages and the holder, and counts toward the entity's size (SES-17). */
     public void setState(Session session, byte @Nullable [] state) {
+        setState(session, state, context.now());
+        if (context.journal().isOn()) {
+            context.journal().record(stateOf(session));
+        }
+    }
+
+    /** Returns a session's state as storage keeps it. */
+    public Effect stateOf(Session session) {
+        return new Effect.SessionStateSet(
+                store.entityPath(), session.id(), session.state(), context.instantAt(session.stateUpdatedAt()));
+    }
+
+    public void restore(Effect.SessionStateSet kept) {
+        setState(named(kept.sessionId()), kept.state(), context.nanosAt(kept.updatedAt()));
+    }
+
+    private void setState(Session session, byte @Nullable [] state, long time) {
         long growth = Session.sizeOf(state) - Session.sizeOf(session.state());
-        session.setState(state, context.now());
+        session.setState(state, time);
         store.usage().change(growth, growth);
     }
 

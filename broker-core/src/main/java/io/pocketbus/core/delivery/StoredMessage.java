@@ -142,8 +142,8 @@ public final class StoredMessage extends DeadlineHeap.Entry implements MessageSe
         message = changed;
     }
 
-    void countDelivery() {
-        deliveryCount++;
+    void setDeliveryCount(int count) {
+        deliveryCount = count;
     }
 
     void setLock(@Nullable MessageLock value) {

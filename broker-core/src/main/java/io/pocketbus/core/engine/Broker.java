@@ -2,6 +2,9 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.delivery.SubQueues;
+import io.pocketbus.core.entity.Saving;
+import io.pocketbus.core.journal.Effect;
+import io.pocketbus.core.journal.Journal;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.core.runtime.Context;
@@ -10,6 +13,7 @@ import io.pocketbus.core.time.Nanos;
 import io.pocketbus.core.time.Timeline;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Connection;
+import java.util.Queue;
 
 /** One namespace's engine, as the rest of broker-core sees it. */
 public final class Broker {
@@ -18,6 +22,17 @@ public final class Broker {
     /** Creates an empty namespace. */
     public Broker(String name, TierLimits tier, Dialect dialect, Timeline timeline, MemoryBudget budget) {
         namespace = new Namespace(new Context(name, tier, dialect, timeline, budget));
+    }
+
+    /**
+     * Fills this empty namespace with what storage has kept, and records every change from now on.
+     *
+     * @return what the journal is to call
+     */
+    public Journal.Owner restore(Queue<Effect> effects, Journal journal, String directory) {
+        Reopening reopening = new Reopening(namespace);
+        reopening.restore(effects, journal, directory);
+        return reopening;
     }
 
     /** Opens a connection that reports the given host name. */
@@ -76,12 +91,16 @@ public final class Broker {
             for (SubQueues subQueues : namespace.entities().receivable()) {
                 subQueues.failWaiting(operations.closedException());
             }
+            if (context.journal().isOn()) {
+                Saving.recordUse(namespace.entities());
+            }
             namespace.entities().clear();
             namespace.transactions().clear();
             context.close();
         } finally {
             operations.exit();
         }
+        context.journal().close();
         context.scheduler().close();
     }
 }

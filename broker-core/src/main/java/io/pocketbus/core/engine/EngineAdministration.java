@@ -55,16 +55,19 @@ final class EngineAdministration implements Administration {
     public QueueProperties createQueue(String name, QueueOptions options) {
         Names.checkQueueOrTopic(name);
         // Not through call(): a program's first lambda costs more than the rest of its start-up here.
+        QueueProperties created;
         operations.enter();
         try {
             QueueOptions checked = settings.queue(options, null);
             checkForwarding(checked, null);
             Queue queue = entities.createQueue(name, checked);
             forwarder.retryStalled();
-            return properties(queue);
+            created = properties(queue);
         } finally {
             operations.exit();
         }
+        context.journal().awaitDurable();
+        return created;
     }
 
     @Override
@@ -82,7 +85,7 @@ final class EngineAdministration implements Administration {
 
     @Override
     public QueueProperties updateQueue(String name, QueueOptions options) {
-        return operations.call(() -> {
+        return operations.callDurably(() -> {
             Queue queue = entities.queue(name);
             QueueOptions checked = settings.queue(options, queue.options());
             checkForwarding(checked, queue.options());
@@ -94,7 +97,7 @@ final class EngineAdministration implements Administration {
 
     @Override
     public void deleteQueue(String name) {
-        operations.run(() -> entities.queue(name).delete());
+        operations.runDurably(() -> entities.queue(name).delete());
     }
 
     @Override
@@ -106,7 +109,7 @@ final class EngineAdministration implements Administration {
     @Override
     public TopicProperties createTopic(String name, TopicOptions options) {
         Names.checkQueueOrTopic(name);
-        return operations.call(() -> {
+        return operations.callDurably(() -> {
             Topic topic = entities.createTopic(name, settings.topic(options, null));
             forwarder.retryStalled();
             return properties(topic);
@@ -128,7 +131,7 @@ final class EngineAdministration implements Administration {
 
     @Override
     public TopicProperties updateTopic(String name, TopicOptions options) {
-        return operations.call(() -> {
+        return operations.callDurably(() -> {
             Topic topic = entities.topic(name);
             topic.update(settings.topic(options, topic.options()));
             forwarder.retryStalled();
@@ -138,7 +141,7 @@ final class EngineAdministration implements Administration {
 
     @Override
     public void deleteTopic(String name) {
-        operations.run(() -> entities.topic(name).delete());
+        operations.runDurably(() -> entities.topic(name).delete());
     }
 
     @Override
@@ -158,7 +161,7 @@ final class EngineAdministration implements Administration {
         Names.checkSubscription(name);
         Rule rule = new Rule(
                 new RuleProperties(ruleName, filter, action, context.scheduler().now()));
-        return operations.call(() -> {
+        return operations.callDurably(() -> {
             Topic parent = entities.topic(topic);
             SubscriptionOptions checked = settings.subscription(options, null);
             checkForwarding(checked, null);
@@ -181,7 +184,7 @@ final class EngineAdministration implements Administration {
 
     @Override
     public SubscriptionProperties updateSubscription(String topic, String name, SubscriptionOptions options) {
-        return operations.call(() -> {
+        return operations.callDurably(() -> {
             Subscription subscription = entities.subscription(topic, name);
             SubscriptionOptions checked = settings.subscription(options, subscription.options());
             checkForwarding(checked, subscription.options());
@@ -192,7 +195,7 @@ final class EngineAdministration implements Administration {
 
     @Override
     public void deleteSubscription(String topic, String name) {
-        operations.run(() -> entities.subscription(topic, name).delete());
+        operations.runDurably(() -> entities.subscription(topic, name).delete());
     }
 
     @Override
@@ -210,7 +213,7 @@ final class EngineAdministration implements Administration {
             String topic, String subscription, String name, RuleFilter filter, @Nullable SqlRuleAction action) {
         Rule rule = new Rule(
                 new RuleProperties(name, filter, action, context.scheduler().now()));
-        operations.run(() -> entities.subscription(topic, subscription).addRule(rule, null));
+        operations.runDurably(() -> entities.subscription(topic, subscription).addRule(rule, null));
         return rule.properties();
     }
 
@@ -225,7 +228,7 @@ final class EngineAdministration implements Administration {
             String topic, String subscription, String name, RuleFilter filter, @Nullable SqlRuleAction action) {
         RuleProperties present = getRule(topic, subscription, name);
         Rule rule = new Rule(new RuleProperties(present.name(), filter, action, present.createdAt()));
-        operations.run(() -> {
+        operations.runDurably(() -> {
             Subscription owner = entities.subscription(topic, subscription);
             owner.addRule(rule, owner.rule(name));
         });
@@ -234,7 +237,7 @@ final class EngineAdministration implements Administration {
 
     @Override
     public void deleteRule(String topic, String subscription, String name) {
-        operations.run(() -> {
+        operations.runDurably(() -> {
             Subscription owner = entities.subscription(topic, subscription);
             owner.removeRule(owner.rule(name));
         });

@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One client's way into the engine. The engine keeps no list of connections or links, so unclosed ones leak nothing. */
 final class EngineConnection implements Connection, Receiver.Owner {
-    static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
-
     /** Azure's words, which code matches on. */
     static final String CANNOT_SPAN =
             "Local transactions cannot span multiple top-level entities such as queue or topic. ";
@@ -86,7 +84,7 @@ final class EngineConnection implements Connection, Receiver.Owner {
     @Override
     public CompletableFuture<ReceiverLink> acceptSession(
             EntityPath path, ServiceBusReceiveMode mode, @Nullable String sessionId) {
-        return new EngineReceiver(this, path, mode).acceptSession(sessionId);
+        return namespace.operations().whenDurable(new EngineReceiver(this, path, mode).acceptSession(sessionId));
     }
 
     @Override
@@ -100,7 +98,10 @@ final class EngineConnection implements Connection, Receiver.Owner {
                                 : session.state() != null && session.stateUpdatedAt() > after)
                         .map(Session::id)
                         .toList());
-        return CompletableFuture.completedFuture(ids.stream().sorted().toList());
+        return namespace
+                .operations()
+                .whenDurable(
+                        CompletableFuture.completedFuture(ids.stream().sorted().toList()));
     }
 
     @Override

@@ -86,17 +86,17 @@ final class EngineReceiver implements ReceiverLink {
     @Override
     public CompletableFuture<Void> attach() {
         operations.run(() -> sessionToRead(readable()));
-        return EngineConnection.DONE;
+        return Operations.DONE;
     }
 
     @Override
     public CompletableFuture<List<Delivery>> receive(int maxCount) {
-        return receive(maxCount, true);
+        return operations.whenDurable(receive(maxCount, true));
     }
 
     @Override
     public CompletableFuture<List<Delivery>> poll(int maxCount) {
-        return receive(maxCount, false);
+        return operations.whenDurable(receive(maxCount, false));
     }
 
     @Override
@@ -106,27 +106,27 @@ final class EngineReceiver implements ReceiverLink {
 
     @Override
     public CompletableFuture<List<Delivery>> peek(long fromSequenceNumber, int maxCount) {
-        return CompletableFuture.completedFuture(operations.call(() -> {
+        return operations.answer(() -> {
             if (!receiver.isClosed() && session == null && Peeking.canPeekTopic(namespace, path)) {
                 return Peeking.topic(namespace.entities().topic(path.name()), fromSequenceNumber, maxCount);
             }
             return Peeking.store(readable(), session == null ? null : session.session(), fromSequenceNumber, maxCount);
-        }));
+        });
     }
 
     @Override
     public CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers) {
-        return CompletableFuture.completedFuture(operations.call(() -> {
+        return operations.answer(() -> {
             MessageStore from = readable();
             return Receiving.receiveDeferred(from, sessionToRead(from), receiver, sequenceNumbers);
-        }));
+        });
     }
 
     /** A call deletes no more than the tier allows, and a partitioned entity refuses it (RCV-8). */
     @Override
     public CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore) {
         Context context = namespace.context();
-        return CompletableFuture.completedFuture(operations.call(() -> {
+        return operations.answer(() -> {
             MessageStore from = withNothingExpired();
             if (from.subQueues().partitions().count() > 1) {
                 throw ServiceBusException.notAllowed(
@@ -135,7 +135,7 @@ final class EngineReceiver implements ReceiverLink {
             }
             int count = Math.min(maxCount, context.tier().maxDeleteCount());
             return Receiving.delete(from, sessionToRead(from), count, context.nanosAt(enqueuedBefore));
-        }));
+        });
     }
 
     @Override
@@ -151,10 +151,10 @@ final class EngineReceiver implements ReceiverLink {
                         .own(transaction)
                         .settle(Objects.requireNonNull(entity).root(), session, locked, settlement, content);
             }
-            return EngineConnection.DONE;
         } finally {
             operations.exit();
         }
+        return operations.acknowledge(transaction);
     }
 
     /** A session's messages have no locks of their own to renew (SES-12). */

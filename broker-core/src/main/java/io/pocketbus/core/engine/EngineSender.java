@@ -45,14 +45,14 @@ final class EngineSender implements SenderLink, Events.Place {
     @Override
     public CompletableFuture<Void> send(List<ServiceBusMessage> messages, @Nullable Transaction transaction) {
         submit(messages, transaction, null);
-        return EngineConnection.DONE;
+        return operations.acknowledge(transaction);
     }
 
     @Override
     public CompletableFuture<List<Long>> schedule(List<ServiceBusMessage> messages, @Nullable Transaction transaction) {
         List<Long> numbers = new ArrayList<>(messages.size());
         submit(messages, transaction, numbers);
-        return CompletableFuture.completedFuture(List.copyOf(numbers));
+        return operations.whenDurable(CompletableFuture.completedFuture(List.copyOf(numbers)));
     }
 
     @Override
@@ -67,7 +67,7 @@ final class EngineSender implements SenderLink, Events.Place {
                 connection.own(transaction).cancelScheduled(destination, numbers);
             }
         });
-        return EngineConnection.DONE;
+        return operations.acknowledge(transaction);
     }
 
     @Override

@@ -71,7 +71,8 @@ final class EngineSession implements SessionLock {
         } finally {
             operations.exit();
         }
-        return CompletableFuture.<byte @Nullable []>completedFuture(state == null ? null : state.clone());
+        return operations.whenDurable(
+                CompletableFuture.<byte @Nullable []>completedFuture(state == null ? null : state.clone()));
     }
 
     @Override
@@ -93,7 +94,7 @@ final class EngineSession implements SessionLock {
                 connection.own(transaction).setState(root, this, copy);
             }
         });
-        return EngineConnection.DONE;
+        return operations.acknowledge(transaction);
     }
 
     Session session() {

@@ -75,7 +75,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
             finished = true;
             close().forEach(step -> step.apply().run());
         });
-        return EngineConnection.DONE;
+        return namespace.operations().whenDurable(Operations.DONE);
     }
 
     @Override
@@ -84,7 +84,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
             abort("it was rolled back");
             finished = true;
         });
-        return EngineConnection.DONE;
+        return Operations.DONE;
     }
 
     @Override

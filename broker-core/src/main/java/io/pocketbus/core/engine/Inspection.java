@@ -6,6 +6,7 @@ import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.collect.MessageSet;
 import io.pocketbus.core.delivery.MessageHolder;
 import io.pocketbus.core.delivery.MessageStore;
+import io.pocketbus.core.delivery.Sessions;
 import io.pocketbus.core.delivery.StoredMessage;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Destination;
@@ -42,6 +43,15 @@ public final class Inspection {
         });
         found.sort(Comparator.comparingLong(HeldMessage::sequenceNumber));
         return found;
+    }
+
+    /** Tells whether any session of the queue or subscription has a state. */
+    public boolean hasSessionState(String path) {
+        return namespace.operations().call(() -> {
+            Sessions sessions =
+                    namespace.entities().store(EntityPath.parse(path)).sessions();
+            return sessions != null && sessions.all().stream().anyMatch(session -> session.state() != null);
+        });
     }
 
     /**

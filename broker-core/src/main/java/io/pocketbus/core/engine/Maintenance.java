@@ -9,6 +9,7 @@ import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entities;
 import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.routing.Resubmission;
 import io.pocketbus.spi.EntityPath;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ public final class Maintenance {
     /** Forgets everything but the entities. Numbering goes on, so old lock tokens and peek cursors stay harmless. */
     public void reset() {
         String why = "the namespace was reset";
-        operations.run(() -> {
+        operations.runDurably(() -> {
             List.copyOf(namespace.transactions()).forEach(transaction -> transaction.abort(why));
             for (Destination destination : entities.all()) {
                 destination.clearIntake(why);
@@ -45,7 +46,7 @@ public final class Maintenance {
     /** Removes the messages at the path, or in a topic's subscriptions, with the scheduled ones; returns how many. */
     public long purge(EntityPath path) {
         String why = "it was purged";
-        return operations.call(() -> {
+        return operations.callDurably(() -> {
             Entity entity = entities.entity(path);
             long count = 0;
             if (path.subQueue() == null && entity instanceof Destination destination) {
@@ -72,6 +73,13 @@ public final class Maintenance {
         return operations.call(namespace.context().memory()::used);
     }
 
+    /** Tells whether the namespace is far past its budget, and leaves less than a third of the JVM's heap. */
+    public boolean leavesTooLittleHeap() {
+        MemoryBudget.Account memory = namespace.context().memory();
+        return operations.call(() ->
+                memory.isAtCeiling() && memory.used() > Runtime.getRuntime().maxMemory() / 3 * 2);
+    }
+
     /** Makes a {@link Resubmission} of the chosen dead letters, in one operation, and returns how many moved. */
     public long resubmitDeadLetters(
             EntityPath path, Predicate<HeldMessage> chosen, UnaryOperator<ServiceBusMessage> edit) {
@@ -91,7 +99,7 @@ public final class Maintenance {
                         candidate.stored(), Objects.requireNonNull(message, "The edit returned null.")));
             }
         }
-        return operations.call(() -> new Resubmission(namespace.router(), source).run(edited));
+        return operations.callDurably(() -> new Resubmission(namespace.router(), source).run(edited));
     }
 
     private record Candidate(StoredMessage stored, HeldMessage seen) {}

@@ -7,16 +7,20 @@ import io.pocketbus.core.runtime.Timers;
 import io.pocketbus.core.time.Nanos;
 import io.pocketbus.core.time.Timeline;
 import io.pocketbus.spi.Scheduler;
+import io.pocketbus.spi.Transaction;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How the engine is entered. One operation is one hold of the namespace's lock, between {@link #enter} and {@link
  * #exit}. Entering applies the deadlines that are due. Exiting forwards what has to move on, and then serves the
- * receivers that wait.
+ * receivers that wait. What the operation recorded in the journal survives a crash together or not at all.
  */
 final class Operations {
+    static final CompletableFuture<Void> DONE = CompletableFuture.completedFuture(null);
+
     private final Context context;
     private final NamespaceLock lock;
     private final Timers timers;
@@ -40,7 +44,35 @@ final class Operations {
         }
     }
 
+    /** As {@link #call}, for a change that is acknowledged by returning: with storage, it waits for the disk. */
+    <T> T callDurably(Supplier<T> operation) {
+        T result = call(operation);
+        context.journal().awaitDurable();
+        return result;
+    }
+
+    void runDurably(Runnable operation) {
+        run(operation);
+        context.journal().awaitDurable();
+    }
+
+    /** With storage, holds an answer back until the disk has all that it acknowledges or shows. */
+    <T extends @Nullable Object> CompletableFuture<T> whenDurable(CompletableFuture<T> answer) {
+        return context.journal().whenDurable(answer);
+    }
+
+    /** As {@link #call}, with an answer that is held back {@linkplain #whenDurable until it is durable}. */
+    <T> CompletableFuture<T> answer(Supplier<T> operation) {
+        return whenDurable(CompletableFuture.completedFuture(call(operation)));
+    }
+
+    /** Acknowledges a change. Within a transaction only the commit promises anything, so nothing is waited for. */
+    CompletableFuture<Void> acknowledge(@Nullable Transaction transaction) {
+        return transaction == null ? whenDurable(DONE) : DONE;
+    }
+
     void run(Runnable operation) {
+        context.journal().requireWorking();
         if (!runIfOpen(operation)) {
             throw closedException();
         }
@@ -65,6 +97,7 @@ final class Operations {
     }
 
     void enter() {
+        context.journal().requireWorking();
         if (!enterIfOpen()) {
             throw closedException();
         }
@@ -102,6 +135,7 @@ final class Operations {
             }
             warnings = context.warnings().take();
         } finally {
+            context.journal().commit();
             lock.unlock();
         }
         if (warnings != null) {

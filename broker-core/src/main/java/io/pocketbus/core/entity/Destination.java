@@ -8,8 +8,10 @@ import io.pocketbus.core.delivery.Session;
 import io.pocketbus.core.delivery.SharedContent;
 import io.pocketbus.core.delivery.StoredMessage;
 import io.pocketbus.core.delivery.Usage;
+import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.policy.TierLimits;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +26,13 @@ public abstract sealed class Destination extends Entity permits Queue, Topic {
         super(entities, name);
         TierLimits tier = context().tier();
         usage = new Usage(context().memory());
-        partitions =
-                new Partitions(options.enablePartitioning() ? tier.entityPartitions() * tier.namespacePartitions() : 1);
+        partitions = new Partitions(
+                context(),
+                name,
+                options.enablePartitioning() ? tier.entityPartitions() * tier.namespacePartitions() : 1);
         scheduled = new ScheduledMessages(this);
         duplicates = options.requiresDuplicateDetection()
-                ? new DuplicateHistory(context(), options.duplicateDetectionHistoryTimeWindow())
+                ? new DuplicateHistory(context(), name, options.duplicateDetectionHistoryTimeWindow())
                 : null;
     }
 
@@ -107,6 +111,16 @@ public abstract sealed class Destination extends Entity permits Queue, Topic {
         if (duplicates != null) {
             duplicates.clear();
         }
+    }
+
+    final void describeDuplicateHistory(List<Effect> effects) {
+        if (duplicates != null) {
+            duplicates.describe(effects);
+        }
+    }
+
+    final void restoreSeenId(String key, long time) {
+        Objects.requireNonNull(duplicates).restore(key, time);
     }
 
     /** Applies options that have just been changed. */

@@ -1,11 +1,13 @@
 package io.pocketbus.core.entity;
 
+import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.runtime.Timer;
 import io.pocketbus.core.time.Nanos;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The message ids that a queue or topic has accepted within its window, oldest first (DUP-1). */
@@ -16,13 +18,15 @@ public final class DuplicateHistory implements Timer.Task {
     public static final int GREATEST_WEIGHT = ENTRY_WEIGHT + 2 * 260;
 
     private final Context context;
+    private final String entityPath;
     private final Timer timer;
     private Duration window;
     private Map<String, Long> seenAt = new LinkedHashMap<>();
     private long totalWeight;
 
-    DuplicateHistory(Context context, Duration window) {
+    DuplicateHistory(Context context, String entityPath, Duration window) {
         this.context = context;
+        this.entityPath = entityPath;
         this.window = window;
         timer = new Timer(context.timers(), this);
     }
@@ -41,7 +45,21 @@ public final class DuplicateHistory implements Timer.Task {
             seenAt.put(key, now);
         }
         timer.fireBy(Nanos.after(now, window));
+        if (context.journal().isOn()) {
+            context.journal().record(seen(key, now));
+        }
         return true;
+    }
+
+    /** Adds every id, oldest first, for a snapshot. */
+    void describe(List<Effect> effects) {
+        seenAt.forEach((key, time) -> effects.add(seen(key, time)));
+    }
+
+    void restore(String key, long time) {
+        seenAt.put(key, time);
+        charge(weight(key));
+        timer.fireBy(Nanos.after(time, window));
     }
 
     void setWindow(Duration changed) {
@@ -50,6 +68,9 @@ public final class DuplicateHistory implements Timer.Task {
     }
 
     void clear() {
+        if (context.journal().isOn()) {
+            seenAt.keySet().forEach(this::recordForgotten);
+        }
         charge(-totalWeight);
         // A map never gives its table back.
         seenAt = new LinkedHashMap<>();
@@ -66,9 +87,20 @@ public final class DuplicateHistory implements Timer.Task {
                 return;
             }
             charge(-weight(oldest.getKey()));
+            if (context.journal().isOn()) {
+                recordForgotten(oldest.getKey());
+            }
             entries.remove();
         }
         clear();
+    }
+
+    private Effect seen(String key, long time) {
+        return new Effect.IdSeen(entityPath, key, context.instantAt(time));
+    }
+
+    private void recordForgotten(String key) {
+        context.journal().record(new Effect.IdForgotten(entityPath, key));
     }
 
     private void charge(long bytes) {

@@ -5,6 +5,7 @@ import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.delivery.SubQueues;
+import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.Statuses;
@@ -27,7 +28,7 @@ public abstract sealed class Entity implements Events.Place permits Destination,
     private final Entities entities;
     private final String name;
     private final Timer idleTimer;
-    private final long createdAt;
+    private long createdAt;
     private long updatedAt;
     private long accessedAt;
     private long activeAt;
@@ -79,6 +80,9 @@ public abstract sealed class Entity implements Events.Place permits Destination,
         idleTimer.cancel();
         context.memory().add(-Weights.DEFINITION);
         dismantle();
+        if (context.journal().isOn()) {
+            context.journal().record(new Effect.EntityDeleted(path()));
+        }
         entities.definitionsChanged();
     }
 
@@ -127,6 +131,33 @@ public abstract sealed class Entity implements Events.Place permits Destination,
         idleLimit = limit.equals(EntityOptions.UNLIMITED) ? null : limit;
         keepAlive();
         entities.definitionsChanged();
+        if (context.journal().isOn()) {
+            context.journal().record(definition());
+        }
+    }
+
+    /** Returns the entity's settings and times as storage keeps them. */
+    final Effect definition() {
+        return new Effect.EntityPut(path(), options(), createdAt(), updatedAt());
+    }
+
+    final void restore(Effect.EntityPut kept) {
+        createdAt = context.nanosAt(kept.createdAt());
+        updatedAt = context.nanosAt(kept.updatedAt());
+        accessedAt = createdAt;
+    }
+
+    final void restore(Effect.EntityUsed kept) {
+        accessedAt = context.nanosAt(kept.accessedAt());
+        Instant idleSince = kept.idleSince();
+        if (idleSince != null && idleLimit != null) {
+            activeAt = context.nanosAt(idleSince);
+            idleTimer.fireBy(Nanos.after(activeAt, idleLimit));
+        }
+    }
+
+    final Instant idleSince() {
+        return context.instantAt(activeAt);
     }
 
     /** Empties the sub-queues of an entity that is being deleted. Its waiting receivers get not-found. */

@@ -10,6 +10,7 @@ import io.pocketbus.core.delivery.MessageHolder;
 import io.pocketbus.core.delivery.MessageState;
 import io.pocketbus.core.delivery.Session;
 import io.pocketbus.core.delivery.StoredMessage;
+import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.runtime.EventDetails;
@@ -54,6 +55,16 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
     @Override
     public String path() {
         return owner.path();
+    }
+
+    @Override
+    public String entityPath() {
+        return owner.path();
+    }
+
+    @Override
+    public Effect.Place place() {
+        return Effect.Place.SCHEDULED;
     }
 
     public int size() {

@@ -7,6 +7,7 @@ import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Partitions;
 import io.pocketbus.core.delivery.SubQueues;
+import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.core.runtime.Context;
@@ -38,7 +39,7 @@ public final class Subscription extends Entity implements SubQueues.Owner {
                 context(),
                 this,
                 topic.usage(),
-                new Partitions(topic.partitions().count()),
+                new Partitions(context(), path, topic.partitions().count()),
                 options);
     }
 
@@ -117,6 +118,18 @@ public final class Subscription extends Entity implements SubQueues.Owner {
 
     /** Adds a rule, in place of another if one is given. Nothing changes if it is refused (RUL-3, RUL-11). */
     public void addRule(Rule rule, @Nullable Rule replaced) {
+        putRule(rule, replaced);
+        recordRule(rule);
+    }
+
+    void recordRule(Rule rule) {
+        if (context().journal().isOn()) {
+            context().journal().record(new Effect.RulePut(path, rule.properties()));
+        }
+    }
+
+    /** As {@link #addRule}, without recording it, since storage must hear of a new subscription before its first rule. */
+    void putRule(Rule rule, @Nullable Rule replaced) {
         String ruleName = rule.properties().name();
         if (replaced == null && rules.containsKey(ruleName)) {
             throw new MessagingEntityAlreadyExistsException("The messaging entity '" + path + "/Rules/" + ruleName
@@ -145,6 +158,11 @@ public final class Subscription extends Entity implements SubQueues.Owner {
         rules.remove(rule.properties().name());
         topic.rules().remove(this, rule.compiled());
         ruleChanged(rule, -1);
+        if (context().journal().isOn()) {
+            context()
+                    .journal()
+                    .record(new Effect.RuleDeleted(path, rule.properties().name()));
+        }
         if (rule.isInARoster()) {
             context().events().leaveBehind(rule.weight());
         }

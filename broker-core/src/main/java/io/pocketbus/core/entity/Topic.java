@@ -74,10 +74,11 @@ public final class Topic extends Destination {
         }
         context().requireMemory(Weights.DEFINITION + firstRule.weight());
         Subscription created = new Subscription(this, name, settings);
-        created.addRule(firstRule, null);
+        created.putRule(firstRule, null);
         subscriptions.put(name, created);
         context().memory().add(Weights.DEFINITION);
         created.configured();
+        created.recordRule(firstRule);
         return created;
     }
 

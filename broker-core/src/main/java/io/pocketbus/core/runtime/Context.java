@@ -3,6 +3,7 @@ package io.pocketbus.core.runtime;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.core.Dialect;
+import io.pocketbus.core.journal.Journal;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.policy.DialectRules;
 import io.pocketbus.core.policy.TierLimits;
@@ -21,14 +22,18 @@ public final class Context {
     private final MemoryBudget.Account memory;
     private final NamespaceLock lock = new NamespaceLock();
     private final OperationClock clock;
-    private final Instant createdAt;
     private final Timers timers;
     private final Timers memorySavers;
     private final Events events;
     private final Warnings warnings;
     private final RoomWaits roomWaits = new RoomWaits();
     private final ArrayDeque<Runnable> handOvers = new ArrayDeque<>(4);
+    private Instant createdAt;
     private int watchers;
+
+    // Set before the namespace is handed to anybody, so they can be read without the lock.
+    private Journal journal = Journal.NONE;
+    private long latestRestored = Long.MIN_VALUE;
 
     public Context(String name, TierLimits tier, Dialect dialect, Timeline timeline, MemoryBudget budget) {
         this.name = name;
@@ -100,6 +105,26 @@ public final class Context {
     /** Returns the timers that fire only when memory is short, to free what has expired and no receive has yet met. */
     public Timers memorySavers() {
         return memorySavers;
+    }
+
+    /** Returns where lasting changes are recorded. Ask {@link Journal#isOn} before making an effect for it. */
+    public Journal journal() {
+        return journal;
+    }
+
+    /** Records every change from now on, given when the last of the messages that storage brought back was enqueued. */
+    public void startRecording(Journal value, long latestEnqueuedAt) {
+        journal = value;
+        latestRestored = latestEnqueuedAt;
+    }
+
+    /** Tells whether a message that was enqueued at this time can be one that storage brought back. */
+    public boolean mayHaveBeenRestored(long enqueuedAt) {
+        return enqueuedAt <= latestRestored;
+    }
+
+    public void restoreCreatedAt(Instant value) {
+        createdAt = value;
     }
 
     public Events events() {

@@ -1,0 +1,98 @@
+package io.pocketbus.core.delivery;
+
+import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusMessageState;
+import io.pocketbus.core.journal.Effect;
+import io.pocketbus.core.journal.Journal;
+import io.pocketbus.core.runtime.Context;
+import org.jspecify.annotations.Nullable;
+
+/** Translates between stored messages and the effects that storage keeps of them. */
+public final class MessageEffects {
+    private MessageEffects() {}
+
+    /** Returns the effect that brings a message, as it is now, to its holder. */
+    public static Effect stored(MessageHolder holder, StoredMessage stored) {
+        ForwardingHistory history = stored.history();
+        Effect.Message message = new Effect.Message(
+                stored.message(),
+                stored.shared() != null,
+                stored.sequenceNumber(),
+                stored.enqueuedSequenceNumber(),
+                holder.context().instantAt(stored.enqueuedAt()),
+                stored.timeToLive(),
+                history.equals(ForwardingHistory.DIRECT)
+                        ? Effect.Origin.DIRECT
+                        : new Effect.Origin(
+                                history.hops(),
+                                history.source(),
+                                history.timeToLive(),
+                                history.deadLetterSource(),
+                                history.undeliveredTo(),
+                                history.failedRule()));
+        return new Effect.MessageStored(holder.entityPath(), holder.place(), message, status(stored));
+    }
+
+    /** Returns the record of a message that storage has kept, which no entity holds yet. */
+    public static StoredMessage restored(Context context, Effect.Message message, @Nullable SharedContent shared) {
+        Effect.Origin origin = message.origin();
+        return new StoredMessage(
+                message.content(),
+                message.sequenceNumber(),
+                message.enqueuedSequenceNumber(),
+                context.nanosAt(message.enqueuedAt()),
+                message.timeToLive(),
+                origin.equals(Effect.Origin.DIRECT)
+                        ? ForwardingHistory.DIRECT
+                        : new ForwardingHistory(
+                                origin.hops(),
+                                origin.source(),
+                                origin.timeToLive(),
+                                origin.deadLetterSource(),
+                                origin.undeliveredTo(),
+                                origin.failedRule()),
+                shared);
+    }
+
+    /** Records a move that has just been made. */
+    static void moved(MessageHolder holder, StoredMessage stored, MessageState from) {
+        Context context = holder.context();
+        Journal journal = context.journal();
+        if (from == MessageState.NOT_STORED) {
+            journal.record(stored(holder, stored));
+        } else if (stored.state() == MessageState.NOT_STORED) {
+            journal.record(removed(holder, stored, stored.message()));
+        } else if (stored.state().isLocked() && !context.mayHaveBeenRestored(stored.enqueuedAt())) {
+            // A lock is recorded only so that a crash counts as a delivery. Waiting for that would cost every receive a
+            // sync, so only a message that has already lived through a restart waits: it may be the cause.
+            journal.recordLazily(changed(holder, stored));
+        } else {
+            journal.record(changed(holder, stored));
+        }
+    }
+
+    /** Records that a message has been given other content. */
+    static void modified(MessageHolder holder, StoredMessage stored, ServiceBusMessage before) {
+        Journal journal = holder.context().journal();
+        if (journal.isOn()) {
+            journal.record(removed(holder, stored, before));
+            journal.record(stored(holder, stored));
+        }
+    }
+
+    static Effect changed(MessageHolder holder, StoredMessage stored) {
+        return new Effect.MessageChanged(holder.entityPath(), holder.place(), stored.sequenceNumber(), status(stored));
+    }
+
+    private static Effect removed(MessageHolder holder, StoredMessage stored, ServiceBusMessage content) {
+        return new Effect.MessageRemoved(holder.entityPath(), holder.place(), stored.sequenceNumber(), content);
+    }
+
+    private static Effect.Status status(StoredMessage stored) {
+        boolean deferred = stored.state().shown() == ServiceBusMessageState.DEFERRED;
+        boolean locked = stored.state().isLocked();
+        return deferred || locked || stored.deliveryCount() > 0
+                ? new Effect.Status(deferred, locked, stored.deliveryCount())
+                : Effect.Status.NEW;
+    }
+}

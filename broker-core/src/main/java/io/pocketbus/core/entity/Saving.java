@@ -1,0 +1,83 @@
+package io.pocketbus.core.entity;
+
+import io.pocketbus.core.delivery.MessageEffects;
+import io.pocketbus.core.delivery.MessageHolder;
+import io.pocketbus.core.delivery.MessageStore;
+import io.pocketbus.core.delivery.Sessions;
+import io.pocketbus.core.delivery.StoredMessage;
+import io.pocketbus.core.delivery.SubQueues;
+import io.pocketbus.core.journal.Effect;
+import io.pocketbus.core.runtime.Context;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Describes a namespace to storage, as the effects from which {@link Restoring} builds it again. */
+public final class Saving {
+    private Saving() {}
+
+    /** Returns the whole state, for a snapshot. Its messages are referred to, not copied. */
+    public static List<Effect> state(Entities entities) {
+        List<Effect> effects = new ArrayList<>();
+        effects.add(opened(entities.context()));
+        for (Entity entity : all(entities)) {
+            effects.add(entity.definition());
+            if (entity instanceof Destination destination) {
+                destination.partitions().describe(effects);
+                destination.describeDuplicateHistory(effects);
+                addMessages(
+                        destination.scheduled(),
+                        destination.scheduled().messages().toList(),
+                        effects);
+            } else if (entity instanceof Subscription subscription) {
+                subscription.subQueues().partitions().describe(effects);
+                subscription.rules().forEach(rule -> effects.add(new Effect.RulePut(entity.path(), rule.properties())));
+            }
+            if (!(entity instanceof Topic)) {
+                addSubQueues(entity.receivable().get(0), effects);
+            }
+            effects.add(new Effect.EntityUsed(entity.path(), entity.accessedAt(), null));
+        }
+        return effects;
+    }
+
+    /** Records, as the namespace closes, when each entity was last used. */
+    public static void recordUse(Entities entities) {
+        for (Entity entity : all(entities)) {
+            entities.context()
+                    .journal()
+                    .record(new Effect.EntityUsed(entity.path(), entity.accessedAt(), entity.idleSince()));
+        }
+    }
+
+    static Effect.Opened opened(Context context) {
+        return new Effect.Opened(context.tier().label(), context.tier().namespacePartitions(), context.createdAt());
+    }
+
+    private static List<Entity> all(Entities entities) {
+        List<Entity> all = new ArrayList<>();
+        for (Destination destination : entities.all()) {
+            all.add(destination);
+            if (destination instanceof Topic topic) {
+                all.addAll(topic.subscriptions());
+            }
+        }
+        return all;
+    }
+
+    private static void addSubQueues(SubQueues subQueues, List<Effect> effects) {
+        Sessions sessions = subQueues.main().sessions();
+        if (sessions != null) {
+            sessions.all().stream()
+                    .filter(session -> session.state() != null)
+                    .map(sessions::stateOf)
+                    .forEach(effects::add);
+        }
+        for (MessageStore store : subQueues.stores()) {
+            addMessages(store, store.messages().toList(), effects);
+        }
+    }
+
+    private static void addMessages(MessageHolder holder, List<StoredMessage> messages, List<Effect> effects) {
+        messages.forEach(stored -> effects.add(MessageEffects.stored(holder, stored)));
+    }
+}

@@ -1,0 +1,95 @@
+package io.pocketbus.core.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.pocketbus.ReceiverOptions;
+import io.pocketbus.admin.RuleProperties;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A {@code Config.json} that meets a directory which already holds entities. */
+class ConfigOnStorageTest extends StorageFixture {
+    private static final String FIRST = """
+            'Queues': [{'Name': 'orders'}, {'Name': 'carts', 'RequiresSession': true}, {'Name': 'wide', 'EnablePartitioning': true}],
+            'Topics': [{'Name': 'events', 'Subscriptions': [{'Name': 'audit'}]}]""";
+
+    @TempDir
+    Path folder;
+
+    private void openWith(String entities) throws IOException {
+        if (bus != null) {
+            bus.close();
+        }
+        String json = "{'UserConfig': {'Namespaces': [{" + entities + "}]}}";
+        open(builder().config(Files.writeString(folder.resolve("Config.json"), json.replace('\'', '"'))));
+    }
+
+    @Test
+    void theSameFileChangesNothing() throws IOException {
+        openWith(FIRST);
+        send("orders", "a");
+        List<String> before = Dump.of(bus);
+        time.advance(Duration.ofHours(1));
+
+        openWith(FIRST);
+
+        assertThat(Dump.of(bus)).isEqualTo(before);
+    }
+
+    @Test
+    void aChangedFileIsAppliedAndLosesNoMessage() throws IOException {
+        openWith(FIRST);
+        send("orders", "a");
+        send("wide", "b");
+        send("events", "c");
+
+        openWith("""
+                'Queues': [{'Name': 'ORDERS', 'MaxDeliveryCount': 2}, {'Name': 'carts'}, {'Name': 'new'}],
+                'Topics': [{'Name': 'events', 'Subscriptions': [{'Name': 'audit', 'Rules': [{'Name': 'r', 'SqlExpression': 'n = 1'}]}]}]""");
+        cutPower();
+
+        assertThat(bus.admin().getQueue("orders").options().maxDeliveryCount()).isEqualTo(2);
+        assertThat(bus.admin().getQueue("carts").options().requiresSession()).isFalse();
+        assertThat(bus.admin().queueExists("new")).isTrue();
+        assertThat(bus.admin().listRules("events", "audit"))
+                .map(RuleProperties::name)
+                .containsExactly("r");
+        assertThat(List.of(bodies("orders"), bodies("wide"), bodies("events/Subscriptions/audit")))
+                .containsExactly(List.of("a"), List.of("b"), List.of("c"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'Queues': [{'Name': 'new'}, {'Name': 'orders', 'RequiresSession': true}]                | has RequiresSession false
+            'Queues': [{'Name': 'carts'}]                                                           | has RequiresSession true
+            'Topics': [{'Name': 'orders'}]                                                          | is a queue
+            'Topics': [{'Name': 'events', 'RequiresDuplicateDetection': true}]                      | has RequiresDuplicateDetection false
+            'Topics': [{'Name': 'events', 'Subscriptions': [{'Name': 'audit', 'RequiresSession': true}]}] | subscription "audit"
+            'Queues': [{'Name': 'new'}, {'Name': 'no spaces'}]                                      | no spaces
+            """)
+    void aChangeThatWouldLoseSomethingIsRefusedAndNoneIsMade(String entities, String problem) throws IOException {
+        openWith(FIRST);
+        send("orders", "a");
+        send("events", "b");
+        try (var cart = bus.client()
+                .getQueueReceiver(
+                        "carts", ReceiverOptions.builder().sessionId("ada").build())) {
+            cart.session().setState(new byte[1]);
+        }
+        List<String> before = Dump.of(bus);
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> openWith(entities))
+                .withMessageContaining(problem);
+
+        assertThat(Dump.of(open())).isEqualTo(before);
+    }
+}

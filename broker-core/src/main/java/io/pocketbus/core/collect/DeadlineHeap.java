@@ -1,7 +1,11 @@
 package io.pocketbus.core.collect;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
+import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +36,28 @@ public final class DeadlineHeap<T extends DeadlineHeap.Entry> {
     @SuppressWarnings("unchecked") // Only add() stores entries.
     public @Nullable T firstDueBy(long time) {
         return size == 0 || keys[0] > time ? null : (T) entries[0];
+    }
+
+    /** Returns up to {@code maxCount} of the earliest entries whose deadline is after the given time, earliest first. */
+    @SuppressWarnings("unchecked") // Only add() stores entries.
+    public List<T> earliestAfter(long time, int maxCount) {
+        PriorityQueue<Integer> frontier = new PriorityQueue<>(
+                Comparator.<Integer>comparingLong(i -> keys[2 * i]).thenComparingLong(i -> keys[2 * i + 1]));
+        // No entry is earlier than its parent, so the search starts at the topmost of those that are late enough.
+        for (int i = 0; i < size && (i == 0 || keys[0] <= time); i++) {
+            if (keys[2 * i] > time && (i == 0 || keys[2 * ((i - 1) / ARITY)] <= time)) {
+                frontier.add(i);
+            }
+        }
+        List<T> found = new ArrayList<>();
+        while (found.size() < maxCount && !frontier.isEmpty()) {
+            int next = frontier.remove();
+            found.add((T) entryAt(next));
+            for (int child = ARITY * next + 1; child <= ARITY * (next + 1) && child < size; child++) {
+                frontier.add(child);
+            }
+        }
+        return found;
     }
 
     /** Adds an entry that is in no heap. */

@@ -4,6 +4,7 @@ import io.pocketbus.core.collect.DeadlineHeap;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.runtime.Timer;
 import io.pocketbus.core.time.Nanos;
+import java.util.List;
 
 /**
  * A sub-queue's available messages by the end of their time to live. Expiry is lazy (TTL-5): it is applied by a
@@ -51,6 +52,11 @@ final class Expiry implements Timer.Task {
             any = true;
         }
         return any;
+    }
+
+    /** Returns the available messages whose time to live will end soonest. */
+    List<StoredMessage> next(int maxCount) {
+        return mortal.earliestAfter(context.now(), maxCount);
     }
 
     void stopTimers() {

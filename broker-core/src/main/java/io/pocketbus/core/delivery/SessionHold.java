@@ -24,6 +24,12 @@ public final class SessionHold extends Lock<SessionHold> {
         return shownUntil;
     }
 
+    /** Returns a label that all holds of one connection share, and others almost surely do not. */
+    public String holder() {
+        return "client "
+                + Integer.toHexString(System.identityHashCode(receiver().owner()));
+    }
+
     @Override
     void setUntil(long time) {
         super.setUntil(time);

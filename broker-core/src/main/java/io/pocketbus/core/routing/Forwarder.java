@@ -98,6 +98,13 @@ public final class Forwarder implements Timer.Task {
         return refusal(target, message) == null;
     }
 
+    /** Returns why a message that has made so many hops would be dead-lettered rather than forwarded, if it would. */
+    @Nullable
+    DeadLetterReason obstacle(String target, ServiceBusMessage message, int hops) {
+        Refusal refusal = refusal(target, message, hops, MAX_HOPS);
+        return refusal == null ? null : refusal.reason();
+    }
+
     /** Moves on all that a sub-queue has available, as far as it can. */
     void drain(MessageStore source) {
         String target = source.forwardsTo();
@@ -116,10 +123,8 @@ public final class Forwarder implements Timer.Task {
     private boolean forward(MessageStore source, StoredMessage stored, String target) {
         boolean deadLetter = source.isDeadLetterQueue();
         ForwardingHistory history = stored.history();
-        // A message is dead-lettered where it would start a fifth hop (FWD-6).
-        Refusal refusal = history.hops() >= (deadLetter ? MAX_DEAD_LETTER_HOPS : MAX_HOPS)
-                ? new Refusal(context.dialect().reasons().tooManyHops(), Cause.MESSAGE)
-                : refusal(target, stored.message());
+        Refusal refusal =
+                refusal(target, stored.message(), history.hops(), deadLetter ? MAX_DEAD_LETTER_HOPS : MAX_HOPS);
         if (deadLetter && refusal != null && refusal.cause() == Cause.DESTINATION) {
             stall(source, target);
             return false;
@@ -161,6 +166,13 @@ public final class Forwarder implements Timer.Task {
         if (destination != null) {
             destination.usage().whenFreed(this::retryStalled);
         }
+    }
+
+    /** A message is dead-lettered where it would start a fifth hop (FWD-6). */
+    private @Nullable Refusal refusal(String target, ServiceBusMessage message, int hops, int maxHops) {
+        return hops >= maxHops
+                ? new Refusal(context.dialect().reasons().tooManyHops(), Cause.MESSAGE)
+                : refusal(target, message);
     }
 
     private @Nullable Refusal refusal(String target, ServiceBusMessage message) {

@@ -19,6 +19,7 @@ public final class Events {
     private final Map<Dialect.Case, BrokerEvent> dialectCasesMet = new LinkedHashMap<>();
     private boolean listening;
     private long lastNumber;
+    private long lastNumberBeforeReset;
 
     Events(OperationClock clock) {
         this.clock = clock;
@@ -79,6 +80,14 @@ public final class Events {
         }
     }
 
+    public long lastNumber() {
+        return lastNumber;
+    }
+
+    public long lastNumberBeforeReset() {
+        return lastNumberBeforeReset;
+    }
+
     /** Gives out the numbers of so many events, and returns the first. */
     public long takeNumbers(int count) {
         lastNumber += count;
@@ -99,6 +108,7 @@ public final class Events {
 
     /** Forgets the counts, and has the sinks forget what they keep. Numbering goes on. */
     public void reset() {
+        lastNumberBeforeReset = lastNumber;
         Arrays.fill(counts, 0);
         dialectCasesMet.clear();
         resetSinks();

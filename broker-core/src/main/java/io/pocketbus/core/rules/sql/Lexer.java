@@ -1,5 +1,6 @@
 package io.pocketbus.core.rules.sql;
 
+import io.pocketbus.admin.SqlSyntaxException;
 import io.pocketbus.core.rules.sql.Token.Kind;
 import java.util.Locale;
 
@@ -62,11 +63,13 @@ final class Lexer {
         long line = 1 + text.chars().limit(start).filter(c -> c == '\n').count();
         int column = start - lineStart;
         String token = start == end ? "<EOF>" : text.substring(start, end);
-        return new IllegalArgumentException("There was an error parsing the SQL expression. [Token line=" + line
-                + ", column=" + column + ", Token in error= " + Display.oneLine(token)
-                + ", Additional details= " + Display.oneLine(details) + "]\n"
-                + Display.oneLine(text.substring(lineStart, lineEnd < 0 ? text.length() : lineEnd)) + "\n"
-                + " ".repeat(column) + "^");
+        return new SqlSyntaxException(
+                start,
+                "There was an error parsing the SQL expression. [Token line=" + line
+                        + ", column=" + column + ", Token in error= " + Display.oneLine(token)
+                        + ", Additional details= " + Display.oneLine(details) + "]\n"
+                        + Display.oneLine(text.substring(lineStart, lineEnd < 0 ? text.length() : lineEnd)) + "\n"
+                        + " ".repeat(column) + "^");
     }
 
     private Token read() {

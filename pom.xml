@@ -38,6 +38,7 @@
     <module>broker-test</module>
     <module>broker-shaded</module>
     <module>broker-amqp</module>
+    <module>broker-spring</module>
     <module>broker-server</module>
     <module>broker-azure</module>
     <module>broker-bench</module>

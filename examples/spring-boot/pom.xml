@@ -11,7 +11,7 @@
 
   <artifactId>example-spring-boot</artifactId>
   <name>Pocketbus example: Spring Boot</name>
-  <description>An application on Spring Cloud Azure's Service Bus starter, tested by setting one property.</description>
+  <description>An application on Spring Cloud Azure's Service Bus starter, tested with one annotation.</description>
 
   <properties>
     <spring-boot.version>4.0.5</spring-boot.version>
@@ -35,28 +35,16 @@
       <groupId>com.azure.spring</groupId>
       <artifactId>spring-cloud-azure-starter-servicebus</artifactId>
       <version>7.2.0</version>
-      <exclusions>
-        <exclusion>
-          <!-- The example never reaches for the machine's Azure credentials: see README.md. -->
-          <groupId>com.azure</groupId>
-          <artifactId>azure-identity</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-test</artifactId>
+      <artifactId>spring-boot-starter-test</artifactId>
       <version>${spring-boot.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.pocketbus</groupId>
-      <artifactId>broker-amqp</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.pocketbus</groupId>
-      <artifactId>broker-test</artifactId>
+      <artifactId>broker-spring</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -1,32 +1,24 @@
 package io.pocketbus.examples.spring;
 
 import com.azure.messaging.servicebus.ServiceBusMessage;
-import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
 import com.azure.messaging.servicebus.ServiceBusReceivedMessageContext;
 import com.azure.messaging.servicebus.ServiceBusSenderClient;
-import com.azure.messaging.servicebus.models.DeadLetterOptions;
 import com.azure.spring.cloud.service.servicebus.consumer.ServiceBusRecordMessageListener;
 import org.springframework.stereotype.Component;
 
-/** Ships each order, and dead-letters one that has no address. */
+/** Ships each order. */
 @Component
 class OrderListener implements ServiceBusRecordMessageListener {
+    private final Carrier carrier;
     private final ServiceBusSenderClient shipments;
 
-    OrderListener(ServiceBusSenderClient shipments) {
+    OrderListener(Carrier carrier, ServiceBusSenderClient shipments) {
+        this.carrier = carrier;
         this.shipments = shipments;
     }
 
     @Override
-    public void onMessage(ServiceBusReceivedMessageContext context) {
-        ServiceBusReceivedMessage order = context.getMessage();
-        Object address = order.getApplicationProperties().get("address");
-        if (address == null) {
-            context.deadLetter(new DeadLetterOptions().setDeadLetterReason("NoAddress"));
-            return;
-        }
-        shipments.sendMessage(
-                new ServiceBusMessage(order.getBody() + " to " + address).setMessageId(order.getMessageId()));
-        context.complete();
+    public void onMessage(ServiceBusReceivedMessageContext order) {
+        shipments.sendMessage(new ServiceBusMessage(order.getMessage().getBody() + " by " + carrier.arrival()));
     }
 }

@@ -1,6 +1,7 @@
 package io.pocketbus.examples.spring;
 
 import com.azure.spring.cloud.service.servicebus.consumer.ServiceBusErrorHandler;
+import java.time.Clock;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.SpringApplication;
@@ -15,6 +16,11 @@ public class WarehouseApplication {
     /** Runs the application. */
     public static void main(String[] args) {
         SpringApplication.run(WarehouseApplication.class, args);
+    }
+
+    @Bean
+    Clock clock() {
+        return Clock.systemUTC();
     }
 
     @Bean

@@ -2,6 +2,7 @@ package io.pocketbus.core.rules;
 
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.RuleFilter;
+import io.pocketbus.admin.RuleValues;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.core.rules.sql.RuleInput;
@@ -32,9 +33,13 @@ public final class CompiledRule {
     public static CompiledRule compile(String name, RuleFilter filter, @Nullable SqlRuleAction action) {
         return new CompiledRule(
                 name,
-                filter instanceof SqlRuleFilter sql ? new SqlFilter(sql.sqlExpression(), sql.parameters()) : null,
+                filter instanceof SqlRuleFilter sql
+                        ? new SqlFilter(sql.sqlExpression(), RuleValues.effective(sql.parameters()))
+                        : null,
                 filter instanceof CorrelationRuleFilter correlation ? Condition.allOf(correlation) : List.of(),
-                action == null ? null : new SqlAction(action.sqlExpression(), action.parameters()));
+                action == null
+                        ? null
+                        : new SqlAction(action.sqlExpression(), RuleValues.effective(action.parameters())));
     }
 
     public String name() {

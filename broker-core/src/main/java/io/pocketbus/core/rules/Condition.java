@@ -1,8 +1,10 @@
 package io.pocketbus.core.rules;
 
 import io.pocketbus.AmqpSymbol;
+import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.CorrelationRuleFilter;
+import io.pocketbus.admin.RuleValues;
 import io.pocketbus.core.rules.sql.Display;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,17 +14,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One demand of a correlation filter: the field has this value, in this type (COR-3). */
 record Condition(Field field, Object value) {
+    private static final long LARGEST_EXACT_DOUBLE = 1L << 53;
+
     /** The filter's conditions, in an order that all filters share, so that like filters share a path in the index. */
     static List<Condition> allOf(CorrelationRuleFilter filter) {
         List<Condition> conditions = new ArrayList<>();
         for (Field.Standard field : Field.Standard.ALL) {
-            String wanted = field.wantedBy(filter);
+            String wanted = filter.field(field.field());
             if (wanted != null) {
                 conditions.add(new Condition(field, wanted));
             }
         }
-        List<Map.Entry<String, Object>> properties =
-                new ArrayList<>(filter.applicationProperties().entrySet());
+        List<Map.Entry<String, Object>> properties = new ArrayList<>(
+                RuleValues.effective(filter.applicationProperties()).entrySet());
         properties.sort(Map.Entry.comparingByKey(String.CASE_INSENSITIVE_ORDER));
         for (Map.Entry<String, Object> property : properties) {
             conditions.add(new Condition(new Field.Property(property.getKey()), property.getValue()));
@@ -30,9 +34,27 @@ record Condition(Field field, Object value) {
         return List.copyOf(conditions);
     }
 
-    /** What a message's value is compared as: a symbol is text, and nothing else is converted. */
-    static @Nullable Object comparable(@Nullable Object stored) {
-        return stored instanceof AmqpSymbol symbol ? symbol.value() : stored;
+    /**
+     * Returns the values of a filter that a message's value meets. Nothing is converted (COR-3), but for the two types
+     * that a rule cannot hold: a symbol is text, and an unsigned integer, which is how JavaScript sends any whole number
+     * above zero, is that number in each of a rule's numeric types.
+     */
+    static List<Object> valuesMetBy(@Nullable Object stored) {
+        if (stored instanceof AmqpUnsigned unsigned) {
+            return asSigned(unsigned.value());
+        }
+        return stored == null ? List.of() : List.of(stored instanceof AmqpSymbol symbol ? symbol.value() : stored);
+    }
+
+    private static List<Object> asSigned(long number) {
+        if (number < 0) {
+            // It is beyond a long.
+            return List.of();
+        }
+        if (number <= Integer.MAX_VALUE) {
+            return List.of(number, (double) number, (int) number);
+        }
+        return number <= LARGEST_EXACT_DOUBLE ? List.of(number, (double) number) : List.of(number);
     }
 
     static String explain(List<Condition> conditions, ServiceBusMessage message) {
@@ -40,8 +62,8 @@ record Condition(Field field, Object value) {
         StringJoiner misses = new StringJoiner(", ", " is false: ", "").setEmptyValue(" is true");
         for (Condition condition : conditions) {
             wanted.add(condition.field.label() + " = " + Display.value(condition.value));
-            Object actual = comparable(condition.field.read(message));
-            if (!condition.value.equals(actual)) {
+            Object actual = condition.field.read(message);
+            if (!valuesMetBy(actual).contains(condition.value)) {
                 misses.add(condition.field.label() + " is " + condition.describe(actual));
             }
         }
@@ -54,6 +76,7 @@ record Condition(Field field, Object value) {
         }
         String types = " (" + actual.getClass().getSimpleName() + ", not "
                 + value.getClass().getSimpleName() + ")";
-        return Display.value(actual) + (actual.getClass() == value.getClass() ? "" : types);
+        boolean comparable = valuesMetBy(actual).stream().anyMatch(value.getClass()::isInstance);
+        return Display.value(actual) + (comparable ? "" : types);
     }
 }

@@ -126,9 +126,14 @@ final class CorrelationTrie<T> {
         }
 
         private void follow(@Nullable Map<Object, Node<T>> byValue, @Nullable Object value, List<Node<T>> reached) {
-            Node<T> child = byValue == null ? null : byValue.get(Condition.comparable(value));
-            if (child != null) {
-                reached.add(child);
+            if (byValue == null) {
+                return;
+            }
+            for (Object wanted : Condition.valuesMetBy(value)) {
+                Node<T> child = byValue.get(wanted);
+                if (child != null) {
+                    reached.add(child);
+                }
             }
         }
     }

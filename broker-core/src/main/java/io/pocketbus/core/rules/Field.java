@@ -1,9 +1,10 @@
 package io.pocketbus.core.rules;
 
 import io.pocketbus.ServiceBusMessage;
-import io.pocketbus.admin.CorrelationRuleFilter;
+import io.pocketbus.admin.CorrelationField;
 import io.pocketbus.core.rules.sql.Names;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Something on a message that a correlation filter can name (COR-1). */
@@ -14,55 +15,19 @@ sealed interface Field {
     @Nullable
     Object read(ServiceBusMessage message);
 
-    enum Standard implements Field {
-        CORRELATION_ID("correlationId"),
-        MESSAGE_ID("messageId"),
-        SUBJECT("subject"),
-        TO("to"),
-        REPLY_TO("replyTo"),
-        SESSION_ID("sessionId"),
-        REPLY_TO_SESSION_ID("replyToSessionId"),
-        CONTENT_TYPE("contentType");
-
-        static final List<Standard> ALL = List.of(values());
-
-        private final String label;
-
-        Standard(String label) {
-            this.label = label;
-        }
+    /** One of the fields that every message has. */
+    record Standard(CorrelationField field) implements Field {
+        static final List<Standard> ALL =
+                Stream.of(CorrelationField.values()).map(Standard::new).toList();
 
         @Override
         public String label() {
-            return label;
+            return field.label();
         }
 
         @Override
         public @Nullable String read(ServiceBusMessage message) {
-            return switch (this) {
-                case CORRELATION_ID -> message.correlationId();
-                case MESSAGE_ID -> message.messageId();
-                case SUBJECT -> message.subject();
-                case TO -> message.to();
-                case REPLY_TO -> message.replyTo();
-                case SESSION_ID -> message.sessionId();
-                case REPLY_TO_SESSION_ID -> message.replyToSessionId();
-                case CONTENT_TYPE -> message.contentType();
-            };
-        }
-
-        @Nullable
-        String wantedBy(CorrelationRuleFilter filter) {
-            return switch (this) {
-                case CORRELATION_ID -> filter.correlationId();
-                case MESSAGE_ID -> filter.messageId();
-                case SUBJECT -> filter.subject();
-                case TO -> filter.to();
-                case REPLY_TO -> filter.replyTo();
-                case SESSION_ID -> filter.sessionId();
-                case REPLY_TO_SESSION_ID -> filter.replyToSessionId();
-                case CONTENT_TYPE -> filter.contentType();
-            };
+            return field.valueIn(message);
         }
     }
 

@@ -87,7 +87,8 @@ public final class RuleIndex<S> {
                 copies.fail(subscription, message, match.rule, FILTER_FAILED, match.failure);
             } else if (action != null) {
                 handOver(subscription, action.apply(input, match.rule.name()), match.rule, copies);
-            } else if (match.target != hasPlainCopy) { // RUL-8
+            } else if (match.target != hasPlainCopy) {
+                // Matching rules without an action give one copy between them (RUL-8).
                 hasPlainCopy = match.target;
                 copies.deliver(subscription, message, match.rule);
             }

@@ -3,15 +3,18 @@ package io.pocketbus.core.rules;
 import static io.pocketbus.core.rules.Trial.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.SqlRuleAction;
+import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.behaviour.Proves;
 import io.pocketbus.core.RuleResult;
 import io.pocketbus.core.Rules;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -84,6 +87,39 @@ class CorrelationFilterTest {
         assertThat(Rules.matches(wanting(2), on("a", 2L).message())).isFalse();
         assertThat(Rules.matches(wanting("2"), on("a", null).message())).isFalse();
         assertThat(Rules.matches(wanting("%"), on("a", "x").message())).isFalse();
+    }
+
+    @Test
+    @Proves("COR-3")
+    void anUnsignedIntegerMeetsItsNumberInAnyType() {
+        for (Object two : List.of(2, 2L, 2.0)) {
+            RuleResult met = Rules.evaluate(
+                    wanting(two), on("a", new AmqpUnsigned(32, 2)).message());
+            assertThat(met.matched()).as("%s", met).isTrue();
+            assertThat(met.explanation()).endsWith("is true");
+            assertThat(Rules.matches(
+                            wanting(two), on("a", new AmqpUnsigned(8, 3)).message()))
+                    .isFalse();
+        }
+        assertThat(Rules.matches(
+                        wanting(1L << 40),
+                        on("a", new AmqpUnsigned(64, 1L << 40)).message()))
+                .isTrue();
+        assertThat(Rules.matches(
+                        wanting(0), on("a", new AmqpUnsigned(64, 1L << 40)).message()))
+                .isFalse();
+        assertThat(Rules.matches(wanting(-1L), on("a", new AmqpUnsigned(64, -1)).message()))
+                .isFalse();
+    }
+
+    @Test
+    void aTimeWithoutAZoneIsUtc() {
+        var message = on("a", Instant.EPOCH).message();
+        var local = LocalDateTime.of(1970, 1, 1, 0, 0);
+
+        assertThat(Rules.matches(wanting(local), message)).isTrue();
+        assertThat(Rules.matches(new SqlRuleFilter("a = @t", Map.of("@t", local)), message))
+                .isTrue();
     }
 
     @Test

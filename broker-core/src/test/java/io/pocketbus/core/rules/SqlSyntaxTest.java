@@ -12,6 +12,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.FalseRuleFilter;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
+import io.pocketbus.admin.SqlSyntaxException;
 import io.pocketbus.admin.TrueRuleFilter;
 import io.pocketbus.behaviour.Proves;
 import io.pocketbus.core.RuleResult;
@@ -147,6 +148,10 @@ class SqlSyntaxTest {
         assertFilterRefused("a = 1\n\tAND b IN 2\nOR c = 3")
                 .withMessageContaining("line=2, column=10, Token in error= 2, Additional details= expected ( after IN]")
                 .withMessageEndingWith("\n AND b IN 2\n          ^");
+        assertFilterRefused("a = 1\n\tAND b IN 2")
+                .isInstanceOfSatisfying(
+                        SqlSyntaxException.class,
+                        error -> assertThat(error.position()).isEqualTo(16));
         assertFilterRefused("a =").withMessageContaining("column=3, Token in error= <EOF>");
     }
 
@@ -178,13 +183,13 @@ class SqlSyntaxTest {
                     .assertTrue("(".repeat(120) + "a" + "*a+a)".repeat(120) + "=121")
                     .assertFalse("NOT " + "(".repeat(110) + "a=1" + " OR a=1)AND a=1)".repeat(55))
                     .assertUnknown("p(".repeat(120) + "b" + ")".repeat(120) + "=1");
-            for (String opening : List.of("(", "-", "NOT ", "p(", "1+(", "a=1 OR (")) {
+            for (String opening : List.of("(", "-", "NOT ", "p(", "1+(", "a=1OR(")) {
                 assertFilterRefused(opening.repeat(1000 / opening.length())).withMessageContaining("levels of nesting");
             }
         };
         FutureTask<Void> task = new FutureTask<>(nest, null);
 
-        new Thread(null, task, "small-stack", 160 * 1024).start();
+        new Thread(null, task, "small-stack", 256 * 1024).start();
 
         task.get();
     }

@@ -65,10 +65,6 @@ enum Comparison {
     }
 
     Truth apply(Object left, Object right) {
-        // The commonest case, an integer property against a literal, takes a short cut past promotion.
-        if (right instanceof Long limit && (left instanceof Integer || left instanceof Long)) {
-            return holds(Relation.ofLongs(((Number) left).longValue(), limit));
-        }
         return left == Values.UNKNOWN || right == Values.UNKNOWN ? Truth.UNKNOWN : holds(relate(left, right));
     }
 

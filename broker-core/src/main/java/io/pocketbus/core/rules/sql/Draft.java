@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The copy that an action is working on. A statement changes it wholly or, if it fails, not at all. */
-final class Draft extends Scope {
+final class Draft extends RuleScope {
     /** What later statements read, which is not always what the receiver gets (ACT-9). */
     private final Map<SystemProperty, Object> assigned = new EnumMap<>(SystemProperty.class);
 
@@ -18,12 +18,12 @@ final class Draft extends Scope {
     }
 
     @Override
-    ServiceBusMessage message() {
+    public ServiceBusMessage message() {
         return message;
     }
 
     @Override
-    Object systemProperty(SystemProperty property) {
+    public Object systemProperty(SystemProperty property) {
         Object value = assigned.get(property);
         return value == null ? super.systemProperty(property) : value;
     }

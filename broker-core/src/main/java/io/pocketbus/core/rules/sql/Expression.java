@@ -42,6 +42,14 @@ non-sealed interface Expression extends Node {
         }
     }
 
+    /** A {@code sys.} property. */
+    record SystemValue(SystemProperty property) implements Expression {
+        @Override
+        public Object evaluate(Scope scope) {
+            return scope.systemProperty(property);
+        }
+    }
+
     /** {@code property(name)}: it sees user properties only (SQL-9). */
     record NamedProperty(Expression name) implements Expression {
         @Override

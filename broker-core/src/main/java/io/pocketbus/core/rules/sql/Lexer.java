@@ -3,20 +3,37 @@ package io.pocketbus.core.rules.sql;
 import io.pocketbus.admin.SqlSyntaxException;
 import io.pocketbus.core.rules.sql.Token.Kind;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Reads a rule's text one token at a time, and words the errors that point into it. */
+/** Reads a rule or a selector one token at a time, and words the errors that point into it. */
 final class Lexer {
-    private static final int MAX_LENGTH = 1024; // SQL-29
+    /** Azure's limit (SQL-29). */
+    private static final int MAX_LENGTH = 1024;
+
+    /** JMS writes numbers as Java does. Group 1 is an integer. */
+    private static final Pattern JAVA_NUMBER = Pattern.compile(
+            "(0[xX]\\p{XDigit}+[lL]?|\\d++(?![.eEfFdD])[lL]?)|(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?[fFdD]?");
+
+    /** The two languages differ in how names and numbers are written, and in their keywords. */
+    enum Language {
+        RULE,
+        SELECTOR
+    }
 
     private final String text;
+    private final boolean selector;
     private int position;
     private Token next;
 
-    Lexer(String text) {
+    Lexer(String text, Language language) {
+        selector = language == Language.SELECTOR;
         if (text.length() > MAX_LENGTH) {
-            throw new IllegalArgumentException(
-                    "A SQL filter or action may have at most 1024 characters, but this one has " + text.length()
-                            + ". Split it over several rules, or move long values into parameters.");
+            throw new IllegalArgumentException((selector ? "A message selector" : "A SQL filter or action")
+                    + " may have at most 1024 characters, but this one has " + text.length()
+                    + (selector
+                            ? ". Shorten it."
+                            : ". Split it over several rules, or move long values into parameters."));
         }
         this.text = text;
         this.next = read();
@@ -80,10 +97,20 @@ final class Lexer {
         if (start == text.length()) {
             return new Token(Kind.END, "", start, start);
         }
+        if (selector) {
+            Matcher number = JAVA_NUMBER.matcher(text).region(start, text.length());
+            if (number.lookingAt()) {
+                position = number.end();
+                return token(number.group(1) != null ? Kind.INTEGER : Kind.DECIMAL, start);
+            }
+        }
         char first = text.charAt(position++);
-        if (Character.isLetter(first)) {
+        if (selector ? Character.isJavaIdentifierStart(first) : Character.isLetter(first)) {
             skipRestOfName();
-            return token(keywordOrName(text.substring(start, position)), start);
+            return token(keywordOrName(start), start);
+        }
+        if (selector && first == '[') {
+            throw error(start, position, "expected a name; one with other characters goes in " + quotes());
         }
         if (isDigit(first)) {
             return token(restOfNumber(), start);
@@ -97,8 +124,13 @@ final class Lexer {
         };
     }
 
-    private static Kind keywordOrName(String word) {
-        return switch (word.toLowerCase(Locale.ROOT)) {
+    private Kind keywordOrName(int start) {
+        String word = text.substring(start, position).toLowerCase(Locale.ROOT);
+        if (selector && word.equals("between")) {
+            throw error(
+                    start, position, "expected a >= 1 AND a <= 2; Service Bus does not support BETWEEN in a selector");
+        }
+        return switch (word) {
             case "and" -> Kind.AND;
             case "or" -> Kind.OR;
             case "not" -> Kind.NOT;
@@ -106,12 +138,12 @@ final class Lexer {
             case "like" -> Kind.LIKE;
             case "escape" -> Kind.ESCAPE;
             case "is" -> Kind.IS;
-            case "exists" -> Kind.EXISTS;
+            case "exists" -> selector ? Kind.NAME : Kind.EXISTS;
             case "null" -> Kind.NULL;
             case "true" -> Kind.TRUE;
             case "false" -> Kind.FALSE;
-            case "set" -> Kind.SET;
-            case "remove" -> Kind.REMOVE;
+            case "set" -> selector ? Kind.NAME : Kind.SET;
+            case "remove" -> selector ? Kind.NAME : Kind.REMOVE;
             default -> Kind.NAME;
         };
     }
@@ -141,12 +173,12 @@ final class Lexer {
                 throw error(
                         start,
                         position,
-                        "expected the word AND, OR or NOT; a name with this character goes in [brackets]");
+                        "expected the word AND, OR or NOT; a name with this character goes in " + quotes());
             default ->
                 throw error(
                         start,
                         position,
-                        "expected a name, a constant or an operator; a name with this character goes in [brackets]");
+                        "expected a name, a constant or an operator; a name with this character goes in " + quotes());
         };
     }
 
@@ -182,9 +214,17 @@ final class Lexer {
     }
 
     private void skipRestOfName() {
-        while (Character.isLetterOrDigit(charAt(position)) || charAt(position) == '_') {
+        while (continuesName(charAt(position))) {
             position++;
         }
+    }
+
+    private boolean continuesName(char c) {
+        return Character.isLetterOrDigit(c) || c == '_' || (selector && Character.isJavaIdentifierStart(c));
+    }
+
+    private String quotes() {
+        return selector ? "\"double quotes\"" : "[brackets]";
     }
 
     private boolean skipDigitsFrom(int from) {

@@ -17,13 +17,9 @@ final class LikePattern {
     /** Each of these follows a {@code %}. */
     private final Piece[] rest;
 
-    /** Whether the pattern is the usual {@code abc%}. */
-    private final boolean isPrefix;
-
     private LikePattern(List<Piece> pieces) {
         this.first = pieces.get(0);
         this.rest = pieces.subList(1, pieces.size()).toArray(new Piece[0]);
-        this.isPrefix = rest.length == 1 && rest[0].length() == 0;
     }
 
     static LikePattern compile(Object patternValue, Object escapeValue) {
@@ -61,15 +57,10 @@ final class LikePattern {
     }
 
     private boolean matches(String value) {
-        // Most values fail on the first piece, so this much is kept small enough to inline.
-        return first.fitsAt(value, 0) && restMatches(value, first.length());
-    }
-
-    private boolean restMatches(String value, int from) {
-        if (isPrefix) {
-            return value.indexOf('\n', from) < 0;
+        if (!first.fitsAt(value, 0)) {
+            return false;
         }
-        int position = from;
+        int position = first.length();
         for (int i = 0; i < rest.length; i++) {
             Piece piece = rest[i];
             int start = i == rest.length - 1 ? piece.findAtEnd(value) : piece.find(value, position);

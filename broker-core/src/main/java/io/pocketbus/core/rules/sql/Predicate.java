@@ -1,8 +1,6 @@
 package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.core.rules.sql.Expression.Constant;
-import io.pocketbus.core.rules.sql.Expression.UserProperty;
-import java.util.Arrays;
 import java.util.List;
 
 /** A condition on a message. */
@@ -15,52 +13,29 @@ sealed interface Predicate extends Node {
                 : new ComputedLike(operand, pattern, escape);
     }
 
-    /** Negation sinks into the terms, which keeps their order and their short cuts, and leaves a flatter tree. */
-    static Predicate not(Predicate operand) {
-        if (operand instanceof Junction junction) {
-            // A stream would take a dozen stack frames for each level of nesting.
-            Predicate[] negated = new Predicate[junction.terms.length];
-            for (int i = 0; i < negated.length; i++) {
-                negated[i] = not(junction.terms[i]);
-            }
-            return new Junction(negated, junction.decisive.not());
-        }
-        if (operand instanceof Compare compare) {
-            return new Compare(compare.left, compare.operator, compare.right, !compare.negated);
-        }
-        return operand instanceof Not not ? not.operand : new Not(operand);
-    }
-
     /** {@code AND} or {@code OR}: left to right, until a term decides (SQL-13, SQL-23). */
     final class Junction implements Predicate {
         private final Predicate[] terms;
         private final Truth decisive;
 
-        private Junction(Predicate[] terms, Truth decisive) {
-            this.terms = terms;
+        private Junction(List<Predicate> terms, Truth decisive) {
+            this.terms = terms.toArray(new Predicate[0]);
             this.decisive = decisive;
         }
 
-        /** Joins two conditions; true is decisive for {@code OR}. A run of one operator stays one flat node. */
-        static Junction of(Predicate left, Truth decisive, Predicate right) {
-            Predicate[] before =
-                    left instanceof Junction run && run.decisive == decisive ? run.terms : new Predicate[] {left};
-            Predicate[] terms = Arrays.copyOf(before, before.length + 1);
-            terms[before.length] = right;
-            return new Junction(terms, decisive);
+        static Junction and(List<Predicate> terms) {
+            return new Junction(terms, Truth.FALSE);
         }
 
-        /** The conditions that must all be true for this one to be. */
-        List<Predicate> conjuncts() {
-            return decisive == Truth.FALSE ? List.of(terms) : List.of(this);
+        static Junction or(List<Predicate> terms) {
+            return new Junction(terms, Truth.TRUE);
         }
 
         @Override
         public Truth test(Scope scope) {
             boolean unknown = false;
             for (Predicate term : terms) {
-                // Most terms are comparisons, and naming the class lets the JIT inline them.
-                Truth truth = term instanceof Compare compare ? compare.test(scope) : term.test(scope);
+                Truth truth = term.test(scope);
                 if (truth == decisive) {
                     return truth;
                 }
@@ -77,15 +52,22 @@ sealed interface Predicate extends Node {
         }
     }
 
-    /** Negation is no other operator, since of two values neither may be the smaller, the greater or equal. */
-    record Compare(Expression left, Comparison operator, Expression right, boolean negated) implements Predicate {
+    record Compare(Expression left, Comparison operator, Expression right) implements Predicate {
         @Override
         public Truth test(Scope scope) {
-            // Most compare a property with a constant, and naming the classes lets the JIT inline them.
-            Truth truth = operator.apply(
-                    left instanceof UserProperty property ? property.evaluate(scope) : left.evaluate(scope),
-                    right instanceof Constant constant ? constant.value() : right.evaluate(scope));
-            return negated ? truth.not() : truth;
+            return operator.apply(left.evaluate(scope), right.evaluate(scope));
+        }
+    }
+
+    /** A comparison in a selector, which has nowhere to report a failure. */
+    record FalseOnFailure(Predicate comparison) implements Predicate {
+        @Override
+        public Truth test(Scope scope) {
+            try {
+                return comparison.test(scope);
+            } catch (EvaluationException failure) {
+                return Truth.FALSE;
+            }
         }
     }
 

@@ -1,16 +1,12 @@
 package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.ServiceBusMessage;
-import io.pocketbus.core.rules.sql.Token.Kind;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed SQL action: {@code SET} and {@code REMOVE} statements that run in order (ACT-3). */
 public final class SqlAction {
-    private static final int MAX_STATEMENTS = 32; // SQL-29
-
     /** A string stops growing at a size that so many of the lightest values exceed. */
     private static final int MOST_PARTS = 4096;
 
@@ -21,7 +17,7 @@ public final class SqlAction {
      */
     public record Outcome(ServiceBusMessage copy, @Nullable String failure) {}
 
-    private final List<Statement> statements = new ArrayList<>();
+    private final List<Statement> statements;
 
     /**
      * Parses an action.
@@ -29,16 +25,7 @@ public final class SqlAction {
      * @throws IllegalArgumentException if Azure would refuse it (SQL-26)
      */
     public SqlAction(String text, Map<String, Object> parameters) {
-        Lexer tokens = new Lexer(text);
-        Parser parser = new Parser(tokens, parameters);
-        do {
-            if (statements.size() == MAX_STATEMENTS) {
-                throw tokens.error(tokens.peek(), "expected at most " + MAX_STATEMENTS + " statements");
-            }
-            statements.add(tokens.skip(Kind.REMOVE) ? remove(tokens) : set(tokens, parser));
-            tokens.skip(Kind.SEMICOLON);
-        } while (tokens.at(Kind.SET) || tokens.at(Kind.REMOVE));
-        parser.finish("SET, REMOVE or the end of the action");
+        statements = new RuleParser(text, parameters).action();
     }
 
     /** Makes this rule's copy of the message, which names the rule (ACT-2). */
@@ -68,71 +55,5 @@ public final class SqlAction {
             added += parts;
         }
         return added;
-    }
-
-    private static Statement remove(Lexer tokens) {
-        PropertyPath target = PropertyPath.read(tokens.take(), tokens);
-        return target.system() ? new RemoveSystem(target.name()) : new Remove(target.name());
-    }
-
-    private static Statement set(Lexer tokens, Parser parser) {
-        tokens.expect(Kind.SET, "SET or REMOVE");
-        PropertyPath target = PropertyPath.read(tokens.take(), tokens);
-        SystemProperty system = target.system() ? target.systemProperty(tokens) : null;
-        if (system != null && !system.isSettable()) {
-            throw tokens.error(
-                    target.token(),
-                    "expected a property that can be set: " + SystemProperty.list(/* settableOnly= */ true));
-        }
-        tokens.expect(Kind.EQUAL, "=");
-        return system == null ? new SetUser(target.name(), parser.value()) : new SetSystem(system, parser.value());
-    }
-
-    private interface Statement {
-        void run(Draft draft);
-
-        default int parts() {
-            return 0;
-        }
-    }
-
-    private record SetUser(String name, Expression value) implements Statement {
-        @Override
-        public void run(Draft draft) {
-            draft.set(name, value.evaluate(draft));
-        }
-
-        @Override
-        public int parts() {
-            return value.parts();
-        }
-    }
-
-    private record SetSystem(SystemProperty property, Expression value) implements Statement {
-        @Override
-        public void run(Draft draft) {
-            draft.set(property, value.evaluate(draft));
-        }
-
-        @Override
-        public int parts() {
-            return value.parts();
-        }
-    }
-
-    private record Remove(String name) implements Statement {
-        @Override
-        public void run(Draft draft) {
-            draft.remove(name);
-        }
-    }
-
-    /** Accepted for any name, and always fails (ACT-7). */
-    private record RemoveSystem(String name) implements Statement {
-        @Override
-        public void run(Draft draft) {
-            throw new EvaluationException("A system property cannot be removed. The system property specified was "
-                    + Display.value(name) + ".");
-        }
     }
 }

@@ -18,7 +18,7 @@ public final class SqlFilter {
      * @throws IllegalArgumentException if Azure would refuse it (SQL-26)
      */
     public SqlFilter(String text, Map<String, Object> parameters) {
-        Parser parser = new Parser(new Lexer(text), parameters);
+        RuleParser parser = new RuleParser(text, parameters);
         this.text = text;
         this.predicate = parser.filter();
         this.propertyNames = parser.propertyNames();
@@ -27,7 +27,6 @@ public final class SqlFilter {
     /** Whether this is the true filter, {@code 1=1} or the like, which need not be evaluated. */
     public boolean isAlwaysTrue() {
         return predicate instanceof Predicate.Compare compare
-                && !compare.negated()
                 && compare.left() instanceof Constant left
                 && compare.right() instanceof Constant right
                 && left.value() instanceof Long
@@ -57,7 +56,7 @@ public final class SqlFilter {
     }
 
     /** Notes each property that is read. */
-    private static final class Witness extends Scope {
+    private static final class Witness extends RuleScope {
         private final Set<String> seen = new LinkedHashSet<>();
 
         Witness(RuleInput input) {
@@ -65,7 +64,7 @@ public final class SqlFilter {
         }
 
         @Override
-        Object userProperty(String name) {
+        public Object userProperty(String name) {
             Object value = super.userProperty(name);
             if (value != Values.UNKNOWN) {
                 seen.add(name + " is " + Display.value(value));
@@ -77,7 +76,7 @@ public final class SqlFilter {
         }
 
         @Override
-        Object systemProperty(SystemProperty property) {
+        public Object systemProperty(SystemProperty property) {
             Object value = super.systemProperty(property);
             seen.add(property + " is " + Display.value(value));
             return value;

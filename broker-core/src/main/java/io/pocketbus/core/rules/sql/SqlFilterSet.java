@@ -47,20 +47,8 @@ public final class SqlFilterSet<T> {
             return;
         }
         SlottedScope scope = new SlottedScope(input, slots.size() + freeSlots.size());
-        // Neighbours mostly bound the same property, so its number is kept from one to the next.
-        int boundedSlot = -1;
-        double number = Double.NaN;
         for (int i = 0; i < members.size(); i++) {
             Member<T> member = members.get(i);
-            if (member.bounds != null) {
-                if (member.boundedSlot != boundedSlot) {
-                    boundedSlot = member.boundedSlot;
-                    number = member.bounds.numberIn(scope.enter(member));
-                }
-                if (member.bounds.excludes(number)) {
-                    continue;
-                }
-            }
             try {
                 if (member.predicate.test(scope.enter(member)) == Truth.TRUE) {
                     results.matched(member.owner);
@@ -101,21 +89,16 @@ public final class SqlFilterSet<T> {
     private static final class Member<T> {
         final T owner;
         final Predicate predicate;
-        final @Nullable Bounds bounds;
         final int[] slotOfMention;
-        final int boundedSlot;
 
         Member(T owner, Predicate predicate, int[] slotOfMention) {
             this.owner = owner;
             this.predicate = predicate;
-            this.bounds = Bounds.of(predicate);
             this.slotOfMention = slotOfMention;
-            this.boundedSlot =
-                    bounds == null ? -1 : slotOfMention[bounds.property().index()];
         }
     }
 
-    private static final class SlottedScope extends Scope {
+    private static final class SlottedScope extends RuleScope {
         private static final int[] NO_MENTIONS = {};
 
         private final @Nullable Object[] values;
@@ -134,7 +117,7 @@ public final class SqlFilterSet<T> {
         }
 
         @Override
-        Object userProperty(String name, int index) {
+        public Object userProperty(String name, int index) {
             int slot = slotOfMention[index];
             Object value = values[slot];
             if (value == null) {

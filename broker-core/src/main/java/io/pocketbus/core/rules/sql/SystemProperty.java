@@ -9,7 +9,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code sys.} properties: how a rule reads them (SQL-11) and how an action sets them (ACT-8). */
-enum SystemProperty implements Expression {
+enum SystemProperty {
     MESSAGE_ID("MessageId", Access.SENDER_WINS),
     CORRELATION_ID("CorrelationId", Access.SENDER_WINS),
     TO("To", Access.SENDER_WINS),
@@ -80,11 +80,6 @@ enum SystemProperty implements Expression {
     /** Whether a receiver of this input sees what an action sets. */
     boolean showsChanges(RuleInput input) {
         return access == Access.SETTABLE || read(input) == null;
-    }
-
-    @Override
-    public Object evaluate(Scope scope) {
-        return scope.systemProperty(this);
     }
 
     @Nullable

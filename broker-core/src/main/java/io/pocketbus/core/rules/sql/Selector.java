@@ -1,0 +1,22 @@
+package io.pocketbus.core.rules.sql;
+
+import io.pocketbus.ServiceBusMessage;
+
+/** A parsed JMS message selector. It is immutable, and evaluating it never fails. */
+public final class Selector {
+    private final Predicate predicate;
+
+    /**
+     * Parses a selector.
+     *
+     * @throws IllegalArgumentException if it is malformed, or uses what Service Bus does not support
+     */
+    public Selector(String text) {
+        predicate = new SelectorParser(text).selector();
+    }
+
+    /** Tells whether the selector is true of the message. False and unknown both leave it unselected. */
+    public boolean selects(ServiceBusMessage message) {
+        return predicate.test(() -> message) == Truth.TRUE;
+    }
+}

@@ -305,7 +305,8 @@ class ProtocolTest extends RawFixture {
         given(3, 1);
         time.advance(Duration.ofSeconds(2));
         given(1, 1);
-        Map<String, Object> twoOldOnes = Map.of("message-count", 2, "enqueued-time-utc", new Date(1_000));
+        Map<String, Object> twoOldOnes =
+                Map.of("message-count", 2, "enqueued-time-utc", Date.from(Instant.ofEpochSecond(1)));
 
         assertThat(peer.manage("orders", "batch-delete-messages", twoOldOnes)
                         .body()

@@ -17,6 +17,7 @@
   <modules>
     <module>demo</module>
     <module>manual</module>
+    <module>older-sdk</module>
     <module>order-service</module>
     <module>web-service</module>
     <module>spring-boot</module>

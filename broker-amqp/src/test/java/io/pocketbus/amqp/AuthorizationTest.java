@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.pocketbus.admin.AuthorizationRule.Right;
 import io.pocketbus.amqp.transport.Limits;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -11,10 +12,12 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
+import org.apache.qpid.protonj2.types.security.SaslCode;
 import org.apache.qpid.protonj2.types.transport.Close;
 import org.apache.qpid.protonj2.types.transport.Detach;
 import org.apache.qpid.protonj2.types.transport.Open;
@@ -80,6 +83,75 @@ class AuthorizationTest extends RawFixture {
         settings.limits(new Limits(100, Duration.ofSeconds(1), Duration.ofMinutes(5)));
 
         assertThat(conditionOf(peer().expect(Close.class).getError())).isEqualTo(UNAUTHORIZED);
+    }
+
+    @Test
+    void aPlainLoginCoversItsConnection() throws IOException {
+        RawPeer peer = loggedIn("tests", "secret");
+
+        assertThat(peer.transfer(peer.attachSender("orders"), MESSAGE)).isInstanceOf(Accepted.class);
+        assertThat(peer.manage("orders", "peek-message", PEEK).status()).isEqualTo(200);
+    }
+
+    @Test
+    void aWrongLoginEndsTheConnectionAndIsLoggedWithoutItsPassword() throws IOException {
+        try (Log log = new Log()) {
+            RawPeer peer = silentPeer();
+
+            assertThat(peer.logIn("tests", "guessed")).isEqualTo(SaslCode.AUTH);
+
+            peer.expectEnd();
+            assertThat(log.lines("WARN"))
+                    .singleElement()
+                    .asString()
+                    .contains("PLAIN")
+                    .doesNotContain("guessed");
+        }
+    }
+
+    @Test
+    void aKeyOrBearerTokenThatMayOnlySendCannotListen() throws IOException {
+        settings.key("writer", "other", Right.SEND).bearerToken("named", Right.SEND);
+
+        for (RawPeer peer : List.of(loggedIn("writer", "other"), loggedIn("$jwt", "named"))) {
+            assertThat(peer.transfer(peer.attachSender("orders"), MESSAGE)).isInstanceOf(Accepted.class);
+            peer.attachReceiver("orders", SenderSettleMode.SETTLED);
+            assertThat(peer.expect(Detach.class).getError().getDescription())
+                    .contains("'Listen' claim(s) are required");
+            assertThat(peer.manage("orders", "peek-message", PEEK).status()).isEqualTo(401);
+        }
+    }
+
+    @Test
+    void aKeyThatMayOnlyListenCanNeitherSendNorCancel() throws IOException {
+        settings.key("reader", "other", Right.LISTEN);
+        given(1, 1);
+        RawPeer peer = loggedIn("reader", "other");
+
+        peer.attachSender("orders");
+        assertThat(peer.expect(Detach.class).getError().getDescription()).contains("'Send' claim(s) are required");
+        assertThat(peer.manage("orders", "cancel-scheduled-message", Map.of("sequence-numbers", new long[] {1}))
+                        .status())
+                .isEqualTo(401);
+        assertThat(peer.manage("orders", "peek-message", PEEK).status()).isEqualTo(200);
+    }
+
+    @Test
+    void aBearerTokenPutToCbsWorksOnlyIfItWasNamed() throws IOException {
+        settings.bearerToken("named");
+        Map<String, Object> put = Map.of("operation", "put-token", "type", "jwt", "name", "sb://localhost/orders");
+        RawPeer peer = peer();
+
+        assertThat(peer.request("$cbs", put, "made-up").status()).isEqualTo(401);
+        assertLockedOutOfOrders(peer);
+        assertThat(peer.request("$cbs", put, "named").status()).isEqualTo(202);
+        assertThat(peer.transfer(peer.attachSender("orders"), MESSAGE)).isInstanceOf(Accepted.class);
+    }
+
+    private RawPeer loggedIn(String user, String password) throws IOException {
+        RawPeer peer = silentPeer();
+        assertThat(peer.logIn(user, password)).isEqualTo(SaslCode.OK);
+        return peer.greet().begin(new Open(), RawPeer.WIDE_WINDOW);
     }
 
     private static void assertLockedOutOfOrders(RawPeer peer) throws IOException {

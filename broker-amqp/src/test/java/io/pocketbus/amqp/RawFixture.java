@@ -48,11 +48,23 @@ abstract class RawFixture {
         bus.close();
     }
 
-    final RawPeer silentPeer() throws IOException {
+    final AmqpEndpoint endpoint() {
         if (endpoint == null) {
             endpoint = settings.start();
         }
-        RawPeer peer = new RawPeer(endpoint.port());
+        return endpoint;
+    }
+
+    final RawPeer silentPeer() throws IOException {
+        return closedAfterwards(new RawPeer(endpoint().port()));
+    }
+
+    final RawPeer silentTlsPeer() throws IOException {
+        return closedAfterwards(
+                new RawPeer(endpoint().port(), endpoint().sslContext().getSocketFactory()));
+    }
+
+    private RawPeer closedAfterwards(RawPeer peer) {
         peers.add(peer);
         return peer;
     }

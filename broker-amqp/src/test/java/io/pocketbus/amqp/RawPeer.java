@@ -1,5 +1,6 @@
 package io.pocketbus.amqp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.DataInputStream;
@@ -15,6 +16,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import javax.net.SocketFactory;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.apache.qpid.protonj2.buffer.ProtonBufferAllocator;
 import org.apache.qpid.protonj2.buffer.ProtonBufferUtils;
@@ -23,12 +25,14 @@ import org.apache.qpid.protonj2.codec.CodecFactory;
 import org.apache.qpid.protonj2.codec.Decoder;
 import org.apache.qpid.protonj2.codec.Encoder;
 import org.apache.qpid.protonj2.codec.EncodingCodes;
+import org.apache.qpid.protonj2.types.Binary;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.AmqpValue;
 import org.apache.qpid.protonj2.types.messaging.ApplicationProperties;
 import org.apache.qpid.protonj2.types.messaging.Properties;
 import org.apache.qpid.protonj2.types.messaging.Source;
 import org.apache.qpid.protonj2.types.messaging.Target;
+import org.apache.qpid.protonj2.types.security.SaslCode;
 import org.apache.qpid.protonj2.types.security.SaslInit;
 import org.apache.qpid.protonj2.types.security.SaslMechanisms;
 import org.apache.qpid.protonj2.types.transport.Attach;
@@ -50,7 +54,7 @@ final class RawPeer implements AutoCloseable {
 
     private static final int FRAME_PAYLOAD = 60_000;
 
-    private final Socket socket = new Socket();
+    private final Socket socket;
     private final DataInputStream in;
     private final Map<String, Integer> nodes = new HashMap<>();
     private int nextHandle;
@@ -60,6 +64,11 @@ final class RawPeer implements AutoCloseable {
 
     /** Connects, and says nothing. */
     RawPeer(int port) throws IOException {
+        this(port, SocketFactory.getDefault());
+    }
+
+    RawPeer(int port, SocketFactory sockets) throws IOException {
+        socket = sockets.createSocket();
         socket.setReceiveBufferSize(64 * 1024);
         socket.setTcpNoDelay(true);
         socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
@@ -77,6 +86,17 @@ final class RawPeer implements AutoCloseable {
                         CodecFactory.getDefaultSaslEncoder(), new SaslInit().setMechanism(Symbol.valueOf("MSSBCBS"))));
         expect(org.apache.qpid.protonj2.types.security.SaslOutcome.class);
         return greet();
+    }
+
+    /** Logs in with SASL PLAIN, and returns the outcome. */
+    SaslCode logIn(String user, String password) throws IOException {
+        write(new byte[] {'A', 'M', 'Q', 'P', 3, 1, 0, 0});
+        in.readNBytes(8);
+        SaslInit init = new SaslInit()
+                .setMechanism(Symbol.valueOf("PLAIN"))
+                .setInitialResponse(new Binary(("\0" + user + "\0" + password).getBytes(UTF_8)));
+        frame(1, encodeWith(CodecFactory.getDefaultSaslEncoder(), init));
+        return expect(org.apache.qpid.protonj2.types.security.SaslOutcome.class).getCode();
     }
 
     RawPeer greet() throws IOException {

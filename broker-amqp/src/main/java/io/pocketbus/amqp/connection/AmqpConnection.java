@@ -17,9 +17,6 @@ import java.util.concurrent.CompletableFuture;
 import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBufferAllocator;
 import org.apache.qpid.protonj2.engine.Connection;
 import org.apache.qpid.protonj2.engine.Engine;
-import org.apache.qpid.protonj2.engine.EngineFactory;
-import org.apache.qpid.protonj2.engine.EngineHandler;
-import org.apache.qpid.protonj2.engine.EngineHandlerContext;
 import org.apache.qpid.protonj2.engine.Link;
 import org.apache.qpid.protonj2.engine.Session;
 import org.apache.qpid.protonj2.engine.exceptions.EngineStateException;
@@ -48,9 +45,7 @@ public final class AmqpConnection implements FrameHandler {
     /** Serves the socket through a connection of its own to the namespace. */
     public AmqpConnection(FrameSocket socket, Pocketbus bus, AccessPolicy policy, Limits limits) {
         this.socket = socket;
-        // An engine that expects SASL would hold a client that skips it to SASL's small frames.
-        engine = socket.skipsSasl() ? EngineFactory.PROTON.createNonSaslEngine() : EngineFactory.PROTON.createEngine();
-        engine.pipeline().addLast("end", new EndOfPipeline());
+        engine = Engines.create(socket.skipsSasl());
         context = new ConnectionContext(socket, Adapters.connect(bus), bus.tier(), new Grants(policy));
         remoteClients = RemoteClients.behind(context.broker());
         router = new LinkRouter(context, engine.connection());
@@ -184,11 +179,5 @@ public final class AmqpConnection implements FrameHandler {
             socket.close();
         }
         return over;
-    }
-
-    /** Without this, protonj2 passes a change of state from its last handler to itself until the stack overflows. */
-    private static final class EndOfPipeline implements EngineHandler {
-        @Override
-        public void handleEngineStateChanged(EngineHandlerContext context) {}
     }
 }

@@ -37,6 +37,19 @@ public final class ConnectionBudget {
         socket.hold(bytes);
     }
 
+    /**
+     * Counts memory towards the bound over all connections alone, or with a negative number, no longer. It is for what
+     * the endpoint chose to hold, and the client did not ask it to.
+     */
+    public void holdShared(long bytes) {
+        socket.hold(bytes);
+    }
+
+    /** Returns the size of the largest transfer that this JVM's heap leaves room to put together and decode. */
+    public long largestAffordableTransfer() {
+        return socket.maxHeldBytes() / 4 * 3;
+    }
+
     /** Undoes {@link #hold}. */
     public void release(long bytes) {
         hold(-bytes);

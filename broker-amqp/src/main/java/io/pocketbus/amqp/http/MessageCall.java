@@ -3,6 +3,7 @@ package io.pocketbus.amqp.http;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiveMode;
 import io.pocketbus.admin.AuthorizationRule.Right;
+import io.pocketbus.amqp.messages.ClientClock;
 import io.pocketbus.amqp.web.WebExchange;
 import io.pocketbus.amqp.web.WebRequest;
 import io.pocketbus.amqp.web.WebResponse;
@@ -14,7 +15,6 @@ import io.pocketbus.spi.Scheduler;
 import io.pocketbus.spi.SenderLink;
 import io.pocketbus.spi.Settlement;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -108,19 +108,16 @@ final class MessageCall {
 
     private WebResponse describe(ReceiverLink link, List<Delivery> deliveries) {
         try {
-            Delivery delivery = deliveries.get(0);
-            Instant lockedUntil = delivery.lockedUntil();
-            if (lockedUntil == null) {
-                return ReceivedMessage.deleted(delivery);
-            }
-            Instant onRealClock =
-                    Instant.now().plus(Duration.between(connection.scheduler().now(), lockedUntil));
-            String messages = new AtomWriter(HttpApi.originOf(request)).urlOf(before(1));
-            return ReceivedMessage.locked(delivery, onRealClock, messages);
+            String messagesUrl = new AtomWriter(HttpApi.originOf(request)).urlOf(before(1));
+            return new ReceivedMessage(deliveries.get(0), clock()).response(messagesUrl);
         } catch (RuntimeException e) {
             link.release(deliveries);
             throw e;
         }
+    }
+
+    private ClientClock clock() {
+        return new ClientClock(connection);
     }
 
     private Duration longestWait() {

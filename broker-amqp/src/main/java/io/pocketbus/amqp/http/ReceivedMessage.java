@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.pocketbus.AmqpMessageBodyType;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.amqp.messages.ClientClock;
 import io.pocketbus.amqp.web.WebResponse;
 import io.pocketbus.spi.Delivery;
 import java.time.Instant;
@@ -14,23 +15,21 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a received message as an HTTP response. */
-final class ReceivedMessage {
-    private ReceivedMessage() {}
-
-    static WebResponse deleted(Delivery delivery) {
-        return response(200, delivery, brokerProperties(delivery));
-    }
-
-    /** The response's Location, below the URL of the entity's messages, is where to settle it. */
-    static WebResponse locked(Delivery delivery, Instant lockedUntil, String messagesUrl) {
-        Map<String, @Nullable Object> properties = brokerProperties(delivery);
+record ReceivedMessage(Delivery delivery, ClientClock clock) {
+    /** A locked message's Location, below the URL of its entity's messages, is where to settle it. */
+    WebResponse response(String messagesUrl) {
+        Map<String, @Nullable Object> properties = brokerProperties();
+        Instant lockedUntil = delivery.lockedUntil();
+        if (lockedUntil == null) {
+            return response(200, properties);
+        }
         properties.put("LockToken", delivery.lockToken());
-        properties.put("LockedUntilUtc", MessageHeaders.writeDate(lockedUntil));
-        return response(201, delivery, properties)
+        properties.put("LockedUntilUtc", MessageHeaders.writeDate(clock.deadlineForClient(lockedUntil)));
+        return response(201, properties)
                 .withHeader("Location", messagesUrl + "/" + delivery.sequenceNumber() + "/" + delivery.lockToken());
     }
 
-    private static WebResponse response(int status, Delivery delivery, Map<String, @Nullable Object> properties) {
+    private WebResponse response(int status, Map<String, @Nullable Object> properties) {
         ServiceBusMessage message = delivery.message();
         Map<String, String> headers = new LinkedHashMap<>();
         message.applicationProperties()
@@ -42,10 +41,10 @@ final class ReceivedMessage {
         if (contentType != null) {
             headers.put("Content-Type", MessageHeaders.writeText(contentType));
         }
-        return new WebResponse(status, headers, body(delivery));
+        return new WebResponse(status, headers, body());
     }
 
-    private static Map<String, @Nullable Object> brokerProperties(Delivery delivery) {
+    private Map<String, @Nullable Object> brokerProperties() {
         ServiceBusMessage message = delivery.message();
         Instant scheduled = message.scheduledEnqueueTime();
         Map<String, @Nullable Object> properties = new TreeMap<>();
@@ -57,19 +56,21 @@ final class ReceivedMessage {
         properties.put("To", message.to());
         properties.put("ReplyTo", message.replyTo());
         properties.put("ReplyToSessionId", message.replyToSessionId());
-        properties.put("ScheduledEnqueueTimeUtc", scheduled == null ? null : MessageHeaders.writeDate(scheduled));
+        properties.put(
+                "ScheduledEnqueueTimeUtc",
+                scheduled == null ? null : MessageHeaders.writeDate(clock.toClient(scheduled)));
         properties.put("TimeToLive", delivery.timeToLive().toSeconds());
         // Unlike AMQP's header, this count includes the present delivery.
         properties.put("DeliveryCount", delivery.deliveryCount() + 1);
         properties.put("SequenceNumber", delivery.sequenceNumber());
         properties.put("EnqueuedSequenceNumber", delivery.enqueuedSequenceNumber());
-        properties.put("EnqueuedTimeUtc", MessageHeaders.writeDate(delivery.enqueuedTime()));
+        properties.put("EnqueuedTimeUtc", MessageHeaders.writeDate(clock.toClient(delivery.enqueuedTime())));
         properties.put("DeadLetterSource", delivery.deadLetterSource());
         properties.put("State", "Active");
         return properties;
     }
 
-    private static byte[] body(Delivery delivery) {
+    private byte[] body() {
         ServiceBusMessage message = delivery.message();
         if (message.bodyType() == AmqpMessageBodyType.DATA) {
             return message.body();

@@ -3,6 +3,7 @@ package io.pocketbus.amqp.http;
 import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.web.WebResponse;
 import io.pocketbus.spi.atom.XmlWriter;
+import java.util.concurrent.CompletionException;
 
 /** Ends a request with an error status. */
 final class Refusal extends RuntimeException {
@@ -26,7 +27,8 @@ final class Refusal extends RuntimeException {
 
     /** The operations on messages have two statuses the other way round: 410 for no entity, and 404 for no lock. */
     static Refusal ofMessageOperation(Throwable thrown) {
-        if (thrown instanceof Refusal refusal) {
+        Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+        if (cause instanceof Refusal refusal) {
             return refusal;
         }
         Failure failure = Failure.of(thrown);

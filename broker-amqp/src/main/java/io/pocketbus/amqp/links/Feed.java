@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** Turns a consumer's credit into receives, and what they give into transfers (WIRE-10). */
 final class Feed implements Consumers.Consumer {
     /** Messages are taken in portions, so that a client which stops reading is left holding few. */
-    private static final int PORTION = 64;
+    private static final int LARGEST_PORTION = 64;
+
+    private static final int PORTION_BYTES = 256 * 1024;
 
     /** A tag is a lock token (WIRE-12), and a message that was deleted has none. */
     private static final byte[] NO_TAG = {};
@@ -37,6 +39,9 @@ final class Feed implements Consumers.Consumer {
     private final Pace pace;
     /** Handed over by the broker and not yet wholly given to the socket. The first may be on its way. */
     private final Deque<Delivery> taken = new ArrayDeque<>();
+
+    /** How many messages of the last one's size make a portion. The first comes alone, since its size is unknown. */
+    private int portion = 1;
 
     private boolean firstIsOnItsWay;
     private Scheduler.@Nullable Activity pause;
@@ -91,7 +96,7 @@ final class Feed implements Consumers.Consumer {
         CompletableFuture<List<Delivery>> receive = waiting;
         waiting = null;
         if (receive != null && !receive.cancel(false) && !receive.isCompletedExceptionally()) {
-            taken.addAll(receive.join());
+            take(receive.join());
         }
         releaseTaken();
         activity.stop();
@@ -127,7 +132,7 @@ final class Feed implements Consumers.Consumer {
     /** Returns false if the link has to pause first. */
     private boolean startReceive() {
         link.authorize();
-        int count = Math.min(pace.allow(link.credit()), PORTION);
+        int count = Math.min(pace.allow(link.credit()), portion);
         if (count == 0) {
             activity.expectCredit();
             pause();
@@ -160,10 +165,23 @@ final class Feed implements Consumers.Consumer {
         if (waiting != null && waiting.isDone()) {
             List<Delivery> deliveries = waiting.join();
             waiting = null;
-            taken.addAll(deliveries);
+            take(deliveries);
             link.authorize();
             activity.handedOver(deliveries);
         }
+    }
+
+    /** A message that was deleted on receipt no longer counts in the namespace, so it has to count here. */
+    private void take(List<Delivery> deliveries) {
+        for (Delivery delivery : deliveries) {
+            taken.add(delivery);
+            context.budget().holdShared(sizeOf(delivery));
+            portion = Math.min(LARGEST_PORTION, 1 + PORTION_BYTES / (1 + sizeOf(delivery)));
+        }
+    }
+
+    private static int sizeOf(Delivery delivery) {
+        return delivery.message().sizeInBytes();
     }
 
     /** Returns whether the link could take more. */
@@ -172,7 +190,9 @@ final class Feed implements Consumers.Consumer {
             boolean canSend = link.canSend();
             if (firstIsOnItsWay && !link.isMidTransfer()) {
                 firstIsOnItsWay = false;
-                context.output().queued(entity, taken.removeFirst());
+                Delivery sent = taken.removeFirst();
+                context.budget().holdShared(-sizeOf(sent));
+                context.output().queued(entity, sent);
             }
             if (!canSend || taken.isEmpty()) {
                 return canSend;
@@ -202,6 +222,7 @@ final class Feed implements Consumers.Consumer {
             List<Delivery> unsent = List.copyOf(taken);
             taken.clear();
             firstIsOnItsWay = false;
+            unsent.forEach(delivery -> context.budget().holdShared(-sizeOf(delivery)));
             entity.release(unsent);
             unsent.forEach(delivery -> activity.finished(delivery.lockToken()));
         }

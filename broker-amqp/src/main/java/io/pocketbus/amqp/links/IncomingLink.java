@@ -43,7 +43,7 @@ public abstract class IncomingLink extends ServerLink {
 
     /** Opens the link, announcing the largest message (WIRE-8). A transfer beyond {@code mostBytes} is not kept. */
     protected final void open(int announcedBytes, int mostBytes) {
-        maxBytes = mostBytes;
+        maxBytes = (int) Math.min(mostBytes, context.budget().largestAffordableTransfer());
         receiver.setMaxMessageSize(UnsignedLong.valueOf(announcedBytes));
         open(receiver.getRemoteSource());
         receiver.addCredit(CREDIT);
@@ -106,14 +106,22 @@ public abstract class IncomingLink extends ServerLink {
             if (delivery.isAborted()) {
                 delivery.settle();
             } else if (whole == null) {
-                throw new MessageSizeExceededException("The message takes " + size + " bytes, but the link takes at"
-                        + " most " + receiver.getMaxMessageSize() + ". Send a reference to the data instead.");
+                throw tooLarge(size);
             } else {
                 onMessage(delivery, context.reader().readMessage(whole));
             }
         } catch (RuntimeException e) {
             reject(delivery, Failure.of(e));
         }
+    }
+
+    private MessageSizeExceededException tooLarge(long size) {
+        if (size <= receiver.getMaxMessageSize().longValue()) {
+            return new MessageSizeExceededException("The message takes " + size + " bytes, but the broker's heap has"
+                    + " room to receive only " + maxBytes + ". Give its JVM more with -Xmx.");
+        }
+        return new MessageSizeExceededException("The message takes " + size + " bytes, but the link takes at most "
+                + receiver.getMaxMessageSize() + ". Send a reference to the data instead.");
     }
 
     private void keep(@Nullable ProtonBuffer part) {

@@ -29,13 +29,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValueReader {
     private static final int MAX_NESTING = 64;
+    /** A value of one byte on the wire can take a hundred in the heap, so a transfer's size alone bounds too little. */
+    private static final long MAX_VALUES =
+            Math.max(300_000, Runtime.getRuntime().maxMemory() / 512);
+
     private static final Decoder DECODER = CodecFactory.getDefaultDecoder();
 
     private final DecoderState state = DECODER.newDecoderState();
     private ProtonBuffer in = ProtonByteArrayBufferAllocator.wrapped(new byte[0]);
+    private long valuesInTransfer;
 
-    /** Reads the sections of one message. */
-    public Sections readMessage(ProtonBuffer message) {
+    /** Reads the sections of the message that a transfer holds. */
+    public Sections readMessage(ProtonBuffer transfer) {
+        valuesInTransfer = 0;
+        return readSections(transfer);
+    }
+
+    private Sections readSections(ProtonBuffer message) {
         in = message;
         try {
             Sections sections = new Sections(in.getReadableBytes());
@@ -50,11 +60,12 @@ public final class ValueReader {
 
     /** Reads the sections of a message that travels inside another. */
     public Sections readMessage(byte[] message) {
-        return readMessage(wrap(message));
+        return readSections(wrap(message));
     }
 
     /** Returns the fields of a described list, such as a performative or an outcome. */
     public Fields fieldsOf(AmqpEncoded described) {
+        valuesInTransfer = 0;
         in = wrap(described.bytes());
         try {
             readDescriptor();
@@ -79,6 +90,10 @@ public final class ValueReader {
     private @Nullable Object read(int depth) {
         if (depth > MAX_NESTING) {
             throw new DecodeException("its values nest more than " + MAX_NESTING + " deep.");
+        }
+        if (++valuesInTransfer > MAX_VALUES) {
+            throw new DecodeException("it has more than " + MAX_VALUES + " sections and values, which is all that the"
+                    + " broker's heap has room for. Send its body as one data section.");
         }
         int start = in.getReadOffset();
         return switch (in.getByte(start)) {

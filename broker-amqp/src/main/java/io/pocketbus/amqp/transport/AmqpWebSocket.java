@@ -37,14 +37,14 @@ final class AmqpWebSocket extends ChannelDuplexHandler {
     /** What RFC 6455 has the server hash with the client's key. */
     private static final String KEY_SUFFIX = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
 
-    private final Peer peer;
+    private final PeerSocket peer;
 
-    private AmqpWebSocket(Peer peer) {
+    private AmqpWebSocket(PeerSocket peer) {
         this.peer = peer;
     }
 
     /** Answers the request, whatever its path, since each SDK spells that differently, and turns the socket over to AMQP. */
-    static void accept(Peer peer, WebRequest request, Services.Amqp amqp) throws Unacceptable {
+    static void accept(PeerSocket peer, WebRequest request, Services.Amqp amqp) throws Unacceptable {
         Optional<String> objection = amqp.webSocketObjection().apply(request);
         if (objection.isPresent()) {
             throw new Unacceptable(403, objection.get());
@@ -53,7 +53,7 @@ final class AmqpWebSocket extends ChannelDuplexHandler {
         var unused = pipeline.writeAndFlush(consent(request));
         pipeline.remove(HttpResponseEncoder.class);
         pipeline.replace(HttpSocket.class, "websocket", new AmqpWebSocket(peer));
-        pipeline.addAfter("websocket", "amqp", new FrameSocket(peer, amqp.connect()).reader());
+        pipeline.addAfter("websocket", "amqp", new FrameSocket(peer, amqp.connect()).inPipeline());
         pipeline.addBefore("websocket", "websocket output", new WebSocket13FrameEncoder(false));
         pipeline.replace(HttpRequestDecoder.class, "websocket input", new CountingDecoder(peer));
         peer.channel().config().setAutoRead(true).setOption(ChannelOption.ALLOW_HALF_CLOSURE, false);
@@ -130,10 +130,10 @@ final class AmqpWebSocket extends ChannelDuplexHandler {
 
     /** Counts the part of a frame that has arrived against the memory that all peers share. */
     private static final class CountingDecoder extends WebSocket13FrameDecoder {
-        private final Peer peer;
+        private final PeerSocket peer;
         private int heldBytes;
 
-        CountingDecoder(Peer peer) {
+        CountingDecoder(PeerSocket peer) {
             super(true, false, MAX_FRAME_BYTES);
             this.peer = peer;
         }

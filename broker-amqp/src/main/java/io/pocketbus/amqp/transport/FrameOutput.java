@@ -14,7 +14,7 @@ final class FrameOutput {
     private static final int FIRST_BYTES = 4 * 1024;
     private static final int CHUNK_BYTES = 64 * 1024;
 
-    private final Peer peer;
+    private final PeerSocket peer;
     private final Runnable onProgress;
     /** The sizes of the chunks that the channel has and the operating system has not wholly taken, oldest first. */
     private final Deque<Integer> inFlight = new ArrayDeque<>();
@@ -24,7 +24,7 @@ final class FrameOutput {
     private long offered;
     private long written;
 
-    FrameOutput(Peer peer, Runnable onProgress) {
+    FrameOutput(PeerSocket peer, Runnable onProgress) {
         this.peer = peer;
         this.onProgress = onProgress;
     }

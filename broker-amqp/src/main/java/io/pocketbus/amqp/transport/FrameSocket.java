@@ -3,9 +3,10 @@ package io.pocketbus.amqp.transport;
 import io.pocketbus.shaded.netty.buffer.ByteBuf;
 import io.pocketbus.shaded.netty.buffer.ByteBufUtil;
 import io.pocketbus.shaded.netty.buffer.Unpooled;
+import io.pocketbus.shaded.netty.channel.ChannelDuplexHandler;
 import io.pocketbus.shaded.netty.channel.ChannelHandler;
 import io.pocketbus.shaded.netty.channel.ChannelHandlerContext;
-import io.pocketbus.shaded.netty.channel.ChannelInboundHandlerAdapter;
+import io.pocketbus.shaded.netty.channel.ChannelPromise;
 import io.pocketbus.shaded.netty.handler.codec.ByteToMessageDecoder;
 import java.util.function.Function;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
@@ -30,7 +31,7 @@ public final class FrameSocket {
     private static final int CONGESTED_BYTES = 256 * 1024;
     private static final int STOP_READING_BYTES = 1024 * 1024;
 
-    private final Peer peer;
+    private final PeerSocket peer;
     private final Function<FrameSocket, FrameHandler> protocol;
     private final FrameOutput output;
     private ByteBuf input = Unpooled.EMPTY_BUFFER;
@@ -39,7 +40,7 @@ public final class FrameSocket {
     private boolean flushPlanned;
     private boolean mustResume;
 
-    FrameSocket(Peer peer, Function<FrameSocket, FrameHandler> protocol) {
+    FrameSocket(PeerSocket peer, Function<FrameSocket, FrameHandler> protocol) {
         this.peer = peer;
         this.protocol = protocol;
         output = new FrameOutput(peer, this::planResume);
@@ -125,9 +126,15 @@ public final class FrameSocket {
         peer.close();
     }
 
-    /** Returns the handler that feeds this socket with the bytes of the stream. */
-    ChannelHandler reader() {
-        return new ChannelInboundHandlerAdapter() {
+    /** Returns the handler that feeds this socket with the bytes of the stream, and writes its last ones. */
+    ChannelHandler inPipeline() {
+        return new ChannelDuplexHandler() {
+            @Override
+            public void close(ChannelHandlerContext context, ChannelPromise promise) {
+                output.flush();
+                var unused = context.close(promise);
+            }
+
             @Override
             public void channelRead(ChannelHandlerContext context, Object message) {
                 ByteBuf bytes = (ByteBuf) message;
@@ -224,7 +231,6 @@ public final class FrameSocket {
 
     private void cleanUp() {
         dropInput();
-        output.flush();
         try {
             if (handler != null) {
                 handler.onClosed();

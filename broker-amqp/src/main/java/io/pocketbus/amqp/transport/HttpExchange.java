@@ -27,7 +27,7 @@ final class HttpExchange implements WebExchange {
     private static final int CONGESTED_BYTES = 256 * 1024;
 
     private final HttpSocket socket;
-    private final Peer peer;
+    private final PeerSocket peer;
     private final Executor workers;
     private final WebRequest request;
     private final boolean keepAlive;
@@ -43,7 +43,7 @@ final class HttpExchange implements WebExchange {
     private int unwrittenParts;
     private boolean lastPartQueued;
 
-    HttpExchange(HttpSocket socket, Peer peer, Executor workers, HttpRequest head, WebRequest request) {
+    HttpExchange(HttpSocket socket, PeerSocket peer, Executor workers, HttpRequest head, WebRequest request) {
         this.socket = socket;
         this.peer = peer;
         this.workers = workers;

@@ -30,7 +30,7 @@ final class HttpSocket extends SimpleChannelInboundHandler<HttpObject> {
     /** Closing on unread input resets the connection, which could destroy a refusal before the peer has read it. */
     private static final long LINGER_MILLIS = 500;
 
-    private final Peer peer;
+    private final PeerSocket peer;
     private final Services services;
     private final Executor workers;
     private final Deque<Runnable> waiting = new ArrayDeque<>();
@@ -40,14 +40,14 @@ final class HttpSocket extends SimpleChannelInboundHandler<HttpObject> {
     private boolean refused;
     private boolean inputEnded;
 
-    private HttpSocket(Peer peer, Services services, Executor workers) {
+    private HttpSocket(PeerSocket peer, Services services, Executor workers) {
         this.peer = peer;
         this.services = services;
         this.workers = workers;
     }
 
     /** Puts the handlers of HTTP into the pipeline, after that place. */
-    static void install(ChannelHandlerContext place, Peer peer, Services services, Executor workers) {
+    static void install(ChannelHandlerContext place, PeerSocket peer, Services services, Executor workers) {
         HttpSocket socket = new HttpSocket(peer, services, workers);
         peer.onEnd((condition, description) -> {}, socket::abandon);
         // A peer may end its output and still wait for the answer.

@@ -21,11 +21,11 @@ final class ProtocolDetector extends ByteToMessageDecoder {
     private static final String TRUST = "Have it trust endpoint.certificatePem(), or the pocketbus.pem in the server's"
             + " --certificate-dir, and connect by a name that the certificate has.";
 
-    private final Peer peer;
+    private final PeerSocket peer;
     private final Services services;
     private final Executor workers;
 
-    ProtocolDetector(Peer peer, Services services, Executor workers) {
+    ProtocolDetector(PeerSocket peer, Services services, Executor workers) {
         this.peer = peer;
         this.services = services;
         this.workers = workers;
@@ -93,6 +93,8 @@ final class ProtocolDetector extends ByteToMessageDecoder {
         SslHandler encryption = new SslHandler(engine);
         // The peer's own deadline covers the handshake.
         encryption.setHandshakeTimeoutMillis(0);
+        // Writes that it merged would all complete with the last, and we could not tell which messages have left.
+        encryption.setWrapDataSize(0);
         peer.markSecure();
         context.pipeline()
                 .addAfter(context.name(), "inside tls", new ProtocolDetector(peer, services, workers))
@@ -107,7 +109,7 @@ final class ProtocolDetector extends ByteToMessageDecoder {
             peer.refuse("it spoke AMQP without TLS. Take UseDevelopmentEmulator out of its connection string, or start"
                     + " the server with --allow-plain-text, or the endpoint with allowPlainText().");
         } else {
-            context.pipeline().addAfter(context.name(), "amqp", new FrameSocket(peer, amqp.connect()).reader());
+            context.pipeline().addAfter(context.name(), "amqp", new FrameSocket(peer, amqp.connect()).inPipeline());
         }
     }
 }

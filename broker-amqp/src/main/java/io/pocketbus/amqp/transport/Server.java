@@ -31,7 +31,7 @@ public final class Server {
             Server::newWorker,
             (cleanUp, closedPool) -> cleanUp.run());
     private final EventLoop loop = new EventLoop(this::onEnd);
-    private final Peers peers;
+    private final PeerSockets peers;
     private final List<Integer> ports;
     private volatile boolean stopping;
 
@@ -42,7 +42,7 @@ public final class Server {
      */
     public Server(List<InetSocketAddress> addresses, Limits limits, Services services) {
         workers.allowCoreThreadTimeOut(true);
-        peers = new Peers(loop, limits);
+        peers = new PeerSockets(loop, limits);
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loop.netty())
                 .channelFactory(NioServerSocketChannel::new)

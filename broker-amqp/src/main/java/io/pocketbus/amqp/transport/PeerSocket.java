@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** One socket, whatever it speaks: its deadline, the memory that it holds, and its end. It is last in the pipeline. */
-final class Peer extends ChannelInboundHandlerAdapter {
-    private final Peers peers;
+final class PeerSocket extends ChannelInboundHandlerAdapter {
+    private final PeerSockets peers;
     private final Channel channel;
     private BiConsumer<String, String> onAbort = (condition, description) -> {};
     private Runnable onClose = () -> {};
@@ -21,12 +21,12 @@ final class Peer extends ChannelInboundHandlerAdapter {
     private boolean failureLogged;
     private boolean closed;
 
-    Peer(Peers peers, Channel channel) {
+    PeerSocket(PeerSockets peers, Channel channel) {
         this.peers = peers;
         this.channel = channel;
     }
 
-    Peers peers() {
+    PeerSockets peers() {
         return peers;
     }
 
@@ -129,16 +129,13 @@ final class Peer extends ChannelInboundHandlerAdapter {
         closed = true;
         cancelDeadline();
         peers.forget(this);
-        try {
-            onClose.run();
-        } finally {
-            var unused = channel.close();
-            // TLS would wait for its goodbye to be read, and meanwhile send messages that we have taken back.
-            ChannelHandlerContext nearestToSocket = channel.pipeline().firstContext();
-            if (nearestToSocket != null) {
-                unused = nearestToSocket.close();
-            }
+        var unused = channel.close();
+        // TLS would wait for its goodbye to be read, and meanwhile send messages that are about to be taken back.
+        ChannelHandlerContext nearestToSocket = channel.pipeline().firstContext();
+        if (nearestToSocket != null) {
+            unused = nearestToSocket.close();
         }
+        onClose.run();
     }
 
     @Override
@@ -155,7 +152,7 @@ final class Peer extends ChannelInboundHandlerAdapter {
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
         // A lost socket, and bytes that are not TLS or WebSocket, are the peer's affair.
         if (!closed && !(failure instanceof IOException) && !(failure instanceof DecoderException)) {
-            LoggerFactory.getLogger(Peer.class).warn("Closing a connection after a failure", failure);
+            LoggerFactory.getLogger(PeerSocket.class).warn("Closing a connection after a failure", failure);
         }
         close();
     }

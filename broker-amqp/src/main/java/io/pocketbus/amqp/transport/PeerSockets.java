@@ -10,19 +10,19 @@ import java.util.Optional;
 import java.util.Set;
 
 /** All open sockets, and the bounds that they share: their number, and the memory that they hold. */
-final class Peers {
+final class PeerSockets {
     private final EventLoop loop;
     private final Limits limits;
     private final HandshakeLog handshakeLog;
-    private final Set<Peer> open = new HashSet<>();
+    private final Set<PeerSocket> open = new HashSet<>();
     /** Those that have asked for nothing, longest quiet first. */
-    private final Set<Peer> quiet = new LinkedHashSet<>();
+    private final Set<PeerSocket> quiet = new LinkedHashSet<>();
 
     private long heldBytes;
     private boolean checkPlanned;
     private boolean closed;
 
-    Peers(EventLoop loop, Limits limits) {
+    PeerSockets(EventLoop loop, Limits limits) {
         this.loop = loop;
         this.limits = limits;
         handshakeLog = new HandshakeLog(loop::millis);
@@ -41,12 +41,12 @@ final class Peers {
     }
 
     /** Takes in a new socket, or closes it if there is no room. */
-    Optional<Peer> admit(Channel channel) {
+    Optional<PeerSocket> admit(Channel channel) {
         // Sockets that say nothing must not keep out one that will.
         if (open.size() >= limits.maxSockets() && !quiet.isEmpty()) {
             quiet.iterator().next().close();
         }
-        Peer peer = new Peer(this, channel);
+        PeerSocket peer = new PeerSocket(this, channel);
         if (closed) {
             peer.close();
         } else if (open.size() >= limits.maxSockets()) {
@@ -59,14 +59,14 @@ final class Peers {
         return Optional.empty();
     }
 
-    void setQuiet(Peer peer, boolean isQuiet) {
+    void setQuiet(PeerSocket peer, boolean isQuiet) {
         quiet.remove(peer);
         if (isQuiet) {
             quiet.add(peer);
         }
     }
 
-    void forget(Peer peer) {
+    void forget(PeerSocket peer) {
         open.remove(peer);
         quiet.remove(peer);
     }
@@ -89,7 +89,7 @@ final class Peers {
     void enforceMemoryBound() {
         checkPlanned = false;
         while (heldBytes > limits.maxHeldBytes()) {
-            Collections.max(open, Comparator.comparingLong(Peer::heldBytes))
+            Collections.max(open, Comparator.comparingLong(PeerSocket::heldBytes))
                     .abort(
                             "amqp:resource-limit-exceeded",
                             "All connections together hold more than " + limits.maxHeldBytes() / (1024 * 1024)
@@ -100,7 +100,7 @@ final class Peers {
 
     void closeAll() {
         closed = true;
-        for (Peer peer : List.copyOf(open)) {
+        for (PeerSocket peer : List.copyOf(open)) {
             peer.abort("amqp:connection:forced", "The Pocketbus endpoint is closing.");
         }
     }

@@ -4,6 +4,7 @@ import io.pocketbus.ServiceBusException;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.Scheduler;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -42,10 +43,19 @@ public abstract class Handover<S, T> {
 
     /** Blocks until the source is done or the wait, if there is one, has passed on either clock. */
     public final T await(CompletableFuture<S> source, @Nullable Duration maxWait) {
-        if (!source.isDone()) {
-            block(source, maxWait == null ? null : atLeastShortest(maxWait));
+        Scheduler scheduler = connection.scheduler();
+        boolean gotSomething = false;
+        try {
+            if (!source.isDone()) {
+                block(source, maxWait == null ? null : atLeastShortest(maxWait));
+            }
+            scheduler.receivesOnThisThread(source);
+            T result = finish(source);
+            gotSomething = !(result instanceof Collection<?> messages && messages.isEmpty());
+            return result;
+        } finally {
+            scheduler.receivedOnThisThread(gotSomething);
         }
-        return finish(source);
     }
 
     /** Returns a future that ends as {@link #await} would, and loses nothing if the application ends it first. */
@@ -107,6 +117,8 @@ public abstract class Handover<S, T> {
                 ? scheduler.schedule(wait, Scheduler.Phase.TIMEOUT, new Timeout(source))
                 : null;
         try {
+            // Only now that its time-out is set may virtual time take this thread to be waiting, and move on.
+            scheduler.receivesOnThisThread(source);
             source.get(wait == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(wait), TimeUnit.NANOSECONDS);
         } catch (TimeoutException | ExecutionException | CancellationException e) {
             // Only a source that is still waiting is changed by this; finish() reports the outcome.

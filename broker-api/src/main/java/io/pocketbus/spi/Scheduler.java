@@ -2,6 +2,7 @@ package io.pocketbus.spi;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 
 /**
@@ -27,6 +28,15 @@ public interface Scheduler extends Executor {
 
     /** Announces work that runs elsewhere than on {@link #execute}. Safe to call from inside the back end. */
     Activity beginActivity();
+
+    /**
+     * Announces that this thread is in a blocking call, which ends when the source gives it messages or a session.
+     * Virtual time then waits for what the thread does with them, as it does for a handler.
+     */
+    default void receivesOnThisThread(CompletableFuture<?> source) {}
+
+    /** Announces that the call which began with {@link #receivesOnThisThread} is returning or throwing. */
+    default void receivedOnThisThread(boolean gotSomething) {}
 
     /** Runs the task, which must not block, when the namespace closes, or at once if it has closed. */
     Cancellable onShutdown(Runnable task);

@@ -89,6 +89,17 @@ class SdkTimersTest extends SdkFixture {
     }
 
     @Repeated
+    void anOrderThatIsNeverSettledIsDeadLetteredAfterTenLocks() {
+        send("lamp");
+        start(processor(this::note).disableAutoComplete().buildProcessorClient());
+
+        time.advance(ofMinutes(10));
+
+        assertThat(bus).queue("orders").isEmpty().deadLetterQueue().hasReasons("MaxDeliveryCountExceeded");
+        assertThat(handled).hasSize(10).endsWith("lamp at 480", "lamp at 540");
+    }
+
+    @Repeated
     void aLockThatTheTestLetsExpireFreesItsMessage() {
         send("lamp");
         var receiver = closedLater(sdk.receiver()

@@ -105,7 +105,7 @@ final class Activities {
                 work.thread = Thread.currentThread();
             }
             work.receive = receive;
-            work.lookedAt = changes;
+            work.lookedAt = work.returnedAt;
             work.passed = false;
             notifyAll();
         }
@@ -127,6 +127,7 @@ final class Activities {
             if (work.kind != Kind.LOOP_POLLING) {
                 changes++;
             }
+            work.returnedAt = changes;
             notifyAll();
         }
     }

@@ -48,12 +48,14 @@ public final class NamespaceScheduler extends SystemScheduler {
         return timeline.activities.begin(Work.Kind.ANNOUNCED);
     }
 
+    @Override
     public void receivesOnThisThread(CompletableFuture<?> source) {
         if (isVirtual()) {
             timeline.activities.beginReceive(source);
         }
     }
 
+    @Override
     public void receivedOnThisThread(boolean gotSomething) {
         if (isVirtual()) {
             timeline.activities.endReceive(gotSomething);

@@ -19,7 +19,9 @@ final class Work implements Scheduler.Activity {
     /** The receive in which its thread is blocked. */
     @Nullable
     Future<?> receive;
-    /** How many changes there had been when its thread last began a receive. */
+    /** How many changes there had been when its thread last returned from a receive. */
+    long returnedAt;
+    /** How many changes its latest receive has certainly seen: those before the one before it returned. */
     long lookedAt;
     /** Whether it has outlasted its wait, and is not waited for again until it makes progress. */
     boolean passed;

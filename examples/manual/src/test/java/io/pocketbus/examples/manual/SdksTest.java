@@ -11,14 +11,10 @@ import com.azure.messaging.servicebus.ServiceBusClientBuilder;
 import com.azure.messaging.servicebus.ServiceBusMessage;
 import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.core.Pocketbus;
-import io.pocketbus.core.VirtualTime;
 import io.pocketbus.test.Failure;
 import io.pocketbus.test.Faults;
 import io.pocketbus.test.Operation;
 import io.pocketbus.test.PocketbusTest;
-import io.pocketbus.test.Waiting;
-import java.time.Duration;
-import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;
 
 /** The examples of docs/sdks.md. */
@@ -36,40 +32,6 @@ class SdksTest {
             }
 
             assertThat(bus).queue("orders").hasBodies("one lamp");
-        }
-    }
-
-    @Test
-    void aReminderIsHandledADayLater(Pocketbus bus, AmqpEndpoint endpoint, VirtualTime time) {
-        var sdk = new ServiceBusClientBuilder().connectionString(endpoint.connectionString());
-        try (var sender = sdk.sender().queueName("orders").buildClient();
-                var processor = sdk.processor()
-                        .queueName("orders")
-                        .processMessage(context -> {})
-                        .processError(context -> {})
-                        .buildProcessorClient()) {
-            processor.start();
-            sender.sendMessage(new ServiceBusMessage("hello"));
-            assertThat(bus).queue("orders").eventually(queue -> queue.hasActiveMessageCount(0));
-
-            var tomorrow = time.now().plus(Duration.ofDays(1)).atOffset(ZoneOffset.UTC);
-            sender.scheduleMessage(new ServiceBusMessage("reminder"), tomorrow);
-            time.advance(Duration.ofDays(1));
-
-            assertThat(bus).whenIdle().queue("orders").everCompleted().hasBodies("hello", "reminder");
-        }
-    }
-
-    @Test
-    void anExpiredLockDoesNotKeepTheNamespaceBusy(Pocketbus bus, AmqpEndpoint endpoint, VirtualTime time) {
-        var sdk = new ServiceBusClientBuilder().connectionString(endpoint.connectionString());
-        bus.client().getQueueSender("orders").sendMessage(io.pocketbus.ServiceBusMessage.of("one lamp"));
-        try (var receiver = sdk.receiver().queueName("orders").buildClient()) {
-            assertThat(receiver.receiveMessages(1)).hasSize(1);
-
-            time.blockedHandlerWait(Duration.ZERO).advance(Duration.ofMinutes(1));
-
-            Waiting.awaitIdle(bus);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.pocketbus.core;
 
 import io.pocketbus.core.hooks.Hooks;
+import io.pocketbus.core.inspect.Inspector;
 import io.pocketbus.spi.Connection;
 import java.util.List;
 
@@ -18,6 +19,16 @@ public final class Adapters {
         Connection connection = bus.connect();
         connection.close();
         return Hooks.behind(connection);
+    }
+
+    /** Returns a view of the namespace for tools that show it. */
+    public static Inspector inspector(Pocketbus bus) {
+        return bus.broker().inspector();
+    }
+
+    /** Switches the namespace's trace on, unless it already is. */
+    public static void startTrace(Pocketbus bus) {
+        bus.trace().start();
     }
 
     /** Tells whether the namespace's builder was given a dialect, rather than left to the default. */

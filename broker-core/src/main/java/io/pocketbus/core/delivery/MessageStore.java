@@ -9,6 +9,7 @@ import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.policy.Statuses;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.spi.EntityPath;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -124,6 +125,11 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
     /** Tells whether a message here has outlived its time to live, which a dead letter never does (DLQ-4). */
     public boolean hasExpired(StoredMessage stored) {
         return expiry != null && stored.hasExpired(context.now());
+    }
+
+    /** Returns the available messages whose time to live will end soonest. */
+    public List<StoredMessage> nextToExpire(int maxCount) {
+        return expiry == null ? List.of() : expiry.next(maxCount);
     }
 
     /** Expires the available messages that are due, and tells whether there were any. */

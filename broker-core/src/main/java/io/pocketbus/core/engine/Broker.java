@@ -3,6 +3,7 @@ package io.pocketbus.core.engine;
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Saving;
+import io.pocketbus.core.inspect.Inspector;
 import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.journal.Journal;
 import io.pocketbus.core.memory.MemoryBudget;
@@ -62,6 +63,11 @@ public final class Broker {
     /** Returns the view of stored messages that changes nothing. */
     public Inspection inspection() {
         return new Inspection(namespace);
+    }
+
+    /** Returns the paged view that tools need. */
+    public Inspector inspector() {
+        return new EngineInspector(namespace);
     }
 
     /** Returns the stream of what happens to messages. */

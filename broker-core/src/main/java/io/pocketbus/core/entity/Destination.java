@@ -97,6 +97,11 @@ public abstract sealed class Destination extends Entity permits Queue, Topic {
         return duplicates != null && !duplicates.add(duplicateKey(message));
     }
 
+    /** Tells whether the message would be a duplicate, without remembering its id. */
+    public final boolean hasSeen(ServiceBusMessage message) {
+        return duplicates != null && duplicates.contains(duplicateKey(message));
+    }
+
     /** Returns this entity's record of a message that it accepts now. */
     public final StoredMessage record(
             ServiceBusMessage message, long number, ForwardingHistory history, @Nullable SharedContent shared) {

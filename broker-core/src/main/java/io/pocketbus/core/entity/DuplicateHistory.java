@@ -62,6 +62,10 @@ public final class DuplicateHistory implements Timer.Task {
         timer.fireBy(Nanos.after(time, window));
     }
 
+    boolean contains(String key) {
+        return seenAt.containsKey(key);
+    }
+
     void setWindow(Duration changed) {
         window = changed;
         timer.fireBy(context.now());

@@ -100,6 +100,11 @@ public abstract sealed class Entity implements Events.Place permits Destination,
         }
     }
 
+    /** Returns when the entity will be deleted if nothing uses it, or {@link Nanos#NEVER}. */
+    public final long idleDeadline() {
+        return idleLimit == null || isBusy() ? Nanos.NEVER : Nanos.after(activeAt, idleLimit);
+    }
+
     /** Throws if the entity is disabled altogether or in the given way. */
     public final void requireNot(EntityStatus partlyDisabled) {
         Statuses.requireNot(partlyDisabled, options(), path());
@@ -193,7 +198,7 @@ public abstract sealed class Entity implements Events.Place permits Destination,
         /** A busy entity needs no timer: whatever keeps it busy calls {@link #keepAlive} when it ends. */
         @Override
         public long deadline() {
-            return idleLimit == null || isBusy() ? Nanos.NEVER : Nanos.after(activeAt, idleLimit);
+            return idleDeadline();
         }
     }
 }

@@ -82,6 +82,11 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
         return messages == null ? List.of() : messages.from(number, maxCount);
     }
 
+    /** Returns the messages whose time will come soonest. */
+    public List<StoredMessage> nextDue(int maxCount) {
+        return byTime.earliestAfter(context.now(), maxCount);
+    }
+
     /** Tells whether a message that has just been accepted must be held back: for its time, or in a topic for memory. */
     public boolean holdsBack(StoredMessage stored) {
         if (owner instanceof Topic) {

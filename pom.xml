@@ -39,6 +39,7 @@
     <module>broker-shaded</module>
     <module>broker-amqp</module>
     <module>broker-spring</module>
+    <module>broker-explorer</module>
     <module>broker-server</module>
     <module>broker-azure</module>
     <module>broker-bench</module>

@@ -95,6 +95,7 @@ final class AzureConnection implements Connection {
     }
 
     /** The SDK has no public call that unlocks a message without counting a delivery. */
+    @Override
     public boolean canRelease() {
         return false;
     }

@@ -29,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class SdkBuilders {
     private static final String SIGNATURE_PREFIX = "SharedAccessSignature ";
     private static final int EMULATOR_HTTP_PORT = 5300;
+
+    /** A string that spells out Azure's messaging port still means 443 for administration. */
+    private static final int AMQPS_PORT = 5671;
+
     private static final int DEFAULT_PROXY_PORT = 80;
 
     private final ServiceBusConnectionStringProperties address;
@@ -108,7 +112,12 @@ final class SdkBuilders {
         } else {
             builder.connectionString(connectionString());
         }
-        return address.useDevelopmentEmulator() ? builder.addPolicy(plainHttp()) : builder;
+        // The SDK drops the port and insists on HTTPS, even for an emulator.
+        int port = address.endpoint().getPort();
+        if (address.useDevelopmentEmulator()) {
+            return builder.addPolicy(redirect("http", port < 0 ? EMULATOR_HTTP_PORT : port));
+        }
+        return port < 0 || port == AMQPS_PORT ? builder : builder.addPolicy(redirect("https", port));
     }
 
     /** Holds only what the SDK knows, since it refuses any other part. The clients enforce an EntityPath. */
@@ -121,13 +130,10 @@ final class SdkBuilders {
                 + (address.useDevelopmentEmulator() ? ";UseDevelopmentEmulator=true" : "");
     }
 
-    /** The SDK drops the port and insists on HTTPS, even for an emulator. */
-    private HttpPipelinePolicy plainHttp() {
-        int given = address.endpoint().getPort();
-        int port = given < 0 ? EMULATOR_HTTP_PORT : given;
+    private static HttpPipelinePolicy redirect(String scheme, int port) {
         return (context, next) -> {
             UrlBuilder url = UrlBuilder.parse(context.getHttpRequest().getUrl());
-            context.getHttpRequest().setUrl(url.setScheme("http").setPort(port).toString());
+            context.getHttpRequest().setUrl(url.setScheme(scheme).setPort(port).toString());
             return next.process();
         };
     }

@@ -122,6 +122,11 @@ public final class AzureReceiver implements ReceiverLink {
         return sdk.retriedRequest(() -> requests().renewMessageLock(message).map(OffsetDateTime::toInstant));
     }
 
+    @Override
+    public CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore) {
+        throw Failures.notInSdk("delete messages in batches", "Receive them in RECEIVE_AND_DELETE mode instead.");
+    }
+
     /** Only a server in front of a back end asks this. */
     @Override
     public Delivery findLocked(UUID lockToken) {

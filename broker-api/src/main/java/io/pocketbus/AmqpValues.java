@@ -69,6 +69,10 @@ final class AmqpValues {
 
     /** Returns the most heap that a value takes beyond twice its encoded size. */
     static long heapOverhead(@Nullable Object value) {
+        if (value instanceof String || value instanceof Integer || value instanceof Long) {
+            // Asked first, because finding that a value is not a List or a Map is slow.
+            return 0;
+        }
         if (value instanceof URI uri) {
             // It keeps its text in several parts, some of them both raw and decoded.
             return 400 + 4L * uri.toString().length();

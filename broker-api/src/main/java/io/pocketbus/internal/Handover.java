@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class Handover<S, T> {
     private final Connection connection;
+    private final BriefSpin spin = new BriefSpin();
 
     /** Creates a hand-over that follows the connection's time. */
     protected Handover(Connection connection) {
@@ -119,6 +120,7 @@ public abstract class Handover<S, T> {
         try {
             // Only now that its time-out is set may virtual time take this thread to be waiting, and move on.
             scheduler.receivesOnThisThread(source);
+            spin.await(source);
             source.get(wait == null ? Long.MAX_VALUE : TimeUnit.NANOSECONDS.convert(wait), TimeUnit.NANOSECONDS);
         } catch (TimeoutException | ExecutionException | CancellationException e) {
             // Only a source that is still waiting is changed by this; finish() reports the outcome.

@@ -7,8 +7,10 @@ import io.pocketbus.ErrorContext;
 import io.pocketbus.ErrorSource;
 import io.pocketbus.ProcessorOptions;
 import io.pocketbus.ReceiverOptions;
+import io.pocketbus.Retry;
 import io.pocketbus.SessionProcessorOptions;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -68,6 +70,36 @@ class ProcessingTest extends Behaviour {
         }
         expectCounts(entity, 0, 0);
         assertThat(errors).isEmpty();
+    }
+
+    @OnEachKind
+    void aRetryKeepsASessionsOrderAndRecordsTheFailure(Kind kind) throws InterruptedException {
+        Entity entity = create(kind, o -> o.requiresSession(true));
+        entity.send(message("a").sessionId("s"));
+        entity.send(message("b").sessionId("s"));
+        Duration pause = Duration.ofMillis(50);
+        var options = SessionProcessorOptions.builder()
+                .maxConcurrentSessions(1)
+                .retry(Retry.exponential(pause, pause))
+                .onError(errors::add)
+                .onMessage(context -> {
+                    Object lastError = context.message().applicationProperties().get(Retry.LAST_ERROR_MESSAGE);
+                    handled.add(context.message().bodyAsString() + " after " + lastError);
+                    if (lastError == null && context.message().bodyAsString().equals("a")) {
+                        throw new IOException("an outage");
+                    }
+                })
+                .build();
+        try (var processor = kind == Kind.QUEUE
+                ? client().getQueueSessionProcessor(entity.name(), options)
+                : client().getSubscriptionSessionProcessor(entity.name(), entity.subscription(), options)) {
+            processor.start();
+            expectHandled("a after null");
+            pass(pause);
+            expectHandled("a after an outage", "b after null");
+        }
+        expectCounts(entity, 0, 0);
+        assertThat(errors).hasSize(1);
     }
 
     @Test

@@ -8,6 +8,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.pocketbus.ServiceBusClient;
+import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusProcessor;
 import io.pocketbus.ServiceBusReceivedMessage;
 import io.pocketbus.ServiceBusReceiver;
@@ -69,9 +70,10 @@ class LayeringTest {
     void onlyJsonBodiesAndConfigurationFilesLoadJackson() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.pocketbus.core.config..")
+                .resideOutsideOfPackages("io.pocketbus.core.config..", "io.pocketbus.internal.json")
                 .and()
-                .haveNameNotMatching("io\\.pocketbus\\.JsonBodies.*")
+                // They only pass an application's mapper or type on.
+                .doNotBelongToAnyOf(ServiceBusMessage.class, ServiceBusReceivedMessage.class)
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("com.fasterxml..")

@@ -49,7 +49,7 @@ final class SessionWorker extends Worker {
             return;
         }
         returnListedId();
-        if (isDismissed()) {
+        if (mustFinish()) {
             keepers.stop();
             group.leave();
         } else {
@@ -90,7 +90,7 @@ final class SessionWorker extends Worker {
             resumeLater();
             return;
         }
-        if (isDismissed()) {
+        if (mustFinish()) {
             link.close();
             resumeLater();
             return;
@@ -99,6 +99,11 @@ final class SessionWorker extends Worker {
         held = session;
         session.start();
         park(session.run.finished(), session.run::stop);
+    }
+
+    /** A stop dismisses the workers one by one, and a later one must not take the session that an earlier one frees. */
+    private boolean mustFinish() {
+        return isDismissed() || group.isStopping();
     }
 
     private void returnListedId() {

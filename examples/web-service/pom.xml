@@ -11,7 +11,7 @@
 
   <artifactId>example-web-service</artifactId>
   <name>Pocketbus example: web service</name>
-  <description>An HTTP service that hands slow work to a processor.</description>
+  <description>An HTTP service that takes orders, ships them in the background, and survives being killed.</description>
 
   <dependencies>
     <dependency>

@@ -9,38 +9,47 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 
-/** The HTTP side, on loopback: {@code POST /jobs} queues a job, and {@code GET /jobs} lists what this process has done. */
+/** The HTTP side, on loopback: {@code POST /orders} queues an order, and {@code GET /orders} lists the shipped ones. */
 final class WebService implements AutoCloseable {
-    private static final String PATH = "/jobs";
-    private static final int MAX_JOB_BYTES = 64 * 1024;
+    private static final String PATH = "/orders";
+    private static final int MAX_ORDER_BYTES = 64 * 1024;
     private static final int HTTP_THREADS = 8;
 
-    private final Jobs jobs;
+    private final Orders orders;
+    private final Shipped shipped;
     private final HttpServer server;
     private final ExecutorService httpThreads = Executors.newFixedThreadPool(HTTP_THREADS);
 
-    private WebService(Jobs jobs, HttpServer server) {
-        this.jobs = jobs;
+    /** Lists the orders that have been shipped. */
+    interface Shipped {
+        List<String> ids() throws IOException;
+    }
+
+    private WebService(Orders orders, Shipped shipped, HttpServer server) {
+        this.orders = orders;
+        this.shipped = shipped;
         this.server = server;
     }
 
-    static WebService start(String connectionString, int port, Jobs.Work work) throws IOException {
-        Jobs jobs = new Jobs(connectionString, work);
+    static WebService start(String connectionString, int port, Orders.Shipping shipping, Shipped shipped)
+            throws IOException {
+        Orders orders = new Orders(connectionString, shipping);
         HttpServer server;
         try {
             server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
         } catch (IOException e) {
-            jobs.close();
+            orders.close();
             throw e;
         }
-        WebService service = new WebService(jobs, server);
+        WebService service = new WebService(orders, shipped, server);
         server.setExecutor(service.httpThreads);
         server.createContext("/", service::serve);
-        jobs.start();
+        orders.start();
         server.start();
         return service;
     }
@@ -49,12 +58,12 @@ final class WebService implements AutoCloseable {
         return URI.create("http://localhost:" + server.getAddress().getPort() + PATH);
     }
 
-    /** Shuts the door first, so that no job is accepted once the workers have gone. */
+    /** Shuts the door first, so that no order is accepted once the workers have gone. */
     @Override
     public void close() {
         server.stop(1);
         httpThreads.shutdown();
-        jobs.close();
+        orders.close();
     }
 
     private void serve(HttpExchange exchange) throws IOException {
@@ -67,7 +76,7 @@ final class WebService implements AutoCloseable {
                 reply(
                         exchange,
                         200,
-                        jobs.results().stream().map(line -> line + "\n").collect(Collectors.joining()));
+                        shipped.ids().stream().map(line -> line + "\n").collect(Collectors.joining()));
             } else {
                 exchange.getResponseHeaders().set("Allow", "GET, POST");
                 reply(exchange, 405, "");
@@ -76,16 +85,16 @@ final class WebService implements AutoCloseable {
     }
 
     private void submit(HttpExchange exchange) throws IOException {
-        byte[] input = exchange.getRequestBody().readNBytes(MAX_JOB_BYTES + 1);
-        if (input.length > MAX_JOB_BYTES) {
-            reply(exchange, 413, "A job may have at most " + MAX_JOB_BYTES + " bytes.\n");
+        byte[] input = exchange.getRequestBody().readNBytes(MAX_ORDER_BYTES + 1);
+        if (input.length > MAX_ORDER_BYTES) {
+            reply(exchange, 413, "An order may have at most " + MAX_ORDER_BYTES + " bytes.\n");
             return;
         }
         try {
-            reply(exchange, 202, jobs.submit(input) + "\n");
+            reply(exchange, 202, orders.take(input) + "\n");
         } catch (ServiceBusException e) {
-            System.err.println("A job was refused: " + e);
-            reply(exchange, 503, "The job was not accepted. Try again later.\n");
+            System.err.println("An order was refused: " + e);
+            reply(exchange, 503, "The order was not accepted. Try again later.\n");
         }
     }
 

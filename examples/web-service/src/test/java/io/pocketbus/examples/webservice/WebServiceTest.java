@@ -7,13 +7,14 @@ import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.Pocketbus;
+import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,7 @@ class WebServiceTest {
     private final HttpClient http =
             HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
     private final Pocketbus bus = Pocketbus.create();
+    private final List<String> shipped = new CopyOnWriteArrayList<>();
     private final Semaphore gate = new Semaphore(0);
 
     @AfterEach
@@ -33,26 +35,27 @@ class WebServiceTest {
 
     @Test
     void aRequestIsAnsweredBeforeItsWorkIsDone() throws Exception {
-        try (WebService service = WebService.start(Main.embeddedBroker(), 0, this::shoutWhenAllowed)) {
+        bus.admin().createQueue(Orders.QUEUE);
+        try (WebService service = start()) {
             HttpResponse<String> accepted = post(service, "hello");
             String before = results(service);
             gate.release();
 
             assertThat(accepted.statusCode()).isEqualTo(202);
             assertThat(before).isEmpty();
-            await().until(() -> results(service).equals(accepted.body().strip() + " HELLO\n"));
+            await().until(() -> results(service).equals(accepted.body().strip() + "\n"));
         }
     }
 
     @Test
-    void servicesShareAQueueAndFinishTheirJobsWhenTheyShutDown() throws Exception {
-        bus.admin().createQueue(Jobs.QUEUE);
-        WebService first = WebService.start(bus.connectionString(), 0, this::shoutWhenAllowed);
-        WebService second = WebService.start(bus.connectionString(), 0, this::shoutWhenAllowed);
+    void servicesShareAQueueAndFinishTheirOrdersWhenTheyShutDown() throws Exception {
+        bus.admin().createQueue(Orders.QUEUE);
+        WebService first = start();
+        WebService second = start();
         for (int i = 0; i < 8; i++) {
-            post(first, "job");
+            post(first, "order");
         }
-        await("four jobs in each service").until(() -> gate.getQueueLength() == 8);
+        await("four orders in each service").until(() -> gate.getQueueLength() == 8);
 
         var closing = CompletableFuture.runAsync(() -> List.of(first, second).forEach(WebService::close));
         await().during(Duration.ofMillis(1500)).until(() -> !closing.isDone());
@@ -62,22 +65,26 @@ class WebServiceTest {
     }
 
     @Test
-    void aJobThatCannotBeQueuedIsRefused() throws Exception {
+    void anOrderThatCannotBeQueuedIsRefused() throws Exception {
         bus.admin()
                 .createQueue(
-                        Jobs.QUEUE,
+                        Orders.QUEUE,
                         QueueOptions.builder()
                                 .status(EntityStatus.SEND_DISABLED)
                                 .build());
-        try (WebService service = WebService.start(bus.connectionString(), 0, this::shoutWhenAllowed)) {
-            assertThat(post(service, "job").statusCode()).isEqualTo(503);
+        try (WebService service = start()) {
+            assertThat(post(service, "order").statusCode()).isEqualTo(503);
             assertThat(post(service, "x".repeat(64 * 1024 + 1)).statusCode()).isEqualTo(413);
         }
     }
 
-    private String shoutWhenAllowed(String text) throws InterruptedException {
+    private WebService start() throws IOException {
+        return WebService.start(bus.connectionString(), 0, this::shipWhenAllowed, () -> shipped);
+    }
+
+    private void shipWhenAllowed(String id, String order) throws InterruptedException {
         gate.acquire();
-        return text.toUpperCase(Locale.ROOT);
+        shipped.add(id);
     }
 
     private HttpResponse<String> post(WebService service, String body) throws Exception {

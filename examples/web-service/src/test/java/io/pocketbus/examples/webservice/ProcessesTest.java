@@ -13,14 +13,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the standalone server and two services as three processes. */
+/** Runs the service, and the standalone server, as processes of their own. */
 @Timeout(120)
-class SharedWorkTest {
+class ProcessesTest {
     private static final Duration PATIENCE = Duration.ofSeconds(90);
 
     private final HttpClient http =
@@ -28,20 +31,64 @@ class SharedWorkTest {
     private final List<Process> processes = new ArrayList<>();
     private final List<String> submitted = new ArrayList<>();
 
+    @TempDir
+    Path data;
+
     @AfterEach
-    void stopProcesses() {
-        processes.forEach(Process::destroyForcibly);
+    void stopProcesses() throws InterruptedException {
+        for (Process process : processes) {
+            process.destroyForcibly().waitFor();
+        }
     }
 
     @Test
-    void jobsPostedToOneServiceAreSharedWithAnotherAndEachIsDoneOnce() throws Exception {
+    void killedUnderLoadItRestartsAndShipsEveryOrderThatItAcknowledged() throws Exception {
+        Process killed = service("shop", 200);
+        URI first = addressOf(killed);
+        Set<String> acknowledged = ConcurrentHashMap.newKeySet();
+        List<Thread> customers = Stream.generate(() -> new Thread(() -> orderUntilItIsGone(first, acknowledged)))
+                .limit(8)
+                .toList();
+        customers.forEach(Thread::start);
+        await().atMost(PATIENCE)
+                .until(() -> acknowledged.size() >= 300 && !resultsOf(first).isEmpty());
+
+        killed.destroyForcibly().waitFor();
+        for (Thread customer : customers) {
+            customer.join();
+        }
+        assertThat(data.resolve("shop/shipped").toFile().list()).hasSizeLessThan(acknowledged.size());
+        URI second = addressOf(service("shop", 0));
+
+        await().atMost(PATIENCE)
+                .untilAsserted(() -> assertThat(resultsOf(second)).containsAll(acknowledged));
+    }
+
+    private void orderUntilItIsGone(URI service, Set<String> acknowledged) {
+        HttpRequest order = HttpRequest.newBuilder(service)
+                .POST(HttpRequest.BodyPublishers.ofString("two books"))
+                .build();
+        try {
+            while (true) {
+                HttpResponse<String> reply = http.send(order, HttpResponse.BodyHandlers.ofString());
+                if (reply.statusCode() == 202) {
+                    acknowledged.add(reply.body().strip());
+                }
+            }
+        } catch (IOException | InterruptedException gone) {
+            // The order that was under way was never acknowledged, so nothing is promised for it.
+        }
+    }
+
+    @Test
+    void ordersPostedToOneServiceAreSharedWithAnotherAndEachIsDoneOnce() throws Exception {
         String connectionString = firstLine(java("io.pocketbus.server.Main", "--port=0", "--config=Config.json"));
-        Process firstProcess = java("-Dport=0", Main.class.getName(), connectionString);
-        Process secondProcess = java("-Dport=0", Main.class.getName(), connectionString);
+        Process firstProcess = service("first", 2000, connectionString);
+        Process secondProcess = service("second", 2000, connectionString);
         URI first = addressOf(firstProcess);
         URI second = addressOf(secondProcess);
 
-        await("both services to have done a job")
+        await("both services to have shipped an order")
                 .atMost(PATIENCE)
                 .pollInSameThread()
                 .pollInterval(Duration.ofMillis(300))
@@ -52,10 +99,15 @@ class SharedWorkTest {
                     return !resultsOf(first).isEmpty() && !resultsOf(second).isEmpty();
                 });
 
-        List<String> expected = submitted.stream().map(id -> id + " 2 words").toList();
         await().atMost(PATIENCE)
                 .untilAsserted(() -> assertThat(Stream.concat(resultsOf(first).stream(), resultsOf(second).stream()))
-                        .containsExactlyInAnyOrderElementsOf(expected));
+                        .containsExactlyInAnyOrderElementsOf(submitted));
+    }
+
+    private Process service(String name, int shipMillis, String... arguments) throws IOException {
+        Stream<String> options = Stream.of(
+                "-Dport=0", "-Ddata=" + data.resolve(name), "-DshipMillis=" + shipMillis, Main.class.getName());
+        return java(Stream.concat(options, Stream.of(arguments)).toArray(String[]::new));
     }
 
     private Process java(String... arguments) throws IOException {

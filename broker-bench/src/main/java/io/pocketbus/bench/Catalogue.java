@@ -10,7 +10,13 @@ final class Catalogue {
     private Catalogue() {}
 
     static List<Group> groups() {
-        return List.of(PeerRows.embedded(), PeerRows.wire(), OwnRows.testKit(), OwnRows.interfaces(), OwnRows.scale());
+        return List.of(
+                PeerRows.embedded(),
+                PeerRows.wire(),
+                DurableRows.durable(),
+                OwnRows.testKit(),
+                OwnRows.interfaces(),
+                OwnRows.scale());
     }
 
     static Side side(String rowId, String name) {

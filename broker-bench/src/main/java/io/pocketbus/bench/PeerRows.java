@@ -27,7 +27,7 @@ import java.util.function.IntFunction;
 /** The rows that compare Pocketbus with other brokers. */
 final class PeerRows {
     private static final List<Contender> ALL = List.of(Contender.values());
-    private static final List<Contender> BROKERS = List.of(POCKETBUS, ARTEMIS, CLASSIC);
+    static final List<Contender> BROKERS = List.of(POCKETBUS, ARTEMIS, CLASSIC);
 
     /** The warm-up of a figure that does not depend on the JIT compiler. */
     private static final Duration ONE_ROUND = Duration.ofMillis(10);
@@ -38,7 +38,7 @@ final class PeerRows {
     private PeerRows() {}
 
     @FunctionalInterface
-    private interface Workload {
+    interface Workload {
         Trial setUp(Contender contender) throws Exception;
     }
 
@@ -187,8 +187,7 @@ final class PeerRows {
         return new Row(id, title, Unit.NANOSECONDS, target, sides(ALL, Contender::warmUp, workload));
     }
 
-    private static List<Side> sides(
-            List<Contender> contenders, Function<Contender, Duration> warmUp, Workload workload) {
+    static List<Side> sides(List<Contender> contenders, Function<Contender, Duration> warmUp, Workload workload) {
         return contenders.stream()
                 .map(c -> new Side(name(c), role(c), c, warmUp.apply(c), () -> workload.setUp(c)))
                 .toList();

@@ -8,7 +8,8 @@ import java.util.Locale;
 enum Unit {
     PER_SECOND,
     NANOSECONDS,
-    BYTES;
+    BYTES,
+    COUNT;
 
     boolean moreIsBetter() {
         return this == PER_SECOND;
@@ -17,6 +18,7 @@ enum Unit {
     String format(double figure) {
         return switch (this) {
             case PER_SECOND -> threeDigits(figure) + "/s";
+            case COUNT -> threeDigits(figure);
             case BYTES -> threeDigits(figure) + " B";
             case NANOSECONDS -> {
                 if (figure < 1e3) {

@@ -22,7 +22,7 @@ import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 
 /** Artemis in the JVM, through its core API, with everything that it can do without switched off. */
 public final class ArtemisBroker implements Broker {
-    private static final String IN_VM = "vm://0?bufferPooling=false";
+    static final String IN_VM = "vm://0?bufferPooling=false";
     private static final int UNLIMITED = -1;
 
     /** Enough for an encoded order. By default each message allocates 1,500 bytes. */
@@ -41,9 +41,15 @@ public final class ArtemisBroker implements Broker {
     }
 
     /** Starts a tuned server that listens at the given address. */
-    @SuppressWarnings("deprecation") // Asynchronous connection execution is faster off, and has no other switch.
     public static ActiveMQServer startServer(String acceptor) throws Exception {
-        Configuration configuration = new ConfigurationImpl()
+        ActiveMQServer server = ActiveMQServers.newActiveMQServer(configuration(acceptor), false);
+        server.start();
+        return server;
+    }
+
+    @SuppressWarnings("deprecation") // Asynchronous connection execution is faster off, and has no other switch.
+    static Configuration configuration(String acceptor) throws Exception {
+        return new ConfigurationImpl()
                 .setPersistenceEnabled(false)
                 .setSecurityEnabled(false)
                 .setJMXManagementEnabled(false)
@@ -55,14 +61,16 @@ public final class ArtemisBroker implements Broker {
                 .addAddressSetting(
                         "#", new AddressSettings().setAddressFullMessagePolicy(AddressFullMessagePolicy.FAIL))
                 .addAcceptorConfiguration("bench", acceptor);
-        ActiveMQServer server = ActiveMQServers.newActiveMQServer(configuration, false);
-        server.start();
-        return server;
     }
 
     private ArtemisBroker() throws Exception {
         server = startServer(IN_VM + ";protocols=CORE");
-        locator = ActiveMQClient.createServerLocator(IN_VM)
+        locator = locator();
+        connection = locator.createSessionFactory();
+    }
+
+    static ServerLocator locator() throws Exception {
+        return ActiveMQClient.createServerLocator(IN_VM)
                 .setBlockOnNonDurableSend(false)
                 .setBlockOnAcknowledge(false)
                 .setProducerWindowSize(UNLIMITED)
@@ -70,7 +78,20 @@ public final class ArtemisBroker implements Broker {
                 .setInitialMessagePacketSize(MESSAGE_BUFFER_BYTES)
                 .setUseGlobalPools(false)
                 .setThreadPoolMaxSize(2);
-        connection = locator.createSessionFactory();
+    }
+
+    static ClientMessage order(ClientMessage message, long number) {
+        message.getBodyBuffer().writeBytes(Order.body(number));
+        message.putStringProperty(REGION, Order.region(number));
+        message.putStringProperty(PRODUCT, Order.product(number));
+        message.putIntProperty(AMOUNT, Order.amount(number));
+        return message;
+    }
+
+    static long numberOf(ClientMessage message) {
+        byte[] body = new byte[message.getBodySize()];
+        message.getBodyBuffer().readBytes(body);
+        return Order.numberOf(body, message.getIntProperty(AMOUNT));
     }
 
     @Override
@@ -129,11 +150,7 @@ public final class ArtemisBroker implements Broker {
 
         @Override
         public void send(long number) throws ActiveMQException {
-            ClientMessage message = session.createMessage(false);
-            message.getBodyBuffer().writeBytes(Order.body(number));
-            message.putStringProperty(REGION, Order.region(number));
-            message.putStringProperty(PRODUCT, Order.product(number));
-            message.putIntProperty(AMOUNT, Order.amount(number));
+            ClientMessage message = order(session.createMessage(false), number);
             if (grouped) {
                 message.setGroupID(Order.sessionId(number));
             }
@@ -162,9 +179,7 @@ public final class ArtemisBroker implements Broker {
             if (message == null) {
                 return false;
             }
-            byte[] body = new byte[message.getBodySize()];
-            message.getBodyBuffer().readBytes(body);
-            handler.accept(Order.numberOf(body, message.getIntProperty(AMOUNT)));
+            handler.accept(numberOf(message));
             message.individualAcknowledge();
             return true;
         }

@@ -28,25 +28,38 @@ final class ClassicBroker implements Broker {
     private static final String WIDE_PREFETCH = "?consumer.prefetchSize=32766";
 
     private final Contender.Threads threads;
-    private final BrokerService service = new BrokerService();
+    private final BrokerService service;
     private final ActiveMQConnection connection;
 
-    static Broker start(Contender.Threads threads) throws Exception {
+    static {
         // Without this, the first id that Classic makes opens a socket and sleeps for 100 ms.
         System.setProperty("activemq.idgenerator.localport", "1");
+    }
+
+    static Broker start(Contender.Threads threads) throws Exception {
         return new ClassicBroker(threads);
     }
 
     private ClassicBroker(Contender.Threads threads) throws Exception {
         this.threads = threads;
+        service = service(threads);
+        service.start();
+        connection = (ActiveMQConnection) factory().createConnection();
+        connection.start();
+    }
+
+    static BrokerService service(Contender.Threads threads) {
+        var service = new BrokerService();
         service.setPersistent(false);
         service.setUseJmx(false);
         service.setAdvisorySupport(false);
         service.setUseShutdownHook(false);
         service.setEnableStatistics(false);
         service.setDestinationPolicy(policies(threads));
-        service.start();
+        return service;
+    }
 
+    static ActiveMQConnectionFactory factory() {
         var factory = new ActiveMQConnectionFactory("vm://localhost?create=false&async=false");
         factory.setUseAsyncSend(true);
         factory.setCopyMessageOnSend(false);
@@ -54,8 +67,17 @@ final class ClassicBroker implements Broker {
         factory.setAlwaysSessionAsync(false);
         factory.setWatchTopicAdvisories(false);
         factory.setCheckForDuplicates(false);
-        connection = (ActiveMQConnection) factory.createConnection();
-        connection.start();
+        return factory;
+    }
+
+    static ActiveMQBytesMessage order(long number) throws IOException {
+        // Not the JMS setters, which give every message a buffer of a kilobyte.
+        var message = new ActiveMQBytesMessage();
+        message.setContent(new ByteSequence(Order.body(number)));
+        message.setProperty("region", Order.region(number));
+        message.setProperty("product", Order.product(number));
+        message.setProperty("amount", Order.amount(number));
+        return message;
     }
 
     private static PolicyMap policies(Contender.Threads threads) {
@@ -127,12 +149,7 @@ final class ClassicBroker implements Broker {
 
         @Override
         public void send(long number) throws JMSException, IOException {
-            // Not the JMS setters, which give every message a buffer of a kilobyte.
-            var message = new ActiveMQBytesMessage();
-            message.setContent(new ByteSequence(Order.body(number)));
-            message.setProperty("region", Order.region(number));
-            message.setProperty("product", Order.product(number));
-            message.setProperty("amount", Order.amount(number));
+            ActiveMQBytesMessage message = order(number);
             if (grouped) {
                 message.setGroupID(Order.sessionId(number));
             }
@@ -140,7 +157,7 @@ final class ClassicBroker implements Broker {
         }
     }
 
-    private record ClassicConsumer(MessageConsumer consumer) implements Consumer {
+    record ClassicConsumer(MessageConsumer consumer) implements Consumer {
         @Override
         public boolean receive(Duration wait, LongConsumer handler) throws JMSException {
             var message = (ActiveMQBytesMessage) consumer.receive(wait.toMillis());

@@ -9,6 +9,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceivedMessage;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.ServiceBusSender;
+import io.pocketbus.ServiceBusTransaction;
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.RuleFilter;
@@ -26,12 +27,18 @@ import org.jspecify.annotations.Nullable;
 public final class PocketbusBroker implements Broker {
     private final Pocketbus bus;
     private final ServiceBusClient client;
+    private final boolean settlesInBatches;
 
     static Broker start() {
         return new PocketbusBroker(Pocketbus.create());
     }
 
     public PocketbusBroker(Pocketbus bus) {
+        this(bus, false);
+    }
+
+    PocketbusBroker(Pocketbus bus, boolean settlesInBatches) {
+        this.settlesInBatches = settlesInBatches;
         this.bus = bus;
         this.client = bus.client();
     }
@@ -52,7 +59,7 @@ public final class PocketbusBroker implements Broker {
     @Override
     public Queue queue(String name, boolean sessions) {
         bus.admin()
-                .createQueue(
+                .createQueueIfAbsent(
                         name, QueueOptions.builder().requiresSession(sessions).build());
         return new Queue() {
             @Override
@@ -62,6 +69,9 @@ public final class PocketbusBroker implements Broker {
 
             @Override
             public Consumer consumer() {
+                if (settlesInBatches) {
+                    return new Transacted(client, client.getQueueReceiver(name));
+                }
                 return sessions ? new SessionWorker(name) : new Receiving(client.getQueueReceiver(name));
             }
         };
@@ -147,6 +157,29 @@ public final class PocketbusBroker implements Broker {
                 receiver.completeMessage(message);
             }
             return messages.size();
+        }
+    }
+
+    /** Settles what it is asked for in one transaction, as the durable peers do. */
+    private record Transacted(ServiceBusClient client, ServiceBusReceiver receiver) implements Consumer {
+        @Override
+        public boolean receive(Duration wait, LongConsumer handler) {
+            return new Receiving(receiver).receive(wait, handler);
+        }
+
+        @Override
+        public void receiveAll(int count, LongConsumer handler) {
+            List<ServiceBusReceivedMessage> messages = receiver.receiveMessages(count, PATIENCE);
+            if (messages.size() < count) {
+                throw Consumer.missing(count - messages.size());
+            }
+            try (ServiceBusTransaction transaction = client.beginTransaction()) {
+                for (ServiceBusReceivedMessage message : messages) {
+                    handler.accept(numberOf(message));
+                    receiver.completeMessage(message, transaction);
+                }
+                transaction.commit();
+            }
         }
     }
 

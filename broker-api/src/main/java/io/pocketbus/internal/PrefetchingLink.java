@@ -89,6 +89,20 @@ public final class PrefetchingLink implements ReceiverLink {
         return result;
     }
 
+    /**
+     * A back end with storage may have taken messages for the buffer and still be syncing that. Calling the refill off
+     * brings them in, so that a caller who will not wait is not told that there are none.
+     */
+    @Override
+    public synchronized CompletableFuture<List<Delivery>> poll(int maxCount) {
+        CompletableFuture<List<Delivery>> result = receive(maxCount);
+        if (!result.isDone() && refill != null) {
+            refill.cancel(false);
+            pump();
+        }
+        return result;
+    }
+
     @Override
     public synchronized void release(List<Delivery> deliveries) {
         // A deferred message came by number, so an ordinary receive must not find it in the buffer.

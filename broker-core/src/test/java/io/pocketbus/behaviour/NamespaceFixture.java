@@ -11,6 +11,7 @@ import io.pocketbus.admin.TopicProperties;
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.Tier;
+import io.pocketbus.proof.storage.DurableBackend;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -18,8 +19,9 @@ import org.junit.jupiter.api.AfterEach;
 
 /** The part of {@link Behaviour} that opens a namespace on first use and tidies up after the test. */
 public abstract class NamespaceFixture {
-    private static final Backend BACKEND =
-            ServiceLoader.load(Backend.class).findFirst().orElse(InProcessNamespace::new);
+    private static final Backend BACKEND = ServiceLoader.load(Backend.class)
+            .findFirst()
+            .orElse(Boolean.getBoolean("behaviour.storage") ? new DurableBackend() : InProcessNamespace::new);
 
     private final List<ServiceBusClient> clients = new ArrayList<>();
     private Tier tier;

@@ -57,6 +57,20 @@ class ServerCommandTest {
     }
 
     @Test
+    void aDataDirectoryOutlivesItsServerAndServesOneAtATime() {
+        String data = folder.resolve("data").toString();
+        run("--port", "0", "--data", data);
+        try (Server first = server) {
+            first.bus().admin().createQueue("orders");
+            assertFails(1, "is in use", "--port", "0", "--data", data);
+        }
+
+        run("--port", "0", "--data", data);
+
+        assertThat(server.bus().admin().queueExists("orders")).isTrue();
+    }
+
+    @Test
     void aKeyFromTheEnvironmentIsUsedButNotAnnounced() {
         environment.put("POCKETBUS_KEY", "from-environment");
 

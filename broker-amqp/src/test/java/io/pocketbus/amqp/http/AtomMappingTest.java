@@ -2,6 +2,8 @@ package io.pocketbus.amqp.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pocketbus.AmqpUnsigned;
+import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.core.Pocketbus;
@@ -10,6 +12,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Instant;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AtomMappingTest {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final String RULE = "events/subscriptions/audit/rules/r";
 
     private final Pocketbus bus = Pocketbus.create();
     private final AmqpEndpoint endpoint = AmqpEndpoint.start(bus);
@@ -94,6 +98,44 @@ class AtomMappingTest {
 
             assertThat(reply.statusCode()).isEqualTo(count <= 12 ? 201 : 400);
         }
+    }
+
+    @Test
+    void aTiersOwnMessageSizeIsAccepted() throws Exception {
+        String size = "<MaxMessageSizeInKilobytes>%d</MaxMessageSizeInKilobytes>";
+
+        assertThat(put("own", "Queue", size.formatted(256)).statusCode()).isEqualTo(201);
+        assertThat(put("other", "Queue", size.formatted(1024)).statusCode()).isEqualTo(400);
+    }
+
+    @Test
+    void aDateWithoutAZoneReadsBackAsItWasGivenAndCountsAsUtc() throws Exception {
+        put(RULE, "Rule", correlation("dateTime", "2030-07-05T11:12:00"));
+
+        assertThat(get(RULE).body()).contains(">2030-07-05T11:12:00</Value>");
+        assertThat(copiesOf(Instant.parse("2030-07-05T11:12:00Z"))).isOne();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"int", "long", "double"})
+    void aNumberMatchesTheUnsignedOneThatJavaScriptSends(String type) throws Exception {
+        put(RULE, "Rule", correlation(type, "2"));
+
+        assertThat(copiesOf(new AmqpUnsigned(32, 2))).isOne();
+    }
+
+    private long copiesOf(Object value) {
+        bus.client()
+                .getTopicSender("events")
+                .sendMessage(ServiceBusMessage.builder()
+                        .applicationProperty("v", value)
+                        .build());
+        return bus.admin().getSubscriptionRuntimeProperties("events", "audit").activeMessageCount();
+    }
+
+    private static String correlation(String type, String value) {
+        return "<Filter i:type='CorrelationFilter'><Properties><KeyValueOfstringanyType><Key>v</Key><Value i:type='x:"
+                + type + "'>" + value + "</Value></KeyValueOfstringanyType></Properties></Filter>";
     }
 
     private HttpResponse<String> get(String path) throws IOException, InterruptedException {

@@ -17,16 +17,20 @@ import io.pocketbus.core.journal.Effect.RuleDeleted;
 import io.pocketbus.core.journal.Effect.RulePut;
 import io.pocketbus.core.journal.Effect.SessionStateSet;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Folds a history of effects into the few that still matter. One that does not fit the history throws. */
 final class Image {
-    private final Map<String, Entity> entities = new LinkedHashMap<>();
+    private final Map<String, Entity> entities = new TreeMap<>();
     private @Nullable Opened opened;
 
     void apply(Effect effect) {
@@ -72,7 +76,10 @@ final class Image {
         return message(entity, place, number).message().content();
     }
 
-    /** Returns the effects that rebuild the namespace: first the entities and rules, each after its parent. */
+    /**
+     * Returns the effects that rebuild the namespace: first the entities and rules, each after its parent. The order is
+     * the same whether they came from a log or from a snapshot.
+     */
     Queue<Effect> effects() {
         Queue<Effect> effects = new ArrayDeque<>();
         if (opened != null) {
@@ -86,12 +93,18 @@ final class Image {
             effects.addAll(entity.numbers.values());
             effects.addAll(entity.ids.values());
             effects.addAll(entity.sessions.values());
-            entity.messages.values().forEach(place -> effects.addAll(place.values()));
+            entity.messages.values().forEach(place -> effects.addAll(inOrder(place)));
             if (entity.used != null) {
                 effects.add(entity.used);
             }
         }
         return effects;
+    }
+
+    private static List<MessageStored> inOrder(Map<Long, MessageStored> messages) {
+        List<MessageStored> sorted = new ArrayList<>(messages.values());
+        sorted.sort(Comparator.comparingLong(stored -> stored.message().sequenceNumber()));
+        return sorted;
     }
 
     private MessageStored message(String entity, Place place, long number) {
@@ -103,7 +116,7 @@ final class Image {
     }
 
     private Map<Long, MessageStored> messages(String entity, Place place) {
-        return entity(entity).messages.computeIfAbsent(place, unused -> new LinkedHashMap<>());
+        return entity(entity).messages.computeIfAbsent(place, unused -> new HashMap<>());
     }
 
     private Entity entity(String path) {
@@ -115,7 +128,7 @@ final class Image {
     }
 
     private static final class Entity {
-        final Map<String, RulePut> rules = new LinkedHashMap<>();
+        final Map<String, RulePut> rules = new TreeMap<>();
         final Map<Integer, Numbered> numbers = new HashMap<>();
         final Map<String, IdSeen> ids = new LinkedHashMap<>();
         final Map<String, SessionStateSet> sessions = new LinkedHashMap<>();

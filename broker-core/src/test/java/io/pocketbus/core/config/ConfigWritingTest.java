@@ -3,6 +3,7 @@ package io.pocketbus.core.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.CorrelationRuleFilter;
 import io.pocketbus.admin.EntityStatus;
@@ -167,6 +168,21 @@ class ConfigWritingTest extends ConfigFixture {
 
         assertThat(reload(bus, Tier.STANDARD).admin().getRule("t", "s", "r").filter())
                 .isEqualTo(filter);
+    }
+
+    @Test
+    void aNumberInTheFileMatchesTheUnsignedOneThatJavaScriptSends() throws IOException {
+        Pocketbus bus =
+                open(Pocketbus.builder().config(file(rule("\"CorrelationFilter\": {\"Properties\": {\"v\": 2}}"))));
+
+        bus.client()
+                .getTopicSender("t")
+                .sendMessage(ServiceBusMessage.builder()
+                        .applicationProperty("v", new AmqpUnsigned(32, 2))
+                        .build());
+
+        assertThat(bus.admin().getSubscriptionRuntimeProperties("t", "s").activeMessageCount())
+                .isOne();
     }
 
     private Pocketbus withSubscription() {

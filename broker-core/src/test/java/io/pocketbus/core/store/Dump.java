@@ -1,9 +1,12 @@
 package io.pocketbus.core.store;
 
+import static java.util.stream.Collectors.joining;
+
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.Pocketbus;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,6 +37,19 @@ public final class Dump {
         return lines;
     }
 
+    public static boolean holdsExpiredMessages(Pocketbus bus, Instant now) {
+        List<String> paths = new ArrayList<>();
+        bus.admin().listQueues().forEach(queue -> paths.add(queue.name()));
+        for (var topic : bus.admin().listTopics()) {
+            bus.admin()
+                    .listSubscriptions(topic.name())
+                    .forEach(each -> paths.add(topic.name() + "/Subscriptions/" + each.name()));
+        }
+        return paths.stream()
+                .flatMap(path -> bus.inspect(path).stream())
+                .anyMatch(held -> !held.expiresAt().isAfter(now));
+    }
+
     /** Describes every part of a message, with the types of its values. */
     public static String of(ServiceBusMessage message) {
         var amqp = message.amqp();
@@ -42,33 +58,33 @@ public final class Dump {
             case SEQUENCE -> message.bodyAsSequences();
             case VALUE -> message.bodyAsValue();
         };
-        return text(Arrays.asList(
-                message.bodyType(),
-                body,
-                message.sizeInBytes(),
-                message.messageId(),
-                message.correlationId(),
-                message.subject(),
-                message.contentType(),
-                message.to(),
-                message.replyTo(),
-                message.replyToSessionId(),
-                message.sessionId(),
-                message.partitionKey(),
-                message.timeToLive(),
-                message.scheduledEnqueueTime(),
-                message.applicationProperties(),
-                amqp.durable(),
-                amqp.priority(),
-                amqp.typedMessageId(),
-                amqp.typedCorrelationId(),
-                amqp.userId(),
-                amqp.contentEncoding(),
-                amqp.creationTime(),
-                amqp.groupSequence(),
-                amqp.annotations(),
-                amqp.deliveryAnnotations(),
-                amqp.footer()));
+        return "sizeInBytes=" + message.sizeInBytes() + " "
+                + text(Arrays.asList(
+                        message.bodyType(),
+                        body,
+                        message.messageId(),
+                        message.correlationId(),
+                        message.subject(),
+                        message.contentType(),
+                        message.to(),
+                        message.replyTo(),
+                        message.replyToSessionId(),
+                        message.sessionId(),
+                        message.partitionKey(),
+                        message.timeToLive(),
+                        message.scheduledEnqueueTime(),
+                        message.applicationProperties(),
+                        amqp.durable(),
+                        amqp.priority(),
+                        amqp.typedMessageId(),
+                        amqp.typedCorrelationId(),
+                        amqp.userId(),
+                        amqp.contentEncoding(),
+                        amqp.creationTime(),
+                        amqp.groupSequence(),
+                        amqp.annotations(),
+                        amqp.deliveryAnnotations(),
+                        amqp.footer()));
     }
 
     private static void addSubQueues(Pocketbus bus, String entity, List<String> lines) {
@@ -101,8 +117,14 @@ public final class Dump {
         } else if (value instanceof byte[] bytes) {
             return Arrays.toString(bytes);
         }
-        return value == null
-                ? "null"
-                : value instanceof String ? "'" + value + "'" : value.getClass().getSimpleName() + " " + value;
+        if (value instanceof String || value instanceof Character) {
+            // Escaped, since half of a surrogate pair would cut a test report short.
+            return value.getClass().getSimpleName() + " "
+                    + value.toString()
+                            .chars()
+                            .mapToObj(c -> c < 127 ? Character.toString(c) : "\\" + c)
+                            .collect(joining());
+        }
+        return value == null ? "null" : value.getClass().getSimpleName() + " " + value;
     }
 }

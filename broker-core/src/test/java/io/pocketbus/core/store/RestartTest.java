@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,7 +39,7 @@ class RestartTest extends StorageFixture {
 
         open(builder);
 
-        assertHoldsTheSample();
+        assertHoldsTheSample(UnaryOperator.identity());
     }
 
     @Test
@@ -55,7 +56,7 @@ class RestartTest extends StorageFixture {
 
         cutPower();
 
-        assertHoldsTheSample();
+        assertHoldsTheSample(UnaryOperator.identity());
     }
 
     /** These directories are never written again: every later version must read them as they are. */
@@ -70,13 +71,18 @@ class RestartTest extends StorageFixture {
 
         open();
 
-        assertHoldsTheSample();
+        // A message keeps the size that it was given, and another version may reckon that differently.
+        assertHoldsTheSample(line -> line.replaceAll("sizeInBytes=[0-9]+", ""));
     }
 
-    private void assertHoldsTheSample() {
+    private void assertHoldsTheSample(UnaryOperator<String> compared) {
         try (Pocketbus inMemory = Pocketbus.builder().time(time).build()) {
             Sample.fill(inMemory);
-            assertThat(Dump.of(bus)).hasSizeGreaterThan(20).isEqualTo(Dump.of(inMemory));
+            assertThat(Dump.of(bus))
+                    .map(compared)
+                    .hasSizeGreaterThan(20)
+                    .containsExactlyElementsOf(
+                            Dump.of(inMemory).stream().map(compared).toList());
             assertThat(bus.admin().listQueues()).isEqualTo(inMemory.admin().listQueues());
         }
         assertThat(bus.client().getQueueReceiver("eu/carts", ADA).session().getState())

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -101,6 +102,20 @@ class WaitingForTheDiskTest extends StorageFixture {
 
         assertThat(receive).isCancelled();
         assertThat(next(receiver("orders")).bodyAsString()).isEqualTo("a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void aReceiveThatWillNotWaitForAMessageStillWaitsForTheDisk(int prefetch) {
+        send("orders", "a", "b", "c", "d", "e");
+        var options = ReceiverOptions.builder()
+                .receiveMode(ServiceBusReceiveMode.RECEIVE_AND_DELETE)
+                .prefetchCount(prefetch)
+                .build();
+        var receiver = bus.client().getQueueReceiver("orders", options);
+
+        assertThat(Stream.generate(() -> next(receiver).bodyAsString()).limit(5))
+                .containsExactly("a", "b", "c", "d", "e");
     }
 
     @ParameterizedTest

@@ -256,6 +256,14 @@ final class Entity {
         store(ServiceBusSubQueue.DEAD_LETTER).addDeadLetter(message, reason);
     }
 
+    /** Orders that no rule promises start afresh, by name or number. That is the engine's choice. */
+    void restart() {
+        keylessSent = 0;
+        rules.sort(Comparator.comparing(Rule::name));
+        routes.sort(Comparator.comparing(subscription -> subscription.path.toString()));
+        scheduled.sort(Comparator.comparingLong(message -> message.number));
+    }
+
     void addRule(Rule rule) {
         if (rules.isEmpty()) {
             root.routes.add(this);

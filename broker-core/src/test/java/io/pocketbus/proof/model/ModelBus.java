@@ -332,6 +332,12 @@ final class ModelBus implements Bus {
         return true;
     }
 
+    /** Acts out closing a namespace with storage, and opening it again at once. */
+    void restart() {
+        senders.clear();
+        namespace.restart();
+    }
+
     @Override
     public void reset() {
         namespace.transactions.values().forEach(Transaction::abort);

@@ -11,6 +11,7 @@ import io.pocketbus.core.Dialect;
 import io.pocketbus.spi.EntityPath;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -119,6 +120,24 @@ final class Namespace {
             entity.root.routes.remove(entity);
             entities.remove(entity.path.toString());
         }
+    }
+
+    /** What clients held is gone, each lock counts as a delivery, and expiry is applied. */
+    void restart() {
+        transactions.values().forEach(Transaction::abort);
+        failCalls(link -> true, IllegalStateException.class);
+        List.of(transactions, receivers, endedCalls).forEach(Map::clear);
+        Arrays.fill(firstUsed, null);
+        entities.values().forEach(Entity::restart);
+        stores().forEach(Store::restart);
+        stores().forEach(Store::expireAvailable);
+        if (stores().stream()
+                        .filter(store -> store.forwardsTo() != null && !store.messages.isEmpty())
+                        .count()
+                > 1) {
+            throw new Unspecified("several sub-queues forward on opening");
+        }
+        finishConsequences();
     }
 
     void end(Call call, Object outcome) {

@@ -22,7 +22,6 @@ import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.admin.TopicRuntimeProperties;
-import io.pocketbus.core.Dialect;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.VirtualTime;
 import io.pocketbus.spi.EntityPath;
@@ -45,7 +44,7 @@ import java.util.function.Function;
 /** The engine, through its public API. */
 final class RealBus implements Bus, AutoCloseable {
     final Pocketbus bus;
-    private final VirtualTime time = VirtualTime.startingAt(START).blockedHandlerWait(Duration.ofSeconds(30));
+    private final VirtualTime time;
     private final ServiceBusAdministrationClient admin;
     private final List<ServiceBusClient> clients;
     private final Map<List<?>, ServiceBusSender> senders = new HashMap<>();
@@ -54,8 +53,9 @@ final class RealBus implements Bus, AutoCloseable {
     private final Map<Integer, ServiceBusTransaction> transactions = new HashMap<>();
     private final Map<Integer, Call<?>> calls = new TreeMap<>();
 
-    RealBus(Dialect dialect) {
-        bus = Pocketbus.builder().dialect(dialect).time(time).build();
+    RealBus(Pocketbus.Builder builder, Instant now) {
+        time = VirtualTime.startingAt(now).blockedHandlerWait(Duration.ofSeconds(30));
+        bus = builder.time(time).build();
         admin = bus.admin();
         clients = List.of(
                 bus.client(),

@@ -197,6 +197,25 @@ final class Store {
         reviewSessions();
     }
 
+    /** Ends every lock as if it had run out. Sessions then queue in the order of their first messages. */
+    void restart() {
+        List<Message> locked =
+                messages.stream().filter(message -> message.lock != null).toList();
+        for (Message message : locked) {
+            message.lock = null;
+            message.deliveryCount += subQueue == null ? 1 : 0;
+        }
+        noSession.lastPartition = -1;
+        held.clear();
+        sessions.values().forEach(session -> session.holder = null);
+        offered();
+        acceptable.sort(Comparator.comparingLong(session -> available(session).get(0).number));
+        locked.stream().filter(message -> !hasExpired(message)).forEach(this::deadLetterIfSpent);
+        locked.stream()
+                .filter(message -> hasExpired(message) && messages.contains(message))
+                .forEach(this::expire);
+    }
+
     /** DLQ-4 */
     boolean hasExpired(Message message) {
         return subQueue == null && namespace.hasCome(message.expiresAt());

@@ -1,6 +1,7 @@
 package io.pocketbus.proof.model;
 
 import io.pocketbus.core.Dialect;
+import io.pocketbus.core.Pocketbus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +22,7 @@ final class Trial implements AutoCloseable {
     private final Map<Integer, String> callKinds = new HashMap<>();
 
     private Trial(Dialect dialect, Consumer<String> notes) {
-        engine = new RealBus(dialect);
+        engine = new RealBus(Pocketbus.builder().dialect(dialect), Bus.START);
         model = new ModelBus(dialect, notes);
         this.notes = notes;
     }

@@ -12,7 +12,7 @@ import (
 func TestAMissingEntityIsNotFound(t *testing.T) {
 	f := newFixture(t)
 
-	f.hasCode(f.sender().SendMessage(f.ctx, text("x"), nil), azservicebus.CodeNotFound)
+	f.ErrorContains(f.sender().SendMessage(f.ctx, text("x"), nil), "amqp:not-found")
 	_, err := f.receiver(nil).ReceiveMessages(f.ctx, 1, nil)
 	f.ErrorContains(err, "amqp:not-found")
 }

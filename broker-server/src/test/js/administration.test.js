@@ -13,7 +13,13 @@ test("a queue is created, updated and deleted", async () => {
     deadLetteringOnMessageExpiration: true,
     userMetadata: "<b>a & b</b>",
     authorizationRules: [
-      { claimType: "SharedAccessKey", accessRights: ["Send", "Listen"], keyName: "app", primaryKey: "a", secondaryKey: "b" },
+      {
+        claimType: "SharedAccessKey",
+        accessRights: ["Send", "Listen"],
+        keyName: "app",
+        primaryKey: "a",
+        secondaryKey: "b",
+      },
     ],
   };
 
@@ -33,12 +39,18 @@ test("a topic and its subscription are created, updated and deleted", async () =
     defaultRuleOptions: { name: "orders", filter: { subject: "order" } },
   });
 
-  assertIncludes(await admin.updateTopic({ ...events, userMetadata: "shop" }), { supportOrdering: true, userMetadata: "shop" });
+  assertIncludes(await admin.updateTopic({ ...events, userMetadata: "shop" }), {
+    supportOrdering: true,
+    userMetadata: "shop",
+  });
   assert.ok((await admin.updateSubscription({ ...audit, maxDeliveryCount: 2 })).forwardTo.endsWith(`/${archive.name}`));
 
   const [listed] = await toArray(admin.listSubscriptions("events"));
   assertIncludes(listed, { topicName: "events", subscriptionName: "audit", maxDeliveryCount: 2 });
-  assert.deepEqual((await toArray(admin.listRules("events", "audit"))).map((rule) => rule.name), ["orders"]);
+  assert.deepEqual(
+    (await toArray(admin.listRules("events", "audit"))).map((rule) => rule.name),
+    ["orders"],
+  );
   await admin.deleteTopic("events");
   assert.equal(await admin.subscriptionExists("events", "audit"), false);
 });
@@ -49,7 +61,11 @@ test("rules keep their text and the types of their values", async () => {
   const applicationProperties = { region: "eu", urgent: true, since: new Date("2030-01-31T12:00:00Z") };
 
   await admin.createRule(name, "audit", "sql", filter, { sqlExpression: "SET seen = 1" });
-  const updated = await admin.updateRule(name, "audit", { name: "$Default", filter: { applicationProperties }, action: {} });
+  const updated = await admin.updateRule(name, "audit", {
+    name: "$Default",
+    filter: { applicationProperties },
+    action: {},
+  });
 
   const rule = await admin.getRule(name, "audit", "sql");
   assert.deepEqual(rule.filter, filter);
@@ -64,7 +80,10 @@ test("lists are paged", async () => {
 
   const pages = await toArray(admin.listSubscriptions(name).byPage({ maxPageSize: 2 }));
 
-  assert.deepEqual(pages.map((page) => page.map((item) => item.subscriptionName).join("")), ["ab", "cd", "e"]);
+  assert.deepEqual(
+    pages.map((page) => page.map((item) => item.subscriptionName).join("")),
+    ["ab", "cd", "e"],
+  );
 });
 
 test("topics and subscriptions have counts", async () => {
@@ -73,5 +92,8 @@ test("topics and subscriptions have counts", async () => {
   await sender.scheduleMessages({ body: "c" }, new Date(Date.now() + 3_600_000));
 
   assertIncludes(await admin.getTopicRuntimeProperties(name), { subscriptionCount: 1, scheduledMessageCount: 1 });
-  assertIncludes(await admin.getSubscriptionRuntimeProperties(name, "audit"), { activeMessageCount: 2, totalMessageCount: 2 });
+  assertIncludes(await admin.getSubscriptionRuntimeProperties(name, "audit"), {
+    activeMessageCount: 2,
+    totalMessageCount: 2,
+  });
 });

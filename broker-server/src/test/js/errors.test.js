@@ -83,12 +83,18 @@ test("a shared access signature opens its own entity and no other", async (t) =>
   const [endpoint] = connectionString.split(";");
   const resource = encodeURIComponent(`${endpoint.replace("Endpoint=", "")}/${own.name}`);
   const expiry = Math.floor(Date.now() / 1000) + 600;
-  const signature = encodeURIComponent(createHmac("sha256", "test-key").update(`${resource}\n${expiry}`).digest("base64"));
+  const signature = encodeURIComponent(
+    createHmac("sha256", "test-key").update(`${resource}\n${expiry}`).digest("base64"),
+  );
   const token = `SharedAccessSignature sr=${resource}&sig=${signature}&se=${expiry}&skn=RootManageSharedAccessKey`;
-  const guest = new ServiceBusClient(`${endpoint};SharedAccessSignature=${token};UseDevelopmentEmulator=true`, NO_RETRIES);
+  const guest = new ServiceBusClient(
+    `${endpoint};SharedAccessSignature=${token};UseDevelopmentEmulator=true`,
+    NO_RETRIES,
+  );
   t.after(() => guest.close());
 
-  await guest.createSender(own.name).sendMessages({ body: "x" });
+  // This client skips SASL, whose smaller frames must not limit it.
+  await guest.createSender(own.name).sendMessages({ body: "x".repeat(5_000) });
 
   await assert.rejects(guest.createSender(other.name).sendMessages({ body: "x" }), { code: "UnauthorizedAccess" });
 });

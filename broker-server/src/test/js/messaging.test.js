@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { assertIncludes, bodies, receive, startServer } from "./fixture.js";
 
-const { client, queue, topic } = await startServer();
+const { admin, client, queue, topic } = await startServer();
 
 test("a message keeps its fields and the types of its properties", async () => {
   const { name, sender } = await queue();
@@ -36,7 +36,10 @@ test("binary, value and sequence bodies survive", async () => {
   const messages = await receive(client.createReceiver(name), 3);
 
   assert.deepEqual(bodies(messages), [Buffer.from([0, 255]), { a: [1, 2] }, [[1, "two"]]]);
-  assert.deepEqual(messages.map((message) => message._rawAmqpMessage.bodyType), ["data", "value", "sequence"]);
+  assert.deepEqual(
+    messages.map((message) => message._rawAmqpMessage.bodyType),
+    ["data", "value", "sequence"],
+  );
 });
 
 test("a batch filled to its limit is accepted and arrives in order", async () => {
@@ -195,4 +198,34 @@ test("the rule manager decides which subscription gets what", async () => {
     ["large", "total > 100", "SET size = 'large'"],
     ["refund", "refund", undefined],
   ]);
+});
+
+test("a correlation filter on a whole number matches, whichever client made it", async () => {
+  const { name, sender } = await topic("managed", "administered");
+  const filter = { applicationProperties: { v: 2 } };
+  for (const subscription of ["managed", "administered"]) {
+    await admin.deleteRule(name, subscription, "$Default");
+  }
+  await client.createRuleManager(name, "managed").createRule("two", filter);
+  await admin.createRule(name, "administered", "two", filter);
+
+  await sender.sendMessages([3, 2].map((v) => ({ body: v, applicationProperties: { v } })));
+
+  for (const subscription of ["managed", "administered"]) {
+    assert.deepEqual(bodies(await client.createReceiver(name, subscription).peekMessages(5)), [2]);
+  }
+});
+
+test("a copy of a message keeps a long time to live, and gains none", async () => {
+  const { name, sender, counts } = await queue();
+  const receiver = client.createReceiver(name, { receiveMode: "receiveAndDelete" });
+  const hundredDays = 100 * 24 * 3600 * 1000;
+  await sender.sendMessages([{ body: "long", timeToLive: hundredDays }, { body: "never" }]);
+
+  await sender.sendMessages(await receive(receiver, 2));
+
+  const [long, never] = await receive(receiver, 2);
+  assert.equal(long.timeToLive, hundredDays);
+  assert.equal(never.timeToLive, undefined);
+  assert.equal((await counts()).activeMessageCount, 0);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { JAR, assertIncludes, bodies, receive, startServer } from "./fixture.js";
+import { assertIncludes, bodies, JAR, receive, startServer } from "./fixture.js";
 
 const config = fileURLToPath(new URL("Config.json", import.meta.url));
 const { admin, client, connectionString } = await startServer({ key: null, options: ["--config", config] });

@@ -48,14 +48,19 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(params=["sync", "async"])
-def build(request):
+def flavour(request):
+    return request.param
+
+
+@pytest.fixture
+def build(flavour):
     """Makes a client of the test's flavour from the SDK's two classes for it, and closes it afterwards."""
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
     clients = []
 
     def from_connection_string(sync_class, async_class, connection_string, **options):
-        if request.param == "sync":
+        if flavour == "sync":
             clients.append(sync_class.from_connection_string(connection_string, **options))
         else:
             clients.append(Blocking(async_class, loop).from_connection_string(connection_string, **options))

@@ -16,7 +16,9 @@ class Server:
 
     @property
     def tls_connection_string(self):
-        return f"Endpoint=sb://localhost:{self.port};SharedAccessKeyName=RootManageSharedAccessKey;SharedAccessKey={KEY}"
+        return (
+            f"Endpoint=sb://localhost:{self.port};SharedAccessKeyName=RootManageSharedAccessKey;SharedAccessKey={KEY}"
+        )
 
     @property
     def connection_string(self):

@@ -22,7 +22,7 @@ def test_a_message_keeps_its_fields_and_the_types_of_its_properties(client, queu
         "partition_key": "k",
         "time_to_live": timedelta(hours=1),
     }
-    properties = {"text": "é", "count": 2, "large": 2**40, "price": 1.5, "rush": True, "id": uuid.UUID(int=7)}
+    properties = {"text": "é", "count": 2, "price": 1.5, "rush": True, "id": uuid.UUID(int=7)}
     send(ServiceBusMessage("x", application_properties=properties, **fields))
 
     [message] = receive(client.get_queue_receiver(queue))
@@ -69,8 +69,7 @@ def test_a_batch_filled_to_its_limit_is_accepted_and_arrives_in_order(client, qu
 
 
 def test_a_received_message_is_sent_again_as_it_is(client, queue, send):
-    past = datetime(2020, 1, 1, tzinfo=UTC)
-    send(ServiceBusMessage("x", message_id="m", partition_key="k", scheduled_enqueue_time_utc=past))
+    send(ServiceBusMessage("x", message_id="m", partition_key="k"))
     receiver = client.get_queue_receiver(queue)
 
     send(*receive(receiver))

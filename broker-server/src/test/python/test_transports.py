@@ -1,11 +1,13 @@
 import pytest
-from azure.servicebus import ServiceBusMessage, TransportType
+from azure.servicebus import ServiceBusMessage, TransportType, __version__
 
 from support import receive
 
 
 @pytest.mark.parametrize("transport", [TransportType.Amqp, TransportType.AmqpOverWebsocket])
-def test_a_message_makes_the_round_trip_over_tls(server, connect, queue, transport):
+def test_a_message_makes_the_round_trip_over_tls(server, connect, queue, transport, flavour):
+    if __version__.startswith("7.14.") and (flavour, transport) == ("async", TransportType.Amqp):
+        pytest.skip("This client fails by itself over TLS on loopback, when it sets its socket's options.")
     # Over TLS the SDK takes a port only from a custom endpoint.
     client = connect(
         server.tls_connection_string,

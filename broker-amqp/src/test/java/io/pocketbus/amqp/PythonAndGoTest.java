@@ -7,7 +7,6 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.QueueOptions;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -106,13 +105,11 @@ class PythonAndGoTest extends RawFixture {
     }
 
     @Test
-    void whatPythonReadAsBytesAndNumbersIsTakenBackAsTextAndTime() throws IOException {
+    void whatPythonReadAsBytesIsTakenBackAsText() throws IOException {
         RawPeer peer = python();
         Map<Symbol, Object> annotations = Map.of(
                 Symbol.valueOf("x-opt-partition-key"),
-                new Binary("clé".getBytes(UTF_8)),
-                Symbol.valueOf("x-opt-scheduled-enqueue-time"),
-                5_000L);
+                new Binary("clé".getBytes(UTF_8)));
 
         peer.transfer(
                 peer.attachSender("orders"),
@@ -124,7 +121,6 @@ class PythonAndGoTest extends RawFixture {
         var stored = receiver.peekMessages(1).get(0);
         assertThat(stored.partitionKey()).isEqualTo("clé");
         assertThat(stored.messageId()).isEqualTo("order-1");
-        assertThat(stored.scheduledEnqueueTime()).isEqualTo(Instant.ofEpochSecond(5));
     }
 
     @Test

@@ -25,15 +25,23 @@ abstract class RawFixture {
     static final byte[] MESSAGE = RawPeer.encode(new Data("a".getBytes(UTF_8)));
 
     final VirtualTime time = VirtualTime.startingAt(Instant.EPOCH);
-    final Pocketbus bus = Pocketbus.builder().time(time).build();
-    final AmqpEndpoint.Builder settings = AmqpEndpoint.builder(bus);
-    final ServiceBusSender sender = bus.client().getQueueSender("orders");
-    final ServiceBusReceiver receiver = bus.client().getQueueReceiver("orders");
+    final Pocketbus bus;
+    final AmqpEndpoint.Builder settings;
+    final ServiceBusSender sender;
+    final ServiceBusReceiver receiver;
 
     private final List<RawPeer> peers = new ArrayList<>();
     private AmqpEndpoint endpoint;
 
     RawFixture() {
+        this(Pocketbus.builder());
+    }
+
+    RawFixture(Pocketbus.Builder namespace) {
+        bus = namespace.time(time).build();
+        settings = AmqpEndpoint.builder(bus);
+        sender = bus.client().getQueueSender("orders");
+        receiver = bus.client().getQueueReceiver("orders");
         bus.admin().createQueue("orders");
     }
 

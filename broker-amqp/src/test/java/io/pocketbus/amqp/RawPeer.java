@@ -231,6 +231,11 @@ final class RawPeer implements AutoCloseable {
         return type.cast(skipTo(type).body());
     }
 
+    /** Ends the stream without an AMQP close, as a crash does. */
+    void hangUp() throws IOException {
+        socket.shutdownOutput();
+    }
+
     /** Returns once the endpoint has closed the socket; fails if it does not. */
     void expectEnd() throws IOException {
         try {

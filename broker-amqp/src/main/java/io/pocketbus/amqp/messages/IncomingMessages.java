@@ -32,6 +32,7 @@ public final class IncomingMessages {
     public ServiceBusMessage toMessage(Sections sections) {
         Fields properties = sections.properties;
         Map<String, @Nullable Object> annotations = Fields.named("The annotations", sections.messageAnnotations);
+        String scheduled = Annotation.SCHEDULED_ENQUEUE_TIME.key;
         String partition = Annotation.PARTITION_KEY.key;
         ServiceBusMessage.Builder message = ServiceBusMessage.builder()
                 .messageId(idAsText(id(properties.get(0))))
@@ -43,7 +44,7 @@ public final class IncomingMessages {
                 .sessionId(properties.text(10))
                 .replyToSessionId(properties.text(12))
                 .timeToLive(timeToLive(sections))
-                .scheduledEnqueueTime(scheduledTime(annotations))
+                .scheduledEnqueueTime(Fields.cast(scheduled, annotations.get(scheduled), Instant.class))
                 .partitionKey(Fields.text(partition, annotations.get(partition)))
                 .applicationProperties(sections.applicationProperties())
                 .amqp(details(sections, annotations));
@@ -72,15 +73,6 @@ public final class IncomingMessages {
     private @Nullable Object id(@Nullable Object sent) {
         String text = sent instanceof byte[] bytes && peer.sendsTextIdsAsBinary() ? Fields.utf8(bytes) : null;
         return text != null ? text : sent;
-    }
-
-    private @Nullable Instant scheduledTime(Map<String, @Nullable Object> annotations) {
-        String name = Annotation.SCHEDULED_ENQUEUE_TIME.key;
-        Object value = annotations.get(name);
-        // Python reads a timestamp as a number, and sends it back as one.
-        return value instanceof Long || value instanceof Integer
-                ? Instant.ofEpochMilli(((Number) value).longValue())
-                : Fields.cast(name, value, Instant.class);
     }
 
     private static @Nullable Duration timeToLive(Sections sections) {

@@ -111,4 +111,17 @@ class ErrorTest extends SdkFixture {
                 .hasStackTraceContaining("UnsupportedOperationException")
                 .hasStackTraceContaining("requires sessions");
     }
+
+    @Test
+    void theTextsThatProgramsMatchOnAreAzures() {
+        given("orders", "a");
+        var receiver = receiver("orders");
+        var message = receive(receiver);
+        time.advance(LOCK);
+
+        assertThatThrownBy(() -> receiver.complete(message)).hasMessageContaining("The lock supplied is invalid");
+        assertThatThrownBy(() -> receive(receiver("chats")))
+                .hasStackTraceContaining("It is not possible for an entity that requires sessions to create a"
+                        + " non-sessionful message receiver");
+    }
 }

@@ -104,4 +104,19 @@ class TransactionTest extends SdkFixture {
         assertThatThrownBy(() -> receiver.commitTransaction(transaction)).isInstanceOf(ServiceBusException.class);
         assertThat(storedBodies("orders")).containsExactly("a");
     }
+
+    @Test
+    void aCrossEntityClientReceivesOnlyFromItsFirstEntity() {
+        admin.createQueue("invoices");
+        given("orders", "a");
+        given("invoices", "b");
+        givenInSession("s", "c");
+        sdk.enableCrossEntityTransactions();
+        receive(receiver("orders"));
+
+        assertThatThrownBy(() -> receive(receiver("invoices"))).hasStackTraceContaining("cannot span");
+        assertThatThrownBy(() -> session("s")).hasStackTraceContaining("cannot span");
+        sender("invoices").sendMessage(new ServiceBusMessage("d"));
+        assertThat(storedBodies("invoices")).containsExactly("b", "d");
+    }
 }

@@ -25,14 +25,18 @@ class LostSocketTest extends RawFixture {
 
         assertThat(receiver.receiveMessages(1, Duration.ZERO)).isEmpty();
         time.advance(Duration.ofMinutes(1));
-        assertThat(receiver.receiveMessages(1, Duration.ZERO).get(0).deliveryCount()).isEqualTo(1);
+        assertThat(receiver.receiveMessages(1, Duration.ZERO).get(0).deliveryCount())
+                .isEqualTo(1);
     }
 
     @Test
     void aMessageIsSettledFromANewConnection() throws IOException {
         UUID[] tokens = {receiveAndVanish()};
 
-        var reply = peer().manage("orders", "update-disposition", Map.of("lock-tokens", tokens, "disposition-status", "completed"));
+        var reply = peer().manage(
+                        "orders",
+                        "update-disposition",
+                        Map.of("lock-tokens", tokens, "disposition-status", "completed"));
 
         assertThat(reply.status()).isEqualTo(200);
         assertThat(activeCount()).isZero();
@@ -46,7 +50,9 @@ class LostSocketTest extends RawFixture {
         var annotations = (DeliveryAnnotations) peer.expectMessage().get(1);
         peer.hangUp();
         peer.expectEnd();
-        assertThat(peer().manage("orders", "peek-message", Map.of("from-sequence-number", 0L, "message-count", 1)).status()).isEqualTo(200);
+        assertThat(peer().manage("orders", "peek-message", Map.of("from-sequence-number", 0L, "message-count", 1))
+                        .status())
+                .isEqualTo(200);
         return (UUID) annotations.getValue().get(Symbol.valueOf("x-opt-lock-token"));
     }
 }

@@ -107,9 +107,8 @@ class PythonAndGoTest extends RawFixture {
     @Test
     void whatPythonReadAsBytesIsTakenBackAsText() throws IOException {
         RawPeer peer = python();
-        Map<Symbol, Object> annotations = Map.of(
-                Symbol.valueOf("x-opt-partition-key"),
-                new Binary("clé".getBytes(UTF_8)));
+        Map<Symbol, Object> annotations =
+                Map.of(Symbol.valueOf("x-opt-partition-key"), new Binary("clé".getBytes(UTF_8)));
 
         peer.transfer(
                 peer.attachSender("orders"),

@@ -19,7 +19,9 @@ class ObservedDialectTest extends SdkFixture {
     @Test
     void aReceiverOnATopicsNamePeeksItsScheduledMessagesAndReceivesNothing() {
         admin.createTopic("events");
-        sender("events").scheduleMessage(new ServiceBusMessage("later"), START.plusSeconds(60).atOffset(ZoneOffset.UTC));
+        sender("events")
+                .scheduleMessage(
+                        new ServiceBusMessage("later"), START.plusSeconds(60).atOffset(ZoneOffset.UTC));
         var receiver = receiver("events");
 
         assertThat(bodies(receiver.peekMessages(5))).containsExactly("later");

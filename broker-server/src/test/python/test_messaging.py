@@ -101,12 +101,12 @@ def test_a_message_that_is_received_and_deleted_has_no_trace_of_a_lock(client, q
 
 
 def test_a_receiver_still_works_after_a_receive_that_found_nothing(client, queue, send):
-    receiver = client.get_queue_receiver(queue)
-    assert receiver.receive_messages(5, max_wait_time=0.1) == []
+    with client.get_queue_receiver(queue) as receiver:
+        assert receiver.receive_messages(5, max_wait_time=0.5) == []
 
-    send("x")
+        send("x")
 
-    assert bodies(receive(receiver)) == ["x"]
+        assert bodies(receive(receiver)) == ["x"]
 
 
 def test_iterating_with_prefetch_gives_every_message(client, queue, send):

@@ -56,9 +56,10 @@ final class ProtocolDetector extends ByteToMessageDecoder {
                 && handshake.cause() instanceof SSLException failure
                 && !peer.isClosed()) {
             String reason = String.valueOf(failure.getMessage());
-            boolean aboutTrust = reason.contains("certificate") || reason.contains("unknown_ca");
-            peer.refuse(
-                    "its TLS handshake failed (" + reason + "). " + (aboutTrust ? TRUST : "It needs TLS 1.2 or 1.3."));
+            // OpenSSL's alert about a certificate reaches the JDK as a record that it cannot decrypt.
+            boolean aboutVersion = reason.contains("protocol") || reason.contains("cipher");
+            String remedy = aboutVersion ? "It needs TLS 1.2 or 1.3." : "It probably refused the certificate. " + TRUST;
+            peer.refuse("its TLS handshake failed (" + reason + "). " + remedy);
         }
         super.userEventTriggered(context, event);
     }

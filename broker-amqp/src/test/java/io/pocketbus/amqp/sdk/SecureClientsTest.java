@@ -1,6 +1,7 @@
 package io.pocketbus.amqp.sdk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.azure.core.amqp.AmqpTransportType;
 import com.azure.core.credential.AccessToken;
@@ -11,11 +12,16 @@ import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
 import com.azure.messaging.servicebus.administration.ServiceBusAdministrationClientBuilder;
 import com.azure.messaging.servicebus.administration.models.CreateQueueOptions;
 import com.azure.messaging.servicebus.administration.models.QueueProperties;
+import io.pocketbus.admin.AuthorizationRule;
+import io.pocketbus.admin.AuthorizationRule.Right;
 import io.pocketbus.amqp.AmqpEndpoint;
+import io.pocketbus.amqp.auth.Tokens;
 import io.pocketbus.core.Pocketbus;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -69,6 +75,22 @@ class SecureClientsTest {
 
         assertThat(bus.admin().getQueue("intake").options().forwardTo()).isEqualTo("orders");
         assertThat(admin.listQueues()).extracting(QueueProperties::getName).containsExactly("intake", "orders");
+    }
+
+    @Test
+    void theKeyOfAnEntitysOwnRuleHasOnlyItsRights() {
+        var rule = new AuthorizationRule("writer", Tokens.KEY, null, Set.of(Right.SEND));
+        bus.admin().updateQueue("orders", options -> options.authorizationRules(List.of(rule)));
+        var sdk = new ServiceBusClientBuilder()
+                .connectionString("Endpoint=sb://" + endpoint.fullyQualifiedNamespace()
+                        + ";SharedAccessKeyName=writer;SharedAccessKey=" + Tokens.KEY);
+
+        try (var sender = sdk.sender().queueName("orders").buildClient();
+                var receiver = sdk.receiver().queueName("orders").buildClient()) {
+            sender.sendMessage(new ServiceBusMessage("one lamp"));
+
+            assertThatThrownBy(receiver::peekMessage).hasMessageContaining("'Listen' claim(s) are required");
+        }
     }
 
     private void assertRoundTrip(ServiceBusClientBuilder sdk) {

@@ -73,6 +73,7 @@ class ProcessingTest extends Behaviour {
     }
 
     @OnEachKind
+    @Proves({"LCK-11", "SES-10"})
     void aRetryKeepsASessionsOrderAndRecordsTheFailure(Kind kind) throws InterruptedException {
         Entity entity = create(kind, o -> o.requiresSession(true));
         entity.send(message("a").sessionId("s"));

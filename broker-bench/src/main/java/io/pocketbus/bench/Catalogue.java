@@ -15,6 +15,7 @@ final class Catalogue {
                 PeerRows.wire(),
                 DurableRows.durable(),
                 OwnRows.testKit(),
+                OwnRows.sdkTests(),
                 OwnRows.interfaces(),
                 OwnRows.scale());
     }

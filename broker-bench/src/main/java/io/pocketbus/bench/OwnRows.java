@@ -16,6 +16,7 @@ import io.pocketbus.bench.scale.Shapes;
 import io.pocketbus.bench.workload.ExtensionCost;
 import io.pocketbus.bench.workload.OneThread;
 import io.pocketbus.bench.workload.Pipelines;
+import io.pocketbus.bench.workload.SdkTests;
 import io.pocketbus.core.Pocketbus;
 import java.time.Duration;
 import java.util.List;
@@ -79,6 +80,24 @@ final class OwnRows {
         double target = (double) Duration.ofMillis(1).toNanos();
         Row row = new Row("extension", "A warm test with one queue", Unit.NANOSECONDS, target, List.of(cost));
         return new Group("test-kit", "JUnit extension", Duration.ofMillis(600), List.of(row));
+    }
+
+    static Group sdkTests() {
+        return new Group(
+                "sdk-tests",
+                "A warm test on Microsoft's SDK",
+                Duration.ofSeconds(1),
+                List.of(
+                        sdkTest("sdk-lock-expiry", "Ten locks expire", "lockExpiry"),
+                        sdkTest("sdk-renewal", "A handler of 90 seconds has its lock renewed", "renewal"),
+                        sdkTest("sdk-back-off", "A send meets a busy server twice", "backOff"),
+                        sdkTest("sdk-sessions", "Three sessions follow each other", "sessions")));
+    }
+
+    private static Row sdkTest(String id, String title, String test) {
+        Side whole = new Side("Median time", Role.SUBJECT, POCKETBUS, Duration.ofSeconds(10), () -> new SdkTests(test));
+        return new Row(
+                id, title, Unit.NANOSECONDS, (double) Duration.ofMillis(50).toNanos(), List.of(whole));
     }
 
     static Group scale() {

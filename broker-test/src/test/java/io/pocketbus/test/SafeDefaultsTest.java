@@ -178,6 +178,26 @@ class SafeDefaultsTest {
     }
 
     @Repeated
+    void aHandlerThatIsStillRunningWritesNothingIntoTheNextTestOfASharedNamespace() {
+        bus.admin().createQueue("invoices");
+        ServiceBusSender invoices = bus.client().getQueueSender("invoices");
+        processWithSdk(context -> {
+            block(ofMillis(50));
+            invoices.sendMessage(ServiceBusMessage.of("invoice"));
+            handled.add("lamp");
+        });
+
+        TestRun first = run.namespace().beginTest(new Blueprint());
+        orders.sendMessage(ServiceBusMessage.of("lamp"));
+        first.end(null);
+        assertThat(handled).containsExactly("lamp");
+
+        TestRun second = run.namespace().beginTest(new Blueprint());
+        assertThat(bus).hasNoMessages().queue("invoices").everSent().isEmpty();
+        second.end(null);
+    }
+
+    @Repeated
     void anAssertionWaitsForTheHandlers() {
         orders.sendMessage(ServiceBusMessage.of("lamp"));
         processWithSdk(ServiceBusReceivedMessageContext::deadLetter);

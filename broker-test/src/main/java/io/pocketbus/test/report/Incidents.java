@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -91,7 +92,10 @@ public final class Incidents implements Observer {
     }
 
     private synchronized void keep(AssertionError failure) {
-        if (failedAssertions.size() < MOST_KEPT) {
+        // A message is delivered again and again to a handler that fails, which is one finding.
+        if (failedAssertions.size() < MOST_KEPT
+                && failedAssertions.stream()
+                        .noneMatch(kept -> Objects.equals(kept.getMessage(), failure.getMessage()))) {
             failedAssertions.add(failure);
         }
     }

@@ -9,7 +9,9 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
 
 /** One thread of a Reactor scheduler. It tells queued tasks from delayed ones, and passes others' tasks straight on. */
 final class FollowedExecutor extends AbstractExecutorService implements ScheduledExecutorService {
@@ -46,6 +48,7 @@ final class FollowedExecutor extends AbstractExecutorService implements Schedule
         }
         if (SdkDelay.beingScheduled() == SdkTimer.Kind.PAUSE && !task.follower.isOpen()) {
             task.dequeue();
+            drop(callable);
             return new FutureTask<>(callable);
         }
         return submit(task, callable);
@@ -79,10 +82,12 @@ final class FollowedExecutor extends AbstractExecutorService implements Schedule
         if (task == null || task.follower == null || kind == null) {
             return real.schedule(callable, delay, unit);
         }
-        return SdkTimer.start(task.follower, kind, Duration.ofNanos(unit.toNanos(delay)), real, () -> {
+        Supplier<Future<?>> submit = () -> {
             task.enqueue();
             return submit(task, callable);
-        });
+        };
+        return new SdkTimer(task.follower, kind, real, submit, () -> drop(callable))
+                .start(Duration.ofNanos(unit.toNanos(delay)));
     }
 
     @Override
@@ -133,6 +138,13 @@ final class FollowedExecutor extends AbstractExecutorService implements Schedule
     @Override
     public boolean awaitTermination(long timeout, TimeUnit unit) throws InterruptedException {
         return real.awaitTermination(timeout, unit);
+    }
+
+    /** Tells Reactor that a task will never run, or it would count this thread as taken for good. */
+    private static void drop(Callable<?> task) {
+        if (task instanceof Disposable disposable) {
+            disposable.dispose();
+        }
     }
 
     private @Nullable FollowedTask claimDelayed() {

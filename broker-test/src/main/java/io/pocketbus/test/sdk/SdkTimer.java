@@ -19,28 +19,30 @@ final class SdkTimer {
     private final Kind kind;
     private final ScheduledExecutorService realClock;
     private final Supplier<Future<?>> submit;
+    private final Runnable drop;
     private boolean over;
     private Scheduler.@Nullable Cancellable onVirtualTime;
     private @Nullable Future<?> onRealTime;
     private @Nullable Future<?> submitted;
 
-    private SdkTimer(SdkFollower follower, Kind kind, ScheduledExecutorService realClock, Supplier<Future<?>> submit) {
+    /** Prepares a timer that submits its task, or drops it if it is a pause and the namespace has closed. */
+    SdkTimer(
+            SdkFollower follower,
+            Kind kind,
+            ScheduledExecutorService realClock,
+            Supplier<Future<?>> submit,
+            Runnable drop) {
         this.follower = follower;
         this.kind = kind;
         this.realClock = realClock;
         this.submit = submit;
+        this.drop = drop;
     }
 
-    /** Starts a timer that submits a task, and returns the future through which Reactor cancels either. */
-    static <V> ScheduledFuture<V> start(
-            SdkFollower follower,
-            Kind kind,
-            Duration delay,
-            ScheduledExecutorService realClock,
-            Supplier<Future<?>> submit) {
-        SdkTimer timer = new SdkTimer(follower, kind, realClock, submit);
-        timer.arm(delay);
-        return new Handle<>(timer);
+    /** Starts it, and returns the future through which Reactor cancels the timer or its task. */
+    <V> ScheduledFuture<V> start(Duration delay) {
+        arm(delay);
+        return new Handle<>(this);
     }
 
     synchronized void fire() {
@@ -70,9 +72,8 @@ final class SdkTimer {
     private void realTimePassed() {
         if (kind == Kind.PAUSE && !follower.isOpen()) {
             // A client that its test left open would reconnect for ever, perhaps to the port of a later test.
-            return;
-        }
-        if (kind != Kind.BLOCKING_WAIT && follower.hooks.idleness().isAdvancing()) {
+            drop.run();
+        } else if (kind != Kind.BLOCKING_WAIT && follower.hooks.idleness().isAdvancing()) {
             // Otherwise the virtual moment at which it fires would depend on how fast the machine is.
             armOnRealTime(AFTER_ADVANCE);
         } else {

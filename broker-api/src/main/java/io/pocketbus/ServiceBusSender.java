@@ -2,10 +2,13 @@ package io.pocketbus;
 
 import static java.util.Objects.requireNonNull;
 
+import io.pocketbus.internal.Arguments;
 import io.pocketbus.internal.Calls;
+import io.pocketbus.internal.PatientSend;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.SenderLink;
 import io.pocketbus.spi.Transaction;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,6 +68,26 @@ public final class ServiceBusSender extends EntityHandle {
     /** Sends the batch when the transaction commits. */
     public void sendMessages(ServiceBusMessageBatch batch, ServiceBusTransaction transaction) {
         sendMessages(batch.messages(), transaction);
+    }
+
+    /** As {@link #sendMessagesWhenRoom}, for one message. */
+    public void sendMessageWhenRoom(ServiceBusMessage message, Duration maxWait) {
+        sendMessagesWhenRoom(List.of(message), maxWait);
+    }
+
+    /**
+     * Sends the messages as one batch, first waiting while the entity or the memory budget is full. That slows a
+     * producer to the pace of its consumers. The wait ends on the real clock, or sooner on virtual time.
+     *
+     * @throws ServiceBusQuotaExceededException if there is still no room when the wait has passed
+     */
+    public void sendMessagesWhenRoom(List<ServiceBusMessage> messages, Duration maxWait) {
+        List<ServiceBusMessage> batch = List.copyOf(messages);
+        Arguments.notNegative("maxWait", maxWait);
+        checkOpen();
+        if (!batch.isEmpty()) {
+            new PatientSend(link, batch, scheduler()).run(maxWait, () -> sendMessages(batch));
+        }
     }
 
     /** Sends one message, without blocking. */

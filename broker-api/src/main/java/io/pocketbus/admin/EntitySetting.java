@@ -140,6 +140,10 @@ public final class EntitySetting<T> {
     public static final EntitySetting<List<AuthorizationRule>> AUTHORIZATION_RULES = new EntitySetting<>(
             "authorizationRules", Type.AUTHORIZATION_RULES, List.of(), SettingChecks::authorizationRules);
 
+    /** See {@link QueueOptions#maxMessageCount}. It is the one setting that Azure does not have. */
+    public static final EntitySetting<Long> MAX_MESSAGE_COUNT =
+            new EntitySetting<>("maxMessageCount", Type.LONG, null, SettingChecks::positive);
+
     /** See {@link TopicOptions#supportOrdering}. */
     public static final EntitySetting<Boolean> SUPPORT_ORDERING =
             new EntitySetting<>("supportOrdering", Type.FLAG, false);
@@ -170,7 +174,8 @@ public final class EntitySetting<T> {
             ENABLE_PARTITIONING,
             FORWARD_DEAD_LETTERED_MESSAGES_TO,
             ENABLE_EXPRESS,
-            MAX_MESSAGE_SIZE_IN_KILOBYTES);
+            MAX_MESSAGE_SIZE_IN_KILOBYTES,
+            MAX_MESSAGE_COUNT);
     static final List<EntitySetting<?>> OF_TOPICS = List.of(
             DEFAULT_MESSAGE_TIME_TO_LIVE,
             MAX_SIZE_IN_MEGABYTES,

@@ -13,6 +13,14 @@ public interface SenderLink {
     /** Stores all of the messages in order, or none. */
     CompletableFuture<Void> send(List<ServiceBusMessage> messages, @Nullable Transaction transaction);
 
+    /**
+     * Completes when a send of these messages would not be refused for lack of room, and at once if the back end cannot
+     * tell. It sets no room aside. The caller times out by cancelling the future.
+     */
+    default CompletableFuture<Void> whenRoom(List<ServiceBusMessage> messages) {
+        return CompletableFuture.allOf();
+    }
+
     /** Sends messages that each have a scheduled time, and gives the numbers by which they can be cancelled. */
     CompletableFuture<List<Long>> schedule(List<ServiceBusMessage> messages, @Nullable Transaction transaction);
 

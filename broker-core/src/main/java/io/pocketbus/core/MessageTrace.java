@@ -5,9 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What happened to one message, or lately to all. {@link #toString()} tells it as a story.
+ * What happened to one message, to those with one correlation id, or lately to all. {@link #toString()} tells it as a story.
  *
- * @param messageId the message's id, or null for the trace of the whole namespace
+ * @param messageId the message's id, if it is the trace of one message
+ * @param correlationId the messages' correlation id, if it is the trace of those
  * @param events what happened, oldest first
  * @param copies where the message is now; empty for the trace of the whole namespace
  * @param recording whether the namespace keeps a trace at all
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record MessageTrace(
         @Nullable String messageId,
+        @Nullable String correlationId,
         List<BrokerEvent> events,
         List<HeldMessage> copies,
         boolean recording,

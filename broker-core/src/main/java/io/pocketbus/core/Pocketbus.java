@@ -21,6 +21,7 @@ import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.Plumbing;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -112,11 +113,6 @@ public final class Pocketbus implements AutoCloseable {
         return new ServiceBusAdministrationClient(broker.administration());
     }
 
-    /** Returns a new connection to the engine, for adapters to other protocols. Applications use {@link #client()}. */
-    public Connection connect() {
-        return hooks.connect(host);
-    }
-
     /** Returns a string for {@code ServiceBusClient.fromConnectionString} that works in this JVM until {@link #close}. */
     public synchronized String connectionString() {
         connect().close();
@@ -184,12 +180,22 @@ public final class Pocketbus implements AutoCloseable {
     public MessageTrace explain(String messageId) {
         return trace.of(
                 Objects.requireNonNull(messageId, "messageId"),
+                null,
                 broker.inspection().everywhere(message -> message.messageId().equals(messageId)));
+    }
+
+    /** As {@link #explain}, for all the messages with this correlation id, in one story. */
+    public MessageTrace explainCorrelation(String correlationId) {
+        Objects.requireNonNull(correlationId, "correlationId");
+        return trace.of(
+                null,
+                correlationId,
+                broker.inspection().everywhere(message -> correlationId.equals(message.correlationId())));
     }
 
     /** Returns the trace of all messages. */
     public MessageTrace history() {
-        return trace.of(null, List.of());
+        return trace.of(null, null, List.of());
     }
 
     /**
@@ -208,6 +214,34 @@ public final class Pocketbus implements AutoCloseable {
      */
     public List<HeldMessage> inspect(String entityPath) {
         return broker.inspection().at(EntityPath.parse(entityPath));
+    }
+
+    /**
+     * Returns how a queue, topic or subscription is doing. It reads no message, so it suits a gauge.
+     *
+     * @throws io.pocketbus.MessagingEntityNotFoundException if there is no such entity
+     */
+    public EntityFigures figures(String entityPath) {
+        return broker.inspection().figures(EntityPath.parse(entityPath));
+    }
+
+    /** Returns the figures of every queue, topic and subscription, as of one instant. */
+    public List<EntityFigures> figures() {
+        return broker.inspection().figures();
+    }
+
+    /**
+     * Waits while the namespace's consumers have messages to work off, and returns what is left. That includes what
+     * their handlers send on, and on real time what is scheduled within the time-out. It does not wait for an entity
+     * that has no consumer, and stops nobody from sending. An interrupt ends the wait, and stays set.
+     *
+     * @param timeout the longest wait, on the real clock
+     */
+    public DrainResult drain(Duration timeout) {
+        if (timeout.isNegative()) {
+            throw new IllegalArgumentException("timeout must not be negative, but was " + timeout + ".");
+        }
+        return broker.maintenance().drain(timeout);
     }
 
     /** Returns the entities with their counts, rules and forwards as a Mermaid flowchart. */
@@ -258,6 +292,10 @@ public final class Pocketbus implements AutoCloseable {
     @Override
     public String toString() {
         return "Pocketbus[" + name + ", " + tier + ", " + dialect + "]";
+    }
+
+    Connection connect() {
+        return hooks.connect(host);
     }
 
     Broker broker() {

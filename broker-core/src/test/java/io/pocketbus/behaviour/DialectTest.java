@@ -1,13 +1,16 @@
 package io.pocketbus.behaviour;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.admin.TrueRuleFilter;
 import io.pocketbus.core.Dialect;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -166,5 +169,50 @@ class DialectTest extends FeatureBehaviour {
         var dead = expect(receiver, "a");
         assertThat(dead.deadLetterReason()).isEqualTo(reason);
         assertThat(dead.deadLetterErrorDescription()).isEqualTo(description);
+    }
+
+    @Test
+    @Proves("FWD-4")
+    void observedLetsAnEntityWithSessionsForward() {
+        needs(Dialect.OBSERVED);
+        Entity target = withSessions(Kind.QUEUE);
+        Entity source = queue("source", o -> o.requiresSession(true).forwardTo(target.name()));
+
+        sendInSession(source, "s", "a", "b");
+
+        expectAll(target.sessionReceiver("s"), "a", "b");
+        expectCounts(source, 0, 0);
+    }
+
+    @Test
+    @Proves({"PEEK-7", "ENT-1"})
+    void observedLetsAReceiverOnATopicPeekAtItsScheduledMessagesButNotReceive() {
+        needs(Dialect.OBSERVED);
+        Entity topic = entity(topic("events"), null);
+        schedule(topic, message("later"), now().plus(Duration.ofHours(1)));
+
+        assertThat(bodies(topic.receiver().peekMessages(10))).containsExactly("later");
+        assertThrows(MessagingEntityNotFoundException.class, () -> tryToReceive(topic.receiver()));
+    }
+
+    @Test
+    @Proves("PEEK-7")
+    void documentedRefusesAPeekAtATopic() {
+        needs(Dialect.DOCUMENTED);
+        Entity topic = entity(topic("events"), null);
+
+        assertNotAllowed(() -> topic.receiver().peekMessages(10));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"DOCUMENTED, OrderEvents", "OBSERVED, orderevents"})
+    @Proves("ENT-19")
+    void theNamesOfQueuesAndTopicsAreListedAsCreatedOrInLowerCase(Dialect dialect, String listed) {
+        needs(dialect);
+        queue("OrderEvents-1");
+        topic("OrderEvents-2");
+
+        assertThat(admin().listQueues()).anyMatch(queue -> queue.name().endsWith(listed + "-1"));
+        assertThat(admin().listTopics()).anyMatch(topic -> topic.name().endsWith(listed + "-2"));
     }
 }

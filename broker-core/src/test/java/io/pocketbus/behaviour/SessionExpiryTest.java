@@ -9,6 +9,9 @@ import io.pocketbus.ServiceBusReceivedMessage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** Time to live inside a session, where one expired message takes the others with it. */
 class SessionExpiryTest extends FeatureBehaviour {
@@ -164,5 +167,25 @@ class SessionExpiryTest extends FeatureBehaviour {
 
     private static ServiceBusMessage.Builder shortLived() {
         return message("short").sessionId("s").timeToLive(SHORT);
+    }
+
+    @Test
+    @Proves({"TTL-9", "TXN-1"})
+    void messagesThatOneLongCommitAbandonsAfterAnExpiredOneSurvive() {
+        needsVirtualTime();
+        needsInProcess("thousands of settlements are slow over a network");
+        Entity steps = withSessions(Kind.QUEUE);
+        steps.send(message("mortal").sessionId("s").timeToLive(Duration.ofSeconds(5)));
+        IntStream.range(0, 3_001).forEach(i -> sendInSession(steps, "s", "lasting"));
+        var receiver = steps.sessionReceiver("s");
+        var locked = receive(receiver, 3_001);
+        pass(Duration.ofSeconds(6));
+
+        try (var transaction = client().beginTransaction()) {
+            locked.forEach(message -> receiver.abandonMessage(message, Map.of(), transaction));
+            transaction.commit();
+        }
+
+        expectCounts(steps, 3_000, 0);
     }
 }

@@ -311,4 +311,44 @@ class SessionTest extends FeatureBehaviour {
 
         assertThat(steps.options().requiresSession()).isTrue();
     }
+
+    @OnEachKind
+    @Proves("SES-20")
+    void sessionIdsIgnoreCaseAndArriveAsTheyWereSent(Kind kind) {
+        Entity steps = withSessions(kind);
+        sendInSession(steps, "Order-1", "a");
+        sendInSession(steps, "order-1", "b");
+
+        var received = expectAll(steps.sessionReceiver("ORDER-1"), "a", "b");
+
+        assertThat(received).extracting(ServiceBusReceivedMessage::sessionId).containsExactly("Order-1", "order-1");
+        assertThrows(SessionCannotBeLockedException.class, () -> steps.sessionReceiver("order-1"));
+    }
+
+    @Test
+    @Proves({"SES-20", "PAR-6"})
+    void sessionIdsThatDifferInCaseShareAPartitionAndABatch() {
+        Entity steps = queue("steps", o -> o.requiresSession(true).enablePartitioning(true));
+        steps.sender()
+                .sendMessages(List.of(
+                        message("a").sessionId("Ab").build(),
+                        message("b").sessionId("aB").build()));
+        sendInSession(steps, "AB", "c");
+
+        var received = expectAll(steps.sessionReceiver("ab"), "a", "b", "c");
+
+        assertThat(received.stream()
+                        .map(message -> message.sequenceNumber() >>> 48)
+                        .distinct())
+                .hasSize(1);
+    }
+
+    @Test
+    @Proves({"SES-20", "PEEK-6"})
+    void aSessionsScheduledMessagesArePeekedInAnyCase() {
+        Entity steps = withSessions(Kind.QUEUE);
+        schedule(steps, message("later").sessionId("A"), now().plus(Duration.ofHours(1)));
+
+        assertThat(bodies(steps.sessionReceiver("a").peekMessages(10))).containsExactly("later");
+    }
 }

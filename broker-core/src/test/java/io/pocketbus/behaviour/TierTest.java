@@ -182,4 +182,13 @@ class TierTest extends FeatureBehaviour {
             refusal.hasMessageContaining(tier);
         }
     }
+
+    @Test
+    @Proves("TIER-4")
+    void standardAcceptsTheMessageSizeThatItHas() {
+        needs(Tier.STANDARD);
+
+        assertThat(queue("orders", o -> o.maxMessageSizeInKilobytes(256)).exists())
+                .isTrue();
+    }
 }

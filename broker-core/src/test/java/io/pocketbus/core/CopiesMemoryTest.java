@@ -16,6 +16,7 @@ import io.pocketbus.admin.FalseRuleFilter;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.admin.SqlRuleAction;
+import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TrueRuleFilter;
 import java.time.Duration;
@@ -102,7 +103,7 @@ class CopiesMemoryTest {
 
         transaction.commit();
 
-        assertThat(bus.memoryUsed()).isLessThanOrEqualTo(BUDGET + BUDGET / 8);
+        assertThat(bus.memoryUsed()).as("all the copies would take 7 MB more").isLessThanOrEqualTo(BUDGET + BUDGET / 6);
         assertThat(scheduled()).isPositive();
         IntStream.range(1, 400).forEach(i -> admin.deleteSubscription("events", "s" + i));
         assertThat(drain("s0"))
@@ -148,6 +149,40 @@ class CopiesMemoryTest {
         receiver.deadLetterMessage(receiver.receiveMessages(1, Duration.ZERO).get(0));
 
         assertThat(drain("s0")).hasSize(1);
+    }
+
+    @Test
+    void aBatchIsNotRefusedForCopiesThatItsFiltersDoNotMake() {
+        for (int i = 0; i < 300; i++) {
+            admin.createSubscription(
+                    "events", "s" + i, SubscriptionOptions.defaults(), "own", new SqlRuleFilter("tenant = " + i), null);
+        }
+
+        sender.sendMessages(IntStream.range(0, 1_000)
+                .mapToObj(i -> ServiceBusMessage.builder()
+                        .applicationProperty("tenant", 7)
+                        .build())
+                .toList());
+
+        assertThat(drain("s7")).hasSize(1_000);
+    }
+
+    @Test
+    void aTopicThatWaitsForMemoryDoesNotJamTheTopicThatItForwardsTo() {
+        admin.createTopic("first");
+        SubscriptionOptions forwarding =
+                SubscriptionOptions.builder().forwardTo("events").build();
+        IntStream.range(0, 50).forEach(i -> admin.createSubscription("first", "s" + i, forwarding));
+        subscribe(2);
+
+        client.getTopicSender("first").sendMessages(messages(1_000));
+
+        int received = 0;
+        for (int got = 1; got > 0; received += got) {
+            assertThat(bus.memoryUsed()).isLessThanOrEqualTo(BUDGET + BUDGET / 4);
+            got = drain("s0").size() + drain("s1").size();
+        }
+        assertThat(received).isEqualTo(1_000 * 50 * 2);
     }
 
     private void subscribe(int count) {

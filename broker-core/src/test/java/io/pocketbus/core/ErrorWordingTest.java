@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pocketbus.MessageLockLostException;
+import io.pocketbus.ReceiverOptions;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.admin.QueueOptions;
@@ -110,5 +111,51 @@ class ErrorWordingTest extends OrdersFixture {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Rules.matches(filter, ServiceBusMessage.of("a")))
                 .withMessageContaining("expected the word AND, OR or NOT");
+    }
+
+    @Test
+    void aLostLockLeadsWithAzuresWords() {
+        send("a");
+        var message = next(receiver);
+        time.advance(HOUR);
+
+        assertThatThrownBy(() -> receiver.completeMessage(message))
+                .hasMessageStartingWith("The lock supplied is invalid.");
+    }
+
+    @Test
+    void theWrongKindOfReceiverIsRefusedInAzuresWords() {
+        bus.admin()
+                .createQueue(
+                        "steps", QueueOptions.builder().requiresSession(true).build());
+        bus.admin()
+                .createQueue(
+                        "source", QueueOptions.builder().forwardTo("orders").build());
+        ReceiverOptions session = ReceiverOptions.builder().sessionId("s").build();
+
+        assertThatThrownBy(() -> next(client.getQueueReceiver("steps")))
+                .hasMessageStartingWith(
+                        "It is not possible for an entity that requires sessions to create a non-sessionful message receiver.")
+                .hasMessageNotContaining("()");
+        assertThatThrownBy(() -> client.getQueueReceiver("orders", session))
+                .hasMessageStartingWith(
+                        "A sessionful message receiver cannot be created on an entity that does not require sessions.");
+        assertThatThrownBy(() -> next(client.getQueueReceiver("source")))
+                .hasMessageStartingWith("Cannot create a message receiver on an entity with auto-forwarding enabled.");
+    }
+
+    @Test
+    void aHeldOrLostSessionIsRefusedInAzuresWords() {
+        bus.admin()
+                .createQueue(
+                        "steps", QueueOptions.builder().requiresSession(true).build());
+        ReceiverOptions session = ReceiverOptions.builder().sessionId("s").build();
+        var holder = client.getQueueReceiver("steps", session);
+
+        assertThatThrownBy(() -> client.getQueueReceiver("steps", session))
+                .hasMessageStartingWith(
+                        "The requested session 's' cannot be accepted. It may be locked by another receiver.");
+        time.advance(HOUR);
+        assertThatThrownBy(() -> holder.session().getState()).hasMessageStartingWith("The session lock has expired");
     }
 }

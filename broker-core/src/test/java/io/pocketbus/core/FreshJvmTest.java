@@ -35,6 +35,7 @@ class FreshJvmTest {
     @Test
     void namespacesShareADefaultBudgetThatFitsTheHeap() throws Exception {
         assertThat(ChildJvm.run(directory, Flood.class, "-Xmx48m").lines())
+                .filteredOn(line -> !line.startsWith("SLF4J"))
                 .containsExactly("first full", "second full", "second has room again");
     }
 

@@ -5,13 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.ServiceBusSender;
 import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.admin.SubscriptionOptions;
+import io.pocketbus.spi.Handlers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -81,6 +85,60 @@ class MemoryBudgetTest {
         var deadLetters = bus.client().getQueueReceiver("orders/$DeadLetterQueue");
         deadLetters.receiveMessages(room, Duration.ZERO).forEach(deadLetters::completeMessage);
         assertThat(fill(sender, BODY)).isEqualTo(room);
+    }
+
+    @Test
+    void pastTheCeilingASettlementMovesItsMessageWithoutGrowingIt() {
+        int room = fill(sender, 0);
+        String note = "x".repeat(1_000);
+        var messages = receiver.receiveMessages(room, Duration.ZERO);
+
+        messages.subList(0, room / 2).forEach(message -> receiver.deferMessage(message, Map.of("note", note)));
+        assertThat(bus.memoryUsed()).isLessThan(BUDGET + BUDGET / 4 + BODY);
+        messages.subList(room / 2, room).forEach(message -> receiver.deadLetterMessage(message, "Broken", note));
+
+        List<HeldMessage> deferred = bus.inspect("orders");
+        assertThat(deferred).hasSize(room / 2).allMatch(held -> held.state() == ServiceBusMessageState.DEFERRED);
+        assertThat(deferred.get(0).message().applicationProperties()).containsKey("note");
+        assertThat(deferred.get(room / 2 - 1).message().applicationProperties()).isEmpty();
+        assertThat(bus.inspect("orders/$DeadLetterQueue"))
+                .hasSize(room - room / 2)
+                .allSatisfy(held -> assertThat(held.message().applicationProperties())
+                        .containsEntry("DeadLetterReason", "Broken")
+                        .containsEntry("DeadLetterErrorDescription", "x".repeat(61) + "..."));
+    }
+
+    @Test
+    void aBodyIsChargedOnceHoweverItsCopiesAreForwarded() {
+        bus.admin().createTopic("events");
+        SubscriptionOptions forwarding =
+                SubscriptionOptions.builder().forwardTo("orders").build();
+        IntStream.range(0, 50).forEach(i -> bus.admin().createSubscription("events", "s" + i, forwarding));
+        long empty = bus.memoryUsed();
+
+        bus.client().getTopicSender("events").sendMessage(message(250_000));
+
+        assertThat(bus.memoryUsed() - empty).isBetween(250_000L, 270_000L);
+        assertThat(bus.admin().getQueueRuntimeProperties("orders").sizeInBytes())
+                .isGreaterThan(50 * 250_000);
+        bus.purge("orders");
+        assertThat(bus.memoryUsed()).isEqualTo(empty);
+    }
+
+    @Test
+    void aHandlerMaySendIntoAFixedHeadroomWhenTheBudgetIsSpent() {
+        fill(sender, BODY);
+
+        boolean outer = Handlers.enter();
+        try {
+            assertThat(fill(sender, BODY)).isBetween(BUDGET / 16 / BODY - 1, BUDGET / 16 / BODY + 2);
+        } finally {
+            Handlers.exit(outer);
+        }
+        assertThatThrownBy(() -> sender.sendMessage(message(BODY)))
+                .isInstanceOfSatisfying(
+                        ServiceBusQuotaExceededException.class,
+                        full -> assertThat(full.isMemoryBudget()).isTrue());
     }
 
     @Test

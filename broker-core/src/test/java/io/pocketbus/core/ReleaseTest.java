@@ -61,6 +61,6 @@ class ReleaseTest extends OrdersFixture {
     }
 
     private ReceiverLink link(ServiceBusReceiveMode mode) {
-        return bus.connect().openReceiver(EntityPath.parse("orders"), mode);
+        return Adapters.connect(bus).openReceiver(EntityPath.parse("orders"), mode);
     }
 }

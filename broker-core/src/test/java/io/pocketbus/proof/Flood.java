@@ -19,10 +19,13 @@ import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.Tier;
 import io.pocketbus.core.VirtualTime;
 import java.math.BigDecimal;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -31,12 +34,16 @@ import java.util.stream.IntStream;
 enum Flood {
     TINY_MESSAGES,
     MANY_PROPERTIES,
+    URI_PROPERTIES,
+    MANY_SECTIONS,
     STRUCTURED_BODIES,
     BODIES_OF_256_KB,
     /** The G1 collector gives each of these a whole region, which is twice its size. */
     PREMIUM_BODIES_OF_HALF_A_MB,
     PREMIUM_BODIES_OF_1_MB,
     LOCKED_MESSAGES,
+    LONG_DEAD_LETTER_DESCRIPTIONS,
+    DEFERRALS_WITH_A_LARGE_PROPERTY,
     FAN_OUT,
     FAN_OUT_WITH_ACTIONS,
     TRACED,
@@ -52,7 +59,6 @@ enum Flood {
     /** Runs every flood on the default budget, so it needs a JVM of its own. */
     public static void main(String[] args) {
         for (Flood flood : values()) {
-            System.out.print(flood + " ");
             VirtualTime time = VirtualTime.startingAt(Instant.EPOCH);
             Tier tier = flood.name().startsWith("PREMIUM") ? Tier.PREMIUM : Tier.STANDARD;
             try (Pocketbus bus = Pocketbus.builder()
@@ -60,7 +66,8 @@ enum Flood {
                     .tier(tier)
                     .trace(flood == TRACED)
                     .build()) {
-                System.out.println(flood.plan(new Stage(bus, time)).run(bus));
+                System.out.println(
+                        flood + " " + flood.plan(new Stage(bus, time)).run(bus));
             }
         }
     }
@@ -77,6 +84,16 @@ enum Flood {
                                     message.applicationProperty("p" + n, n % 2 == 0 ? "v" + n : new BigDecimal(i)));
                     return message;
                 });
+            case URI_PROPERTIES ->
+                stage.sends(i -> {
+                    ServiceBusMessage.Builder message = ServiceBusMessage.builder();
+                    IntStream.range(0, 500)
+                            .forEach(n -> message.applicationProperty(
+                                    "p" + n, URI.create("https://u@example.com/a/" + n + "?q=" + i + "#f")));
+                    return message;
+                });
+            case MANY_SECTIONS ->
+                stage.sends(i -> ServiceBusMessage.builder().dataBody(Collections.nCopies(5_000, new byte[1])));
             case STRUCTURED_BODIES ->
                 stage.sends(i -> ServiceBusMessage.builder()
                         .valueBody(IntStream.range(0, 100)
@@ -89,6 +106,10 @@ enum Flood {
             case PREMIUM_BODIES_OF_1_MB ->
                 stage.sends(i -> ServiceBusMessage.builder().body(new byte[1023 * 1024]));
             case LOCKED_MESSAGES -> stage.lockedMessages();
+            case LONG_DEAD_LETTER_DESCRIPTIONS ->
+                stage.settlements((receiver, message) -> receiver.deadLetterMessage(message, "Failed", text(1_000)));
+            case DEFERRALS_WITH_A_LARGE_PROPERTY ->
+                stage.settlements((receiver, message) -> receiver.deferMessage(message, Map.of("note", text(30_000))));
             case FAN_OUT -> stage.fanOut(null);
             case FAN_OUT_WITH_ACTIONS ->
                 stage.fanOut(new SqlRuleAction("SET a = sys.MessageId + sys.MessageId; SET b = a + a"));
@@ -102,6 +123,11 @@ enum Flood {
             case OPEN_TRANSACTIONS -> stage.openTransactions();
             case LONG_RULES -> stage.longRules();
         };
+    }
+
+    /** Returns a string that shares nothing with the others. */
+    private static String text(int length) {
+        return "x".repeat(length);
     }
 
     private record Plan(IntConsumer step, IntConsumer relief) {
@@ -150,6 +176,19 @@ enum Flood {
                     ServiceBusMessage.builder().timeToLive(Duration.ofDays(1).plusNanos(i)));
             ServiceBusReceiver receiver = client.getQueueReceiver("e");
             return new Plan(sends.step().andThen(i -> receiver.receiveMessages(1, Duration.ZERO)), sends.relief());
+        }
+
+        /** Fills the queue, and only then settles every message in a way that makes it grow. */
+        Plan settlements(BiConsumer<ServiceBusReceiver, ServiceBusReceivedMessage> settle) {
+            ServiceBusReceiver receiver = client.getQueueReceiver("e");
+            return new Plan(sends(i -> ServiceBusMessage.builder().body("a")).step(), count -> {
+                for (int i = 0; i < count; i++) {
+                    settle.accept(
+                            receiver, receiver.receiveMessages(1, Duration.ZERO).get(0));
+                }
+                admin.deleteQueue("e");
+                admin.createQueue("e");
+            });
         }
 
         Plan fanOut(SqlRuleAction action) {

@@ -91,7 +91,14 @@ final class AtomCall {
         XmlElement description = description("QueueDescription", "TopicDescription");
         if (description.name().equals("QueueDescription")) {
             QueueOptions options = credentials.checkForwards((QueueOptions) options(description, EntityKind.QUEUE));
-            checkWindow(options, isUpdate() ? admin.getQueue(name).options() : null);
+            QueueOptions present = isUpdate() ? admin.getQueue(name).options() : null;
+            checkWindow(options, present);
+            if (present != null && options.maxMessageCount() == null) {
+                // The SDKs do not know this setting, so their updates would always remove it.
+                options = options.toBuilder()
+                        .maxMessageCount(present.maxMessageCount())
+                        .build();
+            }
             return entries.queue(isUpdate() ? admin.updateQueue(name, options) : admin.createQueue(name, options));
         }
         TopicOptions options = (TopicOptions) options(description, EntityKind.TOPIC);

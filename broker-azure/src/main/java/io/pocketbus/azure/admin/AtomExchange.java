@@ -8,6 +8,7 @@ import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.admin.EntityKind;
 import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.EntitySetting;
+import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.spi.atom.Atom;
@@ -75,6 +76,10 @@ final class AtomExchange {
     }
 
     private Context sending(EntityOptions options, Consumer<XmlWriter> firstRule) {
+        if (options instanceof QueueOptions queue && queue.maxMessageCount() != null) {
+            throw new IllegalArgumentException(
+                    "Azure has no maxMessageCount. Leave it unset, and limit the queue with maxSizeInMegabytes.");
+        }
         EntityKind kind = EntityKind.of(options);
         content = (xml, urlOf) -> Atom.writeContent(xml, OptionsXml.elementName(kind), inside -> {
             for (EntitySetting<?> setting : kind.settings()) {

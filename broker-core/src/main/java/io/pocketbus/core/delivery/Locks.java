@@ -39,6 +39,10 @@ abstract class Locks<L extends Lock<L>> implements Timer.Task {
         start(lock, lockNanos);
     }
 
+    final int count() {
+        return held.size();
+    }
+
     final void remove(L lock) {
         held.remove(lock);
     }

@@ -35,6 +35,7 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
     private int lockedCount;
     private int deferredCount;
     private int waitingCalls;
+    private int plainConsumers;
 
     /** Lets a message that is being handed back know that it was purged meanwhile. */
     private int purges;
@@ -169,6 +170,15 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
             throw ServiceBusException.notAllowed("Cannot create a message receiver on an entity with auto-forwarding"
                     + " enabled. '" + path() + "' forwards its messages. Receive from '" + target + "' instead.");
         }
+    }
+
+    /** Counts a receiver without a session in (+1) when it first asks for messages, and out (-1) when it is closed. */
+    public void addConsumers(int change) {
+        plainConsumers += change;
+    }
+
+    public int consumerCount() {
+        return sessions == null ? plainConsumers : sessions.consumerCount();
     }
 
     public boolean hasWaitingCalls() {

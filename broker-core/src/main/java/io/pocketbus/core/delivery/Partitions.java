@@ -25,7 +25,7 @@ public final class Partitions {
         return (int) (sequenceNumber >>> SHIFT);
     }
 
-    static long firstNumberAfter(int partition) {
+    public static long firstNumberAfter(int partition) {
         return (partition + 1L) << SHIFT;
     }
 

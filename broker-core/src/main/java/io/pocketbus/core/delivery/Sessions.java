@@ -141,6 +141,11 @@ public final class Sessions {
         store.usage().change(growth, growth);
     }
 
+    /** Returns how many receivers hold a session or wait for one. */
+    int consumerCount() {
+        return locks.count() + waiting.size();
+    }
+
     /** Returns the session with this id, which comes into being if need be. */
     Session named(String id) {
         String key = Session.keyOf(id);

@@ -16,6 +16,7 @@ public final class SharedContent {
     /** That of the first topic that the message passed, which keeps the count for the memory budget. */
     private final SharedContent first;
 
+    private int copies;
     private int copiesInTopic;
     private int copiesInNamespace;
 
@@ -24,6 +25,11 @@ public final class SharedContent {
         this.topic = topic;
         this.original = original;
         first = earlier == null ? this : earlier.first;
+    }
+
+    /** Tells whether any of this topic's copies is still stored, there or wherever it was forwarded. */
+    public boolean hasCopies() {
+        return copies > 0;
     }
 
     /** Counts a copy in (+1) or out (-1), and returns the bytes of body that it brings to the entity or takes away. */
@@ -41,6 +47,7 @@ public final class SharedContent {
     /** Counts a copy in (+1) or out (-1), and returns the heap that it brings or takes away. */
     @SuppressWarnings("ReferenceEquality") // Only a changed copy is another object.
     long countWeight(ServiceBusMessage copy, int change) {
+        copies += change;
         first.copiesInNamespace += change;
         return Weights.RECORD
                 + (copy == first.original ? 0 : Weights.withoutBody(copy))

@@ -3,6 +3,7 @@ package io.pocketbus.core.delivery;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusSubQueue;
 import io.pocketbus.admin.ReceivableOptions;
+import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.runtime.Events;
 import java.util.List;
@@ -23,6 +24,8 @@ public final class SubQueues {
 
     /** The lock duration in the unit that every delivery needs. */
     private long lockNanos;
+
+    private EntityFigures.@Nullable HandlerError lastError;
 
     public SubQueues(Context context, Owner owner, Usage usage, Partitions partitions, ReceivableOptions options) {
         this.owner = owner;
@@ -90,8 +93,17 @@ public final class SubQueues {
         }
     }
 
-    /** Forgets all messages, locks and session state. */
+    public EntityFigures.@Nullable HandlerError lastError() {
+        return lastError;
+    }
+
+    public void noteError(EntityFigures.HandlerError error) {
+        lastError = error;
+    }
+
+    /** Forgets all messages, locks and session state, and the last error. */
     public void clear(String why) {
+        lastError = null;
         for (MessageStore store : stores()) {
             store.purge(why);
         }

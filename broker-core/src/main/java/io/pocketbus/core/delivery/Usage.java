@@ -14,6 +14,7 @@ public final class Usage {
     private final MemoryBudget.Account memory;
     private long bytes;
     private long uncommittedBytes;
+    private int uncommittedMessages;
     private @Nullable Runnable onRoom;
 
     public Usage(MemoryBudget.Account memory) {
@@ -29,8 +30,14 @@ public final class Usage {
         return bytes + uncommittedBytes;
     }
 
+    /** Returns how many messages open transactions have sent. */
+    public int uncommittedMessages() {
+        return uncommittedMessages;
+    }
+
     /** Records what an open transaction holds, or with negative numbers, has let go of. */
-    public void changeUncommitted(long quotaBytes, long heapBytes) {
+    public void changeUncommitted(int messages, long quotaBytes, long heapBytes) {
+        uncommittedMessages += messages;
         uncommittedBytes += quotaBytes;
         changed(quotaBytes, heapBytes);
     }

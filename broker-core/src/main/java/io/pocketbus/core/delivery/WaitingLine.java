@@ -14,6 +14,10 @@ final class WaitingLine implements Runnable {
         this.site = site;
     }
 
+    int size() {
+        return calls.size();
+    }
+
     void add(WaitingCall<?> call) {
         calls.add(call);
         site.waitingChanged(1);

@@ -1,12 +1,15 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.core.Dialect;
+import io.pocketbus.core.DrainResult;
+import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Saving;
 import io.pocketbus.core.inspect.Inspector;
 import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.journal.Journal;
 import io.pocketbus.core.memory.MemoryBudget;
+import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.time.NamespaceScheduler;
@@ -14,6 +17,7 @@ import io.pocketbus.core.time.Nanos;
 import io.pocketbus.core.time.Timeline;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Connection;
+import java.util.List;
 import java.util.Queue;
 
 /** One namespace's engine, as the rest of broker-core sees it. */
@@ -99,6 +103,8 @@ public final class Broker {
             }
             if (context.journal().isOn()) {
                 Saving.recordUse(namespace.entities());
+            } else {
+                warnOfDroppedMessages();
             }
             namespace.entities().clear();
             namespace.transactions().clear();
@@ -108,5 +114,20 @@ public final class Broker {
         }
         context.journal().close();
         context.scheduler().close();
+    }
+
+    private void warnOfDroppedMessages() {
+        List<EntityFigures> left = Figures.ofNonEmpty(namespace.entities());
+        if (!left.isEmpty()) {
+            long count = left.stream()
+                    .mapToLong(entity -> entity.unfinished() + entity.deadLettered())
+                    .sum();
+            namespace
+                    .context()
+                    .warnings()
+                    .warn("Closing drops " + count + (count == 1 ? " message. " : " messages. ")
+                            + Names.shorten(new DrainResult(left).toString())
+                            + " To keep them, call drain first or give the namespace storage.");
+        }
     }
 }

@@ -3,14 +3,17 @@ package io.pocketbus.core.engine;
 import io.pocketbus.ServiceBusConnectionException;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusReceiveMode;
+import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Receiver;
 import io.pocketbus.core.delivery.Session;
 import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Connection;
+import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.Scheduler;
@@ -126,6 +129,20 @@ final class EngineConnection implements Connection, Receiver.Owner {
     @Override
     public void lose() {
         breakOff("lost", !namespace.context().dialect().locksOutliveALostSocket());
+    }
+
+    @Override
+    public void handlerFailed(EntityPath path, @Nullable Delivery delivery, Throwable failure) {
+        // An exception's toString is the user's code, so it runs outside the lock.
+        EntityFigures.HandlerError error = new EntityFigures.HandlerError(
+                scheduler().now(),
+                delivery == null ? null : delivery.message().messageId(),
+                Names.shorten(failure.toString()));
+        try {
+            runIfOpen(() -> namespace.entities().store(path).subQueues().noteError(error));
+        } catch (ServiceBusException deleted) {
+            // The entity has gone, and its figures with it.
+        }
     }
 
     @Override

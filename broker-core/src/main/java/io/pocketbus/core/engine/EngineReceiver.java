@@ -41,6 +41,9 @@ final class EngineReceiver implements ReceiverLink {
     private @Nullable Entity entity;
     private @Nullable MessageStore store;
 
+    /** Where it counts as a consumer, once it has asked for messages. */
+    private @Nullable MessageStore consumed;
+
     /** Set once, before a session's link is handed out. */
     private @Nullable EngineSession session;
 
@@ -185,6 +188,7 @@ final class EngineReceiver implements ReceiverLink {
         }
         try {
             receiver.close(this::closedException);
+            consume(null);
             if (session != null) {
                 session.release("its receiver was closed");
             }
@@ -221,9 +225,23 @@ final class EngineReceiver implements ReceiverLink {
         operations.enter();
         try {
             MessageStore from = withNothingExpired();
-            return Receiving.receive(from, sessionToRead(from), receiver, maxCount, waits);
+            Session held = sessionToRead(from);
+            if (!from.equals(consumed)) {
+                consume(from);
+            }
+            return Receiving.receive(from, held, receiver, maxCount, waits);
         } finally {
             operations.exit();
+        }
+    }
+
+    private void consume(@Nullable MessageStore from) {
+        if (consumed != null) {
+            consumed.addConsumers(-1);
+        }
+        consumed = from;
+        if (from != null) {
+            from.addConsumers(1);
         }
     }
 

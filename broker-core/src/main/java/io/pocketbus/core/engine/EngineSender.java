@@ -24,6 +24,7 @@ final class EngineSender implements SenderLink, Events.Place {
     private final Operations operations;
     private final EntityPath path;
     private @Nullable Destination resolved;
+    private volatile boolean closed;
 
     EngineSender(EngineConnection connection, EntityPath path) {
         this.connection = connection;
@@ -49,6 +50,19 @@ final class EngineSender implements SenderLink, Events.Place {
     }
 
     @Override
+    public CompletableFuture<Void> whenRoom(List<ServiceBusMessage> messages) {
+        operations.enter();
+        try {
+            return new WaitingSend(resolve(), messages, () -> closed).await();
+        } catch (ServiceBusException refusal) {
+            // No room would help. The send that follows is refused, and traced.
+            return Operations.DONE;
+        } finally {
+            operations.exit();
+        }
+    }
+
+    @Override
     public CompletableFuture<List<Long>> schedule(List<ServiceBusMessage> messages, @Nullable Transaction transaction) {
         List<Long> numbers = new ArrayList<>(messages.size());
         submit(messages, transaction, numbers);
@@ -70,8 +84,14 @@ final class EngineSender implements SenderLink, Events.Place {
         return operations.acknowledge(transaction);
     }
 
+    /** Ends its waits for room, which every operation looks at again. */
     @Override
-    public void close() {}
+    public void close() {
+        closed = true;
+        if (operations.enterIfOpen()) {
+            operations.exit();
+        }
+    }
 
     /** Gives out a message's number now, if the caller has a list to be told it in, even for a duplicate (SCH-2, DUP-6). */
     static long numberInAdvance(Destination to, ServiceBusMessage message, @Nullable List<Long> told) {

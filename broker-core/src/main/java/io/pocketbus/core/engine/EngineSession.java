@@ -85,7 +85,7 @@ final class EngineSession implements SessionLock {
             long growth = Session.sizeOf(copy)
                     - (transaction == null ? Session.sizeOf(session().state()) : 0);
             if (growth > 0) {
-                Admission.checkQuota(root, growth);
+                Admission.checkQuota(root, 0, growth);
                 context.requireMemory(growth);
             }
             if (transaction == null) {

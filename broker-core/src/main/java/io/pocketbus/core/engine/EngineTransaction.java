@@ -47,6 +47,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
     private final List<Long> scheduledHere = new ArrayList<>();
     private TransactionScope scope = TransactionScope.EMPTY;
     private int messagesSent;
+    private int heldMessages;
     private long heldBytes;
     private long heldWeight;
     private boolean finished;
@@ -112,11 +113,11 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
         if (direct) {
             Admission.checkSend(to, messages);
         } else {
-            Admission.checkQuota(first.root(), bytes);
+            Admission.checkQuota(first.root(), 0, bytes);
             Admission.checkMemory(to, messages);
         }
         messagesSent += messages.size();
-        hold(first.root(), bytes, Admission.weight(to, messages));
+        hold(first.root(), local ? messages.size() : 0, bytes, Admission.weight(to, messages));
         for (ServiceBusMessage message : messages) {
             long number = EngineSender.numberInAdvance(to, message, toldNumbers);
             if (local && toldNumbers != null) {
@@ -164,7 +165,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
 
     void setState(Destination root, EngineSession session, byte @Nullable [] state) {
         add(scopeWith(root), new Step(session::requireHeld, () -> session.storeState(state), why -> {}));
-        hold(root, Session.sizeOf(state), Session.sizeOf(state));
+        hold(root, 0, Session.sizeOf(state), Session.sizeOf(state));
     }
 
     @Override
@@ -213,8 +214,9 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
         steps.add(step);
     }
 
-    private void hold(Destination root, long bytes, long weight) {
-        root.usage().changeUncommitted(bytes, weight);
+    private void hold(Destination root, int messages, long bytes, long weight) {
+        root.usage().changeUncommitted(messages, bytes, weight);
+        heldMessages += messages;
         heldBytes += bytes;
         heldWeight += weight;
     }
@@ -227,7 +229,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
         namespace.transactions().remove(this);
         connection.transactions().remove(this);
         if (scope.root() != null) {
-            hold(scope.root(), -heldBytes, -heldWeight);
+            hold(scope.root(), -heldMessages, -heldBytes, -heldWeight);
         }
         return taken;
     }

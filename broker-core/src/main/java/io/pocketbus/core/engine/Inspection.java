@@ -2,6 +2,7 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusMessageState;
+import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.collect.MessageSet;
 import io.pocketbus.core.delivery.MessageHolder;
@@ -70,6 +71,21 @@ public final class Inspection {
             }
         });
         return found;
+    }
+
+    /** Returns the figures of a queue, topic or subscription. */
+    public EntityFigures figures(EntityPath path) {
+        if (path.subQueue() != null) {
+            throw new IllegalArgumentException(
+                    "'" + path + "' has no figures of its own. Its messages are counted as deadLettered in those of '"
+                            + path.withSubQueue(null) + "'.");
+        }
+        return namespace.operations().call(() -> Figures.of(namespace.entities().entity(path)));
+    }
+
+    /** Returns the figures of every entity, as of one instant. */
+    public List<EntityFigures> figures() {
+        return namespace.operations().call(() -> Figures.ofAll(namespace.entities()));
     }
 
     /** Returns a message as its holder has it now. */

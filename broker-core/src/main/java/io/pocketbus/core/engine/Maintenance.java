@@ -2,6 +2,7 @@ package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusSubQueue;
+import io.pocketbus.core.DrainResult;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.StoredMessage;
@@ -12,6 +13,7 @@ import io.pocketbus.core.entity.Entity;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.routing.Resubmission;
 import io.pocketbus.spi.EntityPath;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -66,6 +68,11 @@ public final class Maintenance {
                 subQueues.stores().forEach(store -> store.loseLocks(null, why));
             }
         });
+    }
+
+    /** Waits while consumers have messages to work off, and returns what is left. */
+    public DrainResult drain(Duration timeout) {
+        return new Draining(namespace, timeout).run();
     }
 
     /** Returns the heap that the namespace is reckoned to hold. */

@@ -38,9 +38,6 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
 
     private boolean waitsForMemory;
 
-    /** The most forwards that have led a message here, which decides how far this topic may overdraw the budget. */
-    private int mostHops;
-
     ScheduledMessages(Destination owner) {
         this.owner = owner;
         context = owner.context();
@@ -89,13 +86,11 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
 
     /** Tells whether a message that has just been accepted must be held back: for its time, or in a topic for memory. */
     public boolean holdsBack(StoredMessage stored) {
-        if (owner instanceof Topic) {
-            mostHops = Math.max(mostHops, stored.history().hops());
-            if (waitsForMemory || !hasRoom()) {
-                return true;
-            }
+        if (!hasRoom()) {
+            waitsForMemory = true;
+            timer.fireBy(context.now());
         }
-        return dueAt(stored) > context.now();
+        return waitsForMemory || dueAt(stored) > context.now();
     }
 
     /** Throws unless every number is that of a message that still waits (SCH-5). */
@@ -163,7 +158,7 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
         for (StoredMessage due = byTime.firstDueBy(context.now());
                 due != null;
                 due = byTime.firstDueBy(context.now())) {
-            if (owner instanceof Topic && !hasRoom()) {
+            if (!hasRoom()) {
                 waitsForMemory = true;
                 context.roomWaits().add(this);
                 return;
@@ -181,7 +176,7 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
 
     @Override
     public boolean hasRoom() {
-        return context.memory().hasHeadroomForFanOut(mostHops);
+        return !(owner instanceof Topic topic) || topic.mayFanOut();
     }
 
     /** Activates what fell due while a topic was disabled, or memory was short. */

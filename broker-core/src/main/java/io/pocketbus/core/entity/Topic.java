@@ -5,11 +5,14 @@ import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.admin.TopicRuntimeProperties;
+import io.pocketbus.core.delivery.SharedContent;
+import io.pocketbus.core.delivery.StoredMessage;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.core.rules.RuleIndex;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -23,6 +26,9 @@ public final class Topic extends Destination {
     private final RuleTotals totals = new RuleTotals();
     private TopicOptions options;
     private @Nullable Roster roster;
+
+    /** Weak, or it would keep a body in memory after the last copy has gone. */
+    private WeakReference<SharedContent> copiedWithoutHeadroom = new WeakReference<>(null);
 
     Topic(Entities entities, String name, TopicOptions options) {
         super(entities, name, options);
@@ -90,6 +96,27 @@ public final class Topic extends Destination {
     /** Returns the most heap that the rules' copies of the message can take. */
     public long mostWeightOfCopies(ServiceBusMessage message) {
         return totals.mostWeightOfCopies(message, subscriptions.size());
+    }
+
+    /**
+     * Tells whether the next message may be copied. Without headroom in the budget, that is only when the copies of the
+     * last have gone: memory then stays bounded, and yet a budget that is full of waiting messages does not jam.
+     */
+    public boolean mayFanOut() {
+        if (context().memory().hasHeadroomForFanOut()) {
+            return true;
+        }
+        SharedContent last = copiedWithoutHeadroom.get();
+        return last == null || !last.hasCopies();
+    }
+
+    /** Returns the count of the copies that are about to be made of a message. */
+    public SharedContent beginFanOut(StoredMessage original) {
+        SharedContent shared = new SharedContent(usage(), original.message(), original.shared());
+        if (!context().memory().hasHeadroomForFanOut()) {
+            copiedWithoutHeadroom = new WeakReference<>(shared);
+        }
+        return shared;
     }
 
     /** Returns the subscriptions as they are now, each of which then knows its place among them. */

@@ -35,6 +35,11 @@ final class HookedSender implements SenderLink {
     }
 
     @Override
+    public CompletableFuture<Void> whenRoom(List<ServiceBusMessage> messages) {
+        return engine.whenRoom(messages);
+    }
+
+    @Override
     public CompletableFuture<List<Long>> schedule(List<ServiceBusMessage> messages, @Nullable Transaction transaction) {
         return connection.call(
                 Call.Kind.SEND,

@@ -87,12 +87,9 @@ public final class MemoryBudget {
             return isWithin(HANDLER_PARTS) && bytes <= limit / 2;
         }
 
-        /**
-         * Tells whether a topic may copy one more message. Each forward that led to the topic allows a little more, so
-         * that a topic which waits cannot keep those after it from delivering.
-         */
-        public boolean hasHeadroomForFanOut(int forwards) {
-            return isWithin(Math.min(FAN_OUT_PARTS + forwards, CEILING_PARTS - 1));
+        /** Tells whether a topic may copy one more message, without waiting for earlier copies to go. */
+        public boolean hasHeadroomForFanOut() {
+            return isWithin(FAN_OUT_PARTS);
         }
 
         /** Tells whether the budget is overdrawn by a quarter, from where nothing may grow that need not. */

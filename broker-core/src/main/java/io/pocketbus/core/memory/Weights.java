@@ -1,6 +1,5 @@
 package io.pocketbus.core.memory;
 
-import io.pocketbus.AmqpMessageBodyType;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.spi.Plumbing;
 
@@ -18,12 +17,6 @@ public final class Weights {
     /** A message's own object. */
     private static final int MESSAGE = 80;
 
-    /** The objects behind a property's name and value. */
-    private static final int PROPERTY = 88;
-
-    /** Lists and maps of boxed values take far more heap than their encoding. */
-    private static final int STRUCTURED_BODY_FACTOR = 10;
-
     private Weights() {}
 
     /** Returns the heap of a stored message that shares nothing. */
@@ -32,15 +25,11 @@ public final class Weights {
     }
 
     public static long ofContent(ServiceBusMessage message) {
-        long body = (long) message.sizeInBytes() - Plumbing.propertiesSize(message);
-        return withoutBody(message)
-                + (message.bodyType() == AmqpMessageBodyType.DATA ? body : STRUCTURED_BODY_FACTOR * body);
+        return withoutBody(message) + Plumbing.bodyHeapSize(message);
     }
 
     /** Returns the heap of a changed copy, which shares only its body. */
     public static long withoutBody(ServiceBusMessage message) {
-        return MESSAGE
-                + 2L * Plumbing.propertiesSize(message)
-                + (long) PROPERTY * message.applicationProperties().size();
+        return MESSAGE + 2L * Plumbing.propertiesSize(message) + Plumbing.heapOverhead(message);
     }
 }

@@ -8,6 +8,7 @@ import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.DuplicateHistory;
+import io.pocketbus.core.entity.Queue;
 import io.pocketbus.core.entity.Topic;
 import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.policy.MessageLimits;
@@ -24,7 +25,7 @@ public final class Admission {
         to.requireNot(EntityStatus.SEND_DISABLED);
         long bytes = checkContent(to, messages);
         checkSessionIds(to, messages);
-        checkQuota(to, bytes);
+        checkQuota(to, messages.size(), bytes);
         checkMemory(to, messages);
     }
 
@@ -33,7 +34,7 @@ public final class Admission {
         to.requireNot(EntityStatus.SEND_DISABLED);
         // The keys were checked at the send. If they differ now, a rule's action did that (ACT-8, ACT-9).
         checkSize(to, message, maxMessageBytes(to));
-        checkQuota(to, message.sizeInBytes());
+        checkQuota(to, 1, message.sizeInBytes());
     }
 
     public static SenderLink.Limits limits(Destination to) {
@@ -66,21 +67,36 @@ public final class Admission {
     }
 
     /** A queue or topic holds no more than its size, dead letters and subscriptions' copies included (ENT-12). */
-    public static void checkQuota(Destination at, long bytes) {
-        long megabytes = at.options().maxSizeInMegabytes();
-        if (at.usage().bytesWithUncommitted() + bytes > megabytes * TierLimits.MB) {
+    public static void checkQuota(Destination at, int messages, long bytes) {
+        if (messages > 0 && at instanceof Queue queue && !isWithinCount(queue, messages)) {
+            throw new ServiceBusQuotaExceededException("'" + at.name() + "' is full: " + messages
+                    + " more would pass its maxMessageCount of "
+                    + queue.options().maxMessageCount() + ". Receive messages, wait for room, or raise the bound.");
+        }
+        if (!isWithinSize(at, bytes)) {
             throw new ServiceBusQuotaExceededException("The maximum entity size has been reached or exceeded for "
                     + (at instanceof Topic ? "Topic" : "Queue") + ": '" + at.name() + "'. It is full: it holds "
                     + at.usage().bytes()
-                    + " bytes of its " + megabytes
+                    + " bytes of its " + at.options().maxSizeInMegabytes()
                     + " MB. Receive messages, dead letters included, or raise maxSizeInMegabytes.");
         }
     }
 
     /** The budget must hold the messages and the copies of the first. If the others' copies do not fit, they wait. */
     public static void checkMemory(Destination to, List<ServiceBusMessage> messages) {
-        long copies = to instanceof Topic topic ? topic.mostWeightOfCopies(messages.get(0)) : 0;
-        to.context().requireMemory(weight(to, messages) + copies);
+        to.context().requireMemory(weightWithCopies(to, messages));
+    }
+
+    /** Returns the room that the messages need, for a sender who will ask {@link #hasRoom} many times. */
+    public static Demand demandOf(Destination to, List<ServiceBusMessage> messages) {
+        return new Demand(messages.size(), checkContent(to, messages), weightWithCopies(to, messages));
+    }
+
+    /** Tells whether a send would pass {@link #checkQuota} and {@link #checkMemory}. */
+    public static boolean hasRoom(Destination to, Demand demand, boolean byHandler) {
+        return isWithinCount(to, demand.messages())
+                && isWithinSize(to, demand.bytes())
+                && to.context().hasMemoryFor(demand.weight(), byHandler);
     }
 
     /** Returns the most heap that the messages take in a queue or topic itself. */
@@ -92,6 +108,28 @@ public final class Admission {
             weight += Weights.ofStored(messages.get(i)) + extra;
         }
         return weight;
+    }
+
+    /** A queue's own bound counts all but its dead letters, which would otherwise fill it for good. */
+    static boolean isWithinCount(Destination at, int more) {
+        if (!(at instanceof Queue queue)) {
+            return true;
+        }
+        Long bound = queue.options().maxMessageCount();
+        return bound == null
+                || (long) more
+                                + queue.subQueues().main().size()
+                                + queue.scheduled().size()
+                                + queue.usage().uncommittedMessages()
+                        <= bound;
+    }
+
+    private static boolean isWithinSize(Destination at, long more) {
+        return at.usage().bytesWithUncommitted() + more <= at.options().maxSizeInMegabytes() * TierLimits.MB;
+    }
+
+    private static long weightWithCopies(Destination to, List<ServiceBusMessage> messages) {
+        return weight(to, messages) + (to instanceof Topic topic ? topic.mostWeightOfCopies(messages.get(0)) : 0);
     }
 
     private static int maxMessageBytes(Destination to) {
@@ -156,4 +194,7 @@ public final class Admission {
             }
         }
     }
+
+    /** The room that a send needs: in its entity by count and by size, and in the memory budget. */
+    public record Demand(int messages, long bytes, long weight) {}
 }

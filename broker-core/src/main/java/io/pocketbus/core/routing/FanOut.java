@@ -39,7 +39,7 @@ final class FanOut implements Copies<Subscription> {
         this.topic = topic;
         this.original = original;
         context = topic.context();
-        shared = new SharedContent(topic.usage(), original.message(), original.shared());
+        shared = topic.beginFanOut(original);
         reached = context.events().isListening() ? new BitSet() : null;
     }
 

@@ -61,7 +61,7 @@ public final class Resubmission {
             }
         }
         if (growth > 0) {
-            Admission.checkQuota(entity.root(), growth);
+            Admission.checkQuota(entity.root(), 0, growth);
         }
         context.requireMemory(weightGained);
         long moved = 0;
@@ -115,6 +115,7 @@ public final class Resubmission {
         ReceivableOptions options = deadLetters.subQueues().options();
         return (message.sessionId() != null || !options.requiresSession())
                 && MessageLimits.oversizedProperties(message) == null
+                && Admission.isWithinCount(entity.root(), 1)
                 && (options.forwardTo() == null || forwarder.canDeliver(options.forwardTo(), message));
     }
 

@@ -162,15 +162,24 @@ public final class Context {
         if (bytes <= 0 || memory.hasRoomFor(bytes)) {
             return;
         }
-        memorySavers.fireDueLate();
-        memory.reclaimAbandoned();
-        if (!memory.hasRoomFor(bytes) && !(Handlers.isRunningOnThisThread() && memory.hasHeadroomForHandler(bytes))) {
+        freeWhatHasExpired();
+        if (!hasMemoryFor(bytes, Handlers.isRunningOnThisThread())) {
             throw ServiceBusQuotaExceededException.ofMemoryBudget(
                     "The memory budget of " + memory.limit()
                             + " bytes is spent; the namespace '" + name + "' holds " + memory.used()
                             + ". Receive messages, dead"
                             + " letters included, close unused namespaces, or raise -Xmx or Pocketbus.builder().memoryBudget().");
         }
+    }
+
+    public boolean hasMemoryFor(long bytes, boolean forHandler) {
+        return memory.hasRoomFor(bytes) || (forHandler && memory.hasHeadroomForHandler(bytes));
+    }
+
+    /** Expires the messages that would otherwise wait for a receive, because memory is short. */
+    public void freeWhatHasExpired() {
+        memorySavers.fireDueLate();
+        memory.reclaimAbandoned();
     }
 
     /** Notes that the dialect has decided a message's fate, and what the other would have done. */

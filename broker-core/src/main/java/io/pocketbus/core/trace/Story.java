@@ -20,9 +20,12 @@ public final class Story {
     /** Returns the whole story, one line an event. */
     public static String tell(MessageTrace trace) {
         String id = trace.messageId();
-        StringBuilder text = new StringBuilder(id == null ? "Latest events:" : "Message '" + plain(id) + "':");
+        String subject = id != null
+                ? "Message '" + id
+                : trace.correlationId() != null ? "Correlation id '" + trace.correlationId() : null;
+        StringBuilder text = new StringBuilder(subject == null ? "Latest events:" : plain(subject) + "':");
         List<BrokerEvent> events = trace.events();
-        int skipped = id == null ? Math.max(0, events.size() - MOST_EVENTS_OF_A_NAMESPACE) : 0;
+        int skipped = subject == null ? Math.max(0, events.size() - MOST_EVENTS_OF_A_NAMESPACE) : 0;
         if (!trace.recording()) {
             text.append("\n  The trace is off. Build the namespace with trace(true) to record what happens.");
         } else if (trace.forgottenEvents() > 0) {
@@ -30,7 +33,8 @@ public final class Story {
                     .append(trace.forgottenEvents())
                     .append(" events, so the beginning may be missing.");
         } else if (events.isEmpty()) {
-            text.append(id == null ? "\n  None." : "\n  No message with this id was sent; ids are case-sensitive.");
+            text.append(
+                    subject == null ? "\n  None." : "\n  No message with this id was sent; ids are case-sensitive.");
         }
         if (skipped > 0) {
             text.append("\n  (").append(skipped).append(" earlier events are not shown.)");
@@ -38,7 +42,7 @@ public final class Story {
         for (BrokerEvent event : events.subList(skipped, events.size())) {
             text.append("\n  ").append(id == null ? describe(event) : event.time() + "  " + plain(happened(event)));
         }
-        if (id != null && trace.copies().isEmpty()) {
+        if (subject != null && trace.copies().isEmpty()) {
             text.append("\nNow: no entity holds a copy.");
         }
         trace.copies().forEach(copy -> text.append("\nNow: ").append(describe(copy)));

@@ -38,15 +38,15 @@ public final class Trace implements Events.Sink {
         }
     }
 
-    /** Returns the events of one message, or with null of all, with the copies that the caller has found. */
-    public MessageTrace of(@Nullable String messageId, List<HeldMessage> copies) {
+    /** Returns the events of one message, of one correlation id, or with neither of all, with the copies that the caller has found. */
+    public MessageTrace of(@Nullable String messageId, @Nullable String correlationId, List<HeldMessage> copies) {
         Contents contents = events.read(() -> new Contents(kept.toList(), forgotten));
         List<Report> wanted = contents.reports().stream()
-                .filter(report -> concerns(report, messageId))
+                .filter(report -> concerns(report.message(), messageId, correlationId))
                 .toList();
         List<BrokerEvent> latest = latestEvents(wanted);
         long leftOut = wanted.stream().mapToLong(Report::count).sum() - latest.size();
-        return new MessageTrace(messageId, latest, copies, recording, contents.forgotten() + leftOut);
+        return new MessageTrace(messageId, correlationId, latest, copies, recording, contents.forgotten() + leftOut);
     }
 
     /** Returns the oldest events whose number is above the given one. */
@@ -100,9 +100,11 @@ public final class Trace implements Events.Sink {
         return latest;
     }
 
-    private static boolean concerns(Report report, @Nullable String messageId) {
-        ServiceBusMessage message = report.message();
-        return messageId == null || (message != null && message.messageId().equals(messageId));
+    private static boolean concerns(
+            @Nullable ServiceBusMessage message, @Nullable String messageId, @Nullable String correlationId) {
+        return message != null
+                && (messageId == null || messageId.equals(message.messageId()))
+                && (correlationId == null || correlationId.equals(message.correlationId()));
     }
 
     private record Contents(List<Report> reports, long forgotten) {}

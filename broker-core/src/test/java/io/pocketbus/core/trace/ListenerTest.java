@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ListenerTest extends TracedNamespace {
@@ -129,5 +130,45 @@ class ListenerTest extends TracedNamespace {
         assertThat(bus.count(Kind.ACCEPTED)).isEqualTo(2);
         assertThat(bus.count(Kind.COMPLETED)).isOne();
         assertThat(bus.count(Kind.LOCK_EXPIRED)).isOne();
+    }
+
+    @Test
+    void refusedSendsDoNotPileUpBehindAStuckListener() {
+        rebuild(b -> b.trace(false).memoryBudget(1_000_000));
+        queue("q", o -> o);
+        var unstuck = new CompletableFuture<Boolean>();
+        bus.addListener(event -> unstuck.join());
+
+        for (int i = 0; i < 200; i++) {
+            try {
+                send("q", message().body(new byte[100_000]));
+            } catch (ServiceBusQuotaExceededException full) {
+                bus.purge("q");
+            }
+        }
+
+        assertThat(bus.count(Kind.REFUSED)).isGreaterThan(100);
+        assertThat(bus.memoryUsed()).isLessThan(1_250_000);
+        unstuck.complete(true);
+    }
+
+    @Test
+    void aStuckListenerMissesEventsRatherThanFillTheHeapAndTheirNumbersShowIt() {
+        rebuild(b -> b.trace(false).memoryBudget(100_000));
+        queue("q", o -> o.maxDeliveryCount(Integer.MAX_VALUE));
+        var unstuck = new CompletableFuture<Boolean>();
+        bus.addListener(event -> heard.add(unstuck.thenApply(ignored -> event).join()));
+        send("q", message());
+        var receiver = receiver("q");
+
+        IntStream.range(0, 5_000)
+                .forEach(i -> receiver.abandonMessage(poll(receiver).get(0)));
+
+        assertThat(bus.memoryUsed()).isLessThan(130_000);
+        unstuck.complete(true);
+        time.advance(Duration.ZERO);
+        poll(receiver);
+        time.advance(Duration.ZERO);
+        assertThat(heard).hasSizeLessThan(2_000).last().matches(event -> event.number() == 10_002);
     }
 }

@@ -47,7 +47,14 @@ class SoakTest {
     }
 
     private static long liveHeap() {
-        ManagementFactory.getMemoryMXBean().gc();
-        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+        // The serial collector leaves some dead objects in place in all but every fourth full collection.
+        long least = Long.MAX_VALUE;
+        for (int i = 0; i < 4; i++) {
+            ManagementFactory.getMemoryMXBean().gc();
+            least = Math.min(
+                    least,
+                    ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+        }
+        return least;
     }
 }

@@ -60,7 +60,6 @@ final class RealBus implements Bus, AutoCloseable {
         clients = List.of(
                 bus.client(),
                 bus.client(ClientOptions.builder().crossEntityTransactions(true).build()));
-        Plumbing.connectionOf(clients.get(CROSS_ENTITY)).useCrossEntityTransactions();
     }
 
     @Override

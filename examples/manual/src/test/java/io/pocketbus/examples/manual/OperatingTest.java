@@ -26,7 +26,7 @@ class OperatingTest {
     @BeforeEach
     void sendAnOrder() {
         admin.createQueue("orders");
-        bus.client().getQueueSender("orders").sendMessage(ServiceBusMessage.of("order"));
+        bus.client().getQueueSender("orders").sendMessage(ServiceBusMessage.of(""));
     }
 
     @AfterEach
@@ -43,9 +43,7 @@ class OperatingTest {
                     .tag("event", kind.name())
                     .register(registry);
         }
-        Gauge.builder(
-                        "pocketbus.orders.active",
-                        () -> admin.getQueueRuntimeProperties("orders").activeMessageCount())
+        Gauge.builder("pocketbus.orders.available", () -> bus.figures("orders").available())
                 .register(registry);
         Gauge.builder("pocketbus.memory.used", bus::memoryUsed).register(registry);
 
@@ -54,22 +52,25 @@ class OperatingTest {
                         .functionCounter()
                         .count())
                 .isOne();
-        assertThat(registry.get("pocketbus.orders.active").gauge().value()).isOne();
+        assertThat(registry.get("pocketbus.orders.available").gauge().value()).isOne();
     }
 
     @Test
     void listeningAndResubmitting() {
         ListenerRegistration alerts = bus.addListener(event -> {
             if (event.kind() == BrokerEvent.Kind.DEAD_LETTERED) {
-                alert(event.entityPath(), event.detail());
+                alert(event.entityPath(), event.reason());
             }
         });
         ServiceBusReceiver receiver = bus.client().getQueueReceiver("orders");
         receiver.deadLetterMessage(receiver.receiveMessages(1, Duration.ZERO).get(0), "Malformed", "no total");
-        assertThat(alerted.join()).isEqualTo("orders/$DeadLetterQueue Malformed: no total");
+        assertThat(alerted.join()).isEqualTo("orders/$DeadLetterQueue Malformed");
         alerts.close();
 
-        long moved = bus.resubmitDeadLetters("orders");
+        long moved = bus.resubmitDeadLetters(
+                "orders",
+                message -> message.bodyAsString().isEmpty(),
+                message -> message.toBuilder().body("{}").build());
 
         assertThat(moved).isOne();
     }

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -75,11 +76,14 @@ class QueuesTest {
                 .build();
         try (var deadLetters = client.getQueueReceiver("orders", options)) {
             for (var message : deadLetters.receiveMessages(100, Duration.ZERO)) {
-                sender.sendMessage(message.toMessage()); // a new message at the back of the queue
+                var copy = message.toMessage().toBuilder();
+                sender.sendMessage(copy.messageId(UUID.randomUUID().toString()).build());
                 deadLetters.completeMessage(message);
             }
         }
-        assertThat(receiver.peekMessages(10)).extracting(m -> m.messageId()).containsExactly("A-2/placed");
+        assertThat(receiver.peekMessages(10))
+                .singleElement()
+                .matches(m -> !m.messageId().equals("A-2/placed"));
     }
 
     @Test

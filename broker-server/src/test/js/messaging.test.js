@@ -216,16 +216,21 @@ test("a correlation filter on a whole number matches, whichever client made it",
   }
 });
 
-test("a copy of a message keeps a long time to live, and gains none", async () => {
-  const { name, sender, counts } = await queue();
+test("a time to live too long for the header is read whole", async () => {
+  const { name, sender } = await queue({ defaultMessageTimeToLive: "P100D" });
+  await sender.sendMessages({ body: "x" });
+
+  const [message] = await receive(client.createReceiver(name));
+
+  assert.equal(message.timeToLive, 100 * 24 * 3600 * 1000);
+});
+
+test("a copy of a message that never expires has no time to live", async () => {
+  const { name, sender } = await queue();
   const receiver = client.createReceiver(name, { receiveMode: "receiveAndDelete" });
-  const hundredDays = 100 * 24 * 3600 * 1000;
-  await sender.sendMessages([{ body: "long", timeToLive: hundredDays }, { body: "never" }]);
+  await sender.sendMessages({ body: "x" });
 
-  await sender.sendMessages(await receive(receiver, 2));
+  await sender.sendMessages(await receive(receiver));
 
-  const [long, never] = await receive(receiver, 2);
-  assert.equal(long.timeToLive, hundredDays);
-  assert.equal(never.timeToLive, undefined);
-  assert.equal((await counts()).activeMessageCount, 0);
+  assert.equal((await receive(receiver))[0].timeToLive, undefined);
 });

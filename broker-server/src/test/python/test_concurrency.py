@@ -2,13 +2,14 @@
 
 import asyncio
 import time
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from azure.servicebus import AutoLockRenewer, ServiceBusClient, ServiceBusMessage, aio
 
 from support import PATIENCE, bodies, receive
 
-LOCK = timedelta(seconds=4)
+# The SDK renews after a quarter of so short a lock, which leaves it the rest to do so in.
+LOCK = timedelta(seconds=12)
 
 
 def test_a_renewer_keeps_the_locks_of_several_messages(server, setup, name):
@@ -17,9 +18,12 @@ def test_a_renewer_keeps_the_locks_of_several_messages(server, setup, name):
         client.get_queue_sender(name).send_messages([ServiceBusMessage(str(number)) for number in range(5)])
         receiver = client.get_queue_receiver(name, auto_lock_renewer=renewer)
         messages = receive(receiver, 5)
+        first_deadline = max(message.locked_until_utc for message in messages)
 
-        # The SDK renews on the real clock.
-        time.sleep(LOCK.total_seconds() + 1)
+        for message in messages:
+            while message.locked_until_utc <= first_deadline:
+                assert datetime.now(UTC) < first_deadline, message.auto_renew_error
+                time.sleep(0.1)
         for message in messages:
             receiver.complete_message(message)
 

@@ -1,7 +1,11 @@
 package io.pocketbus.amqp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.apache.qpid.protonj2.types.transport.ErrorCondition;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import io.pocketbus.ReceiverOptions;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.QueueOptions;
@@ -136,6 +140,25 @@ class ProtocolTest extends RawFixture {
 
         // A lower bound, which a slow machine cannot break.
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(300));
+    }
+
+    @Test
+    void theCauseIsLoggedWhenTheJavaSdkDropsWhatItHadNoRoomFor() throws IOException {
+        Open asJava = new Open().setProperties(Map.of(Symbol.valueOf("product"), "azure-messaging-servicebus"));
+        RawPeer peer = silentPeer().authenticate().begin(asJava, RawPeer.WIDE_WINDOW);
+        int link = peer.attachReceiver("orders", SenderSettleMode.SETTLED);
+        PrintStream console = System.err;
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+
+        System.setErr(new PrintStream(log, true, UTF_8));
+        try {
+            peer.send(new Detach().setHandle(link).setClosed(true).setError(new ErrorCondition("delivery-buffer-overflow", "")));
+            peer.expect(Detach.class);
+        } finally {
+            System.setErr(console);
+        }
+
+        assertThat(log.toString(UTF_8)).contains("'orders'", "they are lost", "prefetch count");
     }
 
     @Test

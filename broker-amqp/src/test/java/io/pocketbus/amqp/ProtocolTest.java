@@ -3,14 +3,13 @@ package io.pocketbus.amqp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.qpid.protonj2.types.transport.ErrorCondition;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
 import io.pocketbus.ReceiverOptions;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.behaviour.Proves;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,6 +37,7 @@ import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.Close;
 import org.apache.qpid.protonj2.types.transport.Detach;
 import org.apache.qpid.protonj2.types.transport.Disposition;
+import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.apache.qpid.protonj2.types.transport.Flow;
 import org.apache.qpid.protonj2.types.transport.Open;
 import org.apache.qpid.protonj2.types.transport.Role;
@@ -152,7 +152,10 @@ class ProtocolTest extends RawFixture {
 
         System.setErr(new PrintStream(log, true, UTF_8));
         try {
-            peer.send(new Detach().setHandle(link).setClosed(true).setError(new ErrorCondition("delivery-buffer-overflow", "")));
+            peer.send(new Detach()
+                    .setHandle(link)
+                    .setClosed(true)
+                    .setError(new ErrorCondition("delivery-buffer-overflow", "")));
             peer.expect(Detach.class);
         } finally {
             System.setErr(console);

@@ -2,25 +2,43 @@ package io.pocketbus.examples.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pocketbus.ProcessorOptions;
 import io.pocketbus.ServiceBusClient;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusSender;
+import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.core.BrokerEvent;
+import io.pocketbus.core.DrainResult;
 import io.pocketbus.core.Pocketbus;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** The code in docs/embedding.md. */
-@Timeout(30)
+/** The code in docs/embedding.md that is not the web service's. */
+@Timeout(60)
 class EmbeddingTest {
     @Test
-    void anApplicationKnowsItsNamespaceOnlyByAConnectionString() {
-        Pocketbus bus = Pocketbus.builder().memoryBudget(64L << 20).build();
-        bus.admin().createQueue("jobs");
-        ServiceBusClient client = ServiceBusClient.fromConnectionString(bus.connectionString());
+    void aBoundedQueueInMemoryIsWorkedOffBeforeItCloses() {
+        try (Pocketbus bus = Pocketbus.create();
+                ServiceBusClient client = bus.client()) {
+            ServiceBusSender sender = client.getQueueSender("jobs");
+            ServiceBusMessage job = ServiceBusMessage.of("job");
 
-        try (bus;
-                client) {
-            client.getQueueSender("jobs").sendMessage(ServiceBusMessage.of("job"));
-            assertThat(bus.memoryUsed()).isBetween(1L, 64L << 20);
+            bus.admin()
+                    .createQueue(
+                            "jobs", QueueOptions.builder().maxMessageCount(1000).build());
+            sender.sendMessageWhenRoom(job, Duration.ofSeconds(5));
+
+            client.getQueueProcessor(
+                            "jobs",
+                            ProcessorOptions.builder().onMessage(context -> {}).build())
+                    .start();
+            DrainResult result = bus.drain(Duration.ofSeconds(30));
+            if (!result.isComplete()) {
+                System.err.println("Left behind: " + result.left());
+            }
+
+            assertThat(bus.count(BrokerEvent.Kind.COMPLETED)).isOne();
         }
     }
 }

@@ -60,7 +60,7 @@ class StructureTest {
         assertThat(uses.get("rules")).isSubsetOf("rules", "rules.sql");
         assertThat(uses.get("time")).isSubsetOf("time", "collect");
         assertThat(uses.get("journal")).isSubsetOf("journal");
-        assertThat(uses.get("store")).isSubsetOf("store", "journal");
+        assertThat(uses.get("store")).isSubsetOf("store", "journal", "collect");
         assertThat(uses.get("discovery")).isSubsetOf("discovery");
         assertThat(uses.get("config")).doesNotContainAnyElementsOf(ENGINE);
     }

@@ -56,19 +56,28 @@ public final class MessageEffects {
 
     /** Records a move that has just been made. */
     static void moved(MessageHolder holder, StoredMessage stored, MessageState from) {
-        Context context = holder.context();
-        Journal journal = context.journal();
-        if (from == MessageState.NOT_STORED) {
-            journal.record(stored(holder, stored));
-        } else if (stored.state() == MessageState.NOT_STORED) {
+        Journal journal = holder.context().journal();
+        if (stored.state() == MessageState.NOT_STORED) {
             journal.record(removed(holder, stored, stored.message()));
-        } else if (stored.state().isLocked() && !context.mayHaveBeenRestored(stored.enqueuedAt())) {
-            // A lock is recorded only so that a crash counts as a delivery. Waiting for that would cost every receive a
-            // sync, so only a message that has already lived through a restart waits: it may be the cause.
+        } else if (stored.state().isLocked() && !deliveryMustWait((MessageStore) holder, stored)) {
             journal.recordLazily(changed(holder, stored));
         } else {
-            journal.record(changed(holder, stored));
+            journal.record(from == MessageState.NOT_STORED ? stored(holder, stored) : changed(holder, stored));
+            if (holder instanceof MessageStore store && !stored.state().isLocked()) {
+                store.unsynced().noteChange(journal, stored.sequenceNumber());
+            }
         }
+    }
+
+    /**
+     * A lock is recorded only so that a crash counts as a delivery, and waiting for that would cost every receive a sync.
+     * So a receive waits only for a message that is itself not yet on disk, or that has already lived through a restart
+     * and may have been its cause.
+     */
+    private static boolean deliveryMustWait(MessageStore store, StoredMessage stored) {
+        Context context = store.context();
+        return context.mayHaveBeenRestored(stored.enqueuedAt())
+                || store.unsynced().mayInclude(context.journal(), stored.sequenceNumber());
     }
 
     /** Records that a message has been given other content. */

@@ -42,6 +42,9 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
 
     private @Nullable String path;
 
+    /** Made when it is first needed, which is only with storage. */
+    private @Nullable UnsyncedMessages unsynced;
+
     MessageStore(Context context, SubQueues subQueues, @Nullable ServiceBusSubQueue subQueue) {
         this.context = context;
         this.subQueues = subQueues;
@@ -248,6 +251,13 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
     /** Returns the available messages of a session, or with null, of this sub-queue. */
     AvailableMessages availableIn(@Nullable Session session) {
         return session == null ? available : session.available();
+    }
+
+    UnsyncedMessages unsynced() {
+        if (unsynced == null) {
+            unsynced = new UnsyncedMessages();
+        }
+        return unsynced;
     }
 
     Locks<MessageLock> locks() {

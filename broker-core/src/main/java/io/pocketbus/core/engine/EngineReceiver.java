@@ -94,12 +94,12 @@ final class EngineReceiver implements ReceiverLink {
 
     @Override
     public CompletableFuture<List<Delivery>> receive(int maxCount) {
-        return operations.whenDurable(receive(maxCount, true));
+        return receive(maxCount, true);
     }
 
     @Override
     public CompletableFuture<List<Delivery>> poll(int maxCount) {
-        return operations.whenDurable(receive(maxCount, false));
+        return receive(maxCount, false);
     }
 
     @Override
@@ -229,7 +229,11 @@ final class EngineReceiver implements ReceiverLink {
             if (!from.equals(consumed)) {
                 consume(from);
             }
-            return Receiving.receive(from, held, receiver, maxCount, waits);
+            CompletableFuture<List<Delivery>> result = Receiving.receive(from, held, receiver, maxCount, waits);
+            // A receive that has only locked messages which are already on disk has nothing to wait for.
+            return result.isDone() && !namespace.context().journal().isAwaited()
+                    ? result
+                    : operations.whenDurable(result);
         } finally {
             operations.exit();
         }

@@ -21,6 +21,21 @@ public interface Journal {
     /** As {@link #record}, for an effect that nobody waits for. It is written with the next one that is waited for. */
     default void recordLazily(Effect effect) {}
 
+    /** Tells whether the current operation has recorded an effect that is waited for. The lock must be held. */
+    default boolean isAwaited() {
+        return false;
+    }
+
+    /** Returns the number of the current operation, as {@link #isDurable} takes it. The lock must be held. */
+    default long currentOperation() {
+        return 0;
+    }
+
+    /** Tells whether the operations up to this one are on disk. */
+    default boolean isDurable(long operation) {
+        return true;
+    }
+
     /** Ends the current operation, whose effects then survive together or not at all. The lock must still be held. */
     default void commit() {}
 

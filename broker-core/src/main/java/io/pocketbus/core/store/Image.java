@@ -1,6 +1,7 @@
 package io.pocketbus.core.store;
 
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.core.collect.MessageSet;
 import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.journal.Effect.EntityDeleted;
 import io.pocketbus.core.journal.Effect.EntityPut;
@@ -17,12 +18,9 @@ import io.pocketbus.core.journal.Effect.RuleDeleted;
 import io.pocketbus.core.journal.Effect.RulePut;
 import io.pocketbus.core.journal.Effect.SessionStateSet;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.TreeMap;
@@ -35,17 +33,16 @@ final class Image {
 
     void apply(Effect effect) {
         if (effect instanceof MessageStored it) {
-            if (messages(it.entity(), it.place()).put(it.message().sequenceNumber(), it) != null) {
+            MessageSet<Held> messages = messages(it.entity(), it.place());
+            if (messages.get(it.message().sequenceNumber()) != null) {
                 throw new IllegalArgumentException("'" + it.entity() + "' has two messages with one number");
             }
+            messages.add(new Held(it));
         } else if (effect instanceof MessageChanged it) {
-            MessageStored stored = message(it.entity(), it.place(), it.sequenceNumber());
-            messages(it.entity(), it.place())
-                    .put(
-                            it.sequenceNumber(),
-                            new MessageStored(stored.entity(), it.place(), stored.message(), it.status()));
+            Held held = message(it.entity(), it.place(), it.sequenceNumber());
+            held.stored = new MessageStored(it.entity(), it.place(), held.stored.message(), it.status());
         } else if (effect instanceof MessageRemoved it) {
-            messages(it.entity(), it.place()).remove(it.sequenceNumber());
+            messages(it.entity(), it.place()).remove(message(it.entity(), it.place(), it.sequenceNumber()));
         } else if (effect instanceof Numbered it) {
             entity(it.entity()).numbers.put(it.partition(), it);
         } else if (effect instanceof SessionStateSet it) {
@@ -73,7 +70,7 @@ final class Image {
     }
 
     ServiceBusMessage contentOf(String entity, Place place, long number) {
-        return message(entity, place, number).message().content();
+        return message(entity, place, number).stored.message().content();
     }
 
     /**
@@ -93,7 +90,7 @@ final class Image {
             effects.addAll(entity.numbers.values());
             effects.addAll(entity.ids.values());
             effects.addAll(entity.sessions.values());
-            entity.messages.values().forEach(place -> effects.addAll(inOrder(place)));
+            entity.messages.values().forEach(place -> place.toList().forEach(held -> effects.add(held.stored)));
             if (entity.used != null) {
                 effects.add(entity.used);
             }
@@ -101,22 +98,16 @@ final class Image {
         return effects;
     }
 
-    private static List<MessageStored> inOrder(Map<Long, MessageStored> messages) {
-        List<MessageStored> sorted = new ArrayList<>(messages.values());
-        sorted.sort(Comparator.comparingLong(stored -> stored.message().sequenceNumber()));
-        return sorted;
-    }
-
-    private MessageStored message(String entity, Place place, long number) {
-        MessageStored message = messages(entity, place).get(number);
+    private Held message(String entity, Place place, long number) {
+        Held message = messages(entity, place).get(number);
         if (message == null) {
             throw new IllegalArgumentException("'" + entity + "' has no message " + number);
         }
         return message;
     }
 
-    private Map<Long, MessageStored> messages(String entity, Place place) {
-        return entity(entity).messages.computeIfAbsent(place, unused -> new HashMap<>());
+    private MessageSet<Held> messages(String entity, Place place) {
+        return entity(entity).messages.computeIfAbsent(place, unused -> new MessageSet<>());
     }
 
     private Entity entity(String path) {
@@ -127,12 +118,25 @@ final class Image {
         return entity;
     }
 
+    private static final class Held implements MessageSet.Numbered {
+        MessageStored stored;
+
+        Held(MessageStored stored) {
+            this.stored = stored;
+        }
+
+        @Override
+        public long sequenceNumber() {
+            return stored.message().sequenceNumber();
+        }
+    }
+
     private static final class Entity {
         final Map<String, RulePut> rules = new TreeMap<>();
         final Map<Integer, Numbered> numbers = new HashMap<>();
         final Map<String, IdSeen> ids = new LinkedHashMap<>();
         final Map<String, SessionStateSet> sessions = new LinkedHashMap<>();
-        final Map<Place, Map<Long, MessageStored>> messages = new EnumMap<>(Place.class);
+        final Map<Place, MessageSet<Held>> messages = new EnumMap<>(Place.class);
         EntityPut definition;
 
         @Nullable

@@ -1,6 +1,5 @@
 package io.pocketbus.core.store;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -14,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads what {@link Output} wrote. The bytes have passed their checksum, so anything odd simply throws. */
 final class Input {
     private final byte[] bytes;
+    private final Texts texts;
     private int position;
 
-    Input(byte[] bytes) {
+    Input(byte[] bytes, Texts texts) {
+        this.texts = texts;
         this.bytes = bytes;
     }
 
@@ -65,7 +66,7 @@ final class Input {
         }
         int length = Math.toIntExact((code - 1) / 2);
         if (code % 2 == 1) {
-            return new String(bytes, skip(length), length, ISO_8859_1);
+            return texts.of(bytes, skip(length), length);
         }
         char[] chars = new char[length];
         for (int i = 0; i < length; i++) {

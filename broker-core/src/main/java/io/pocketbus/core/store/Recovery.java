@@ -30,6 +30,7 @@ final class Recovery {
     private final Disk disk;
     private final Tuning tuning;
     private final List<String> names;
+    private final Texts texts = new Texts();
     private final Image image = new Image();
     private final Liveness liveness = new Liveness();
 
@@ -119,7 +120,7 @@ final class Recovery {
 
     private void apply(RecordReader reader, RecordReader.Entry entry, EffectCodec codec, Consumer<Effect> counter) {
         try {
-            for (Input in = new Input(entry.payload()); in.hasMore(); ) {
+            for (Input in = new Input(entry.payload(), texts); in.hasMore(); ) {
                 Effect effect = codec.read(in, image);
                 image.apply(effect);
                 counter.accept(effect);

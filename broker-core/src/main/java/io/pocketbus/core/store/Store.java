@@ -107,6 +107,21 @@ public final class Store implements Journal {
     }
 
     @Override
+    public boolean isAwaited() {
+        return awaited;
+    }
+
+    @Override
+    public long currentOperation() {
+        return committed + 1;
+    }
+
+    @Override
+    public boolean isDurable(long operation) {
+        return operation <= durable;
+    }
+
+    @Override
     public void commit() {
         if (awaited) {
             gather();

@@ -67,6 +67,26 @@ class WaitingForTheDiskTest extends StorageFixture {
     }
 
     @Test
+    void aReceiveWaitsOnlyForTheMessagesThatItGets() {
+        send("orders", "abandoned", "synced");
+        var receiver = receiver("orders");
+        var abandoned = next(receiver);
+        holdSyncs();
+
+        var sent = sender.sendMessageAsync(ServiceBusMessage.of("unsynced"));
+        syncing.join();
+        assertThat(next(receiver).bodyAsString()).isEqualTo("synced");
+        var third = receiver.receiveMessagesAsync(1, LONG);
+        var abandoning = receiver.abandonMessageAsync(abandoned);
+        var again = receiver.receiveMessagesAsync(1, LONG);
+
+        assertThat(List.of(sent, third, abandoning, again)).noneMatch(CompletableFuture::isDone);
+        maySync.complete(null);
+        assertThat(third.join().get(0).bodyAsString()).isEqualTo("unsynced");
+        assertThat(again.join().get(0).deliveryCount()).isOne();
+    }
+
+    @Test
     void callsThatComeDuringOneSyncShareTheNext() {
         holdSyncs();
         List<CompletableFuture<?>> sends =

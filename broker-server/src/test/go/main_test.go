@@ -35,7 +35,8 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// withServer runs the tests, and then checks that the server stops cleanly and has logged nothing.
+// withServer runs the tests, and then checks that the server stops cleanly and has logged nothing but
+// the messages that the tests left behind.
 func withServer(run func() int) error {
 	directory, err := os.MkdirTemp("", "pocketbus")
 	if err != nil {
@@ -62,8 +63,8 @@ func withServer(run func() int) error {
 		err = errors.New("tests failed")
 	}
 	err = errors.Join(err, server.Process.Signal(syscall.SIGTERM), server.Wait())
-	if log.Len() > 0 {
-		err = errors.Join(err, fmt.Errorf("the server logged: %s", &log))
+	if logged := regexp.MustCompile(`.* Closing drops .*\n`).ReplaceAllString(log.String(), ""); logged != "" {
+		err = errors.Join(err, fmt.Errorf("the server logged: %s", logged))
 	}
 	return err
 }

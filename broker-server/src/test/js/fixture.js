@@ -10,7 +10,8 @@ export const JAR = fileURLToPath(new URL("../../../target/pocketbus.jar", import
 export const NO_RETRIES = { retryOptions: { maxRetries: 0, timeoutInMs: 10_000 } };
 
 /**
- * Starts the packaged server for one test file, and at its end checks that it stops cleanly and has logged nothing.
+ * Starts the packaged server for one test file, and at its end checks that it stops cleanly, and has logged
+ * nothing but the messages that the tests left behind.
  * By default it has a key, so that the SDK's signatures are verified on both protocols.
  */
 export async function startServer({ key = "test-key", options = [] } = {}) {
@@ -31,7 +32,7 @@ export async function startServer({ key = "test-key", options = [] } = {}) {
     await client.close();
     server.kill("SIGTERM");
     const [status] = await closed;
-    assert.equal(log, "");
+    assert.equal(log.replace(/.* Closing drops .*\n/, ""), "");
     assert.equal(status, process.platform === "win32" ? null : 0);
   });
 

@@ -110,6 +110,19 @@ class AuthorizationTest extends RawFixture {
     }
 
     @Test
+    void aRefusedTokenIsLoggedWithItsCauseButNotItself() throws IOException {
+        try (Log log = new Log()) {
+            peer().request("$cbs", Map.of("operation", "put-token", "name", "sb://localhost/orders"), "guessed");
+
+            assertThat(log.lines("WARN"))
+                    .singleElement()
+                    .asString()
+                    .contains("InvalidToken")
+                    .doesNotContain("guessed");
+        }
+    }
+
+    @Test
     void aKeyOrBearerTokenThatMayOnlySendCannotListen() throws IOException {
         settings.key("writer", "other", Right.SEND).bearerToken("named", Right.SEND);
 

@@ -7,6 +7,7 @@ import io.pocketbus.admin.AuthorizationRule;
 import io.pocketbus.admin.AuthorizationRule.Right;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import java.security.MessageDigest;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -89,12 +90,13 @@ public final class AccessPolicy {
         if (isOpen() && token.keyName().equals(ROOT_KEY_NAME)) {
             return Grant.EVERYTHING;
         }
-        AuthorizationRule signer = signerOf(token, keys)
-                .or(() -> signerOf(token, entityKeys.over(token.scope())))
+        Grant grant = grantOf(token, "", keys)
+                .or(() -> entityKeys.over(token.scope()).entrySet().stream()
+                        .flatMap(entity -> grantOf(token, entity.getKey(), entity.getValue()).stream())
+                        .findFirst())
                 .orElseThrow(() -> new ServiceBusAuthenticationException("InvalidSignature: The token was not signed"
                         + " with a key of this server, or of the entity that it is for. Check SharedAccessKeyName and"
                         + " SharedAccessKey in the connection string."));
-        Grant grant = new Grant(token.scope(), signer.rights(), isOpen() ? Grant.NEVER : token.expiresAt());
         if (!grant.isLive()) {
             throw new ServiceBusAuthenticationException(
                     "ExpiredToken: The token expired at " + token.expiresAt() + ". Sign a new one.");
@@ -113,23 +115,25 @@ public final class AccessPolicy {
         return bearerTokens.entrySet().stream()
                 .filter(known -> isSame(token, known.getKey()))
                 .findFirst()
-                .map(known -> new Grant("", known.getValue(), Grant.NEVER))
+                .map(known -> new Grant("", "", known.getValue(), Grant.NEVER))
                 .orElseThrow(() -> new ServiceBusAuthenticationException("InvalidToken: This server cannot ask Entra"
                         + " about a bearer token, and accepts only those that it was given. Name the token with"
                         + " --bearer-token or bearerToken(), or connect with a key."));
     }
 
-    private static Optional<AuthorizationRule> signerOf(SasToken token, List<AuthorizationRule> rules) {
+    private Optional<Grant> grantOf(SasToken token, String owner, List<AuthorizationRule> rules) {
+        Instant expiresAt = isOpen() ? Grant.NEVER : token.expiresAt();
         return rules.stream()
                 .filter(rule ->
                         rule.keyName().equals(token.keyName()) && keysOf(rule).anyMatch(token::isSignedWith))
-                .findFirst();
+                .findFirst()
+                .map(rule -> new Grant(owner, token.scope(), rule.rights(), expiresAt));
     }
 
-    private static List<Grant> grantsOf(String scope, List<AuthorizationRule> rules, String name, String key) {
+    private static List<Grant> grantsOf(String owner, List<AuthorizationRule> rules, String name, String key) {
         return rules.stream()
                 .filter(rule -> rule.keyName().equals(name) && keysOf(rule).anyMatch(known -> isSame(key, known)))
-                .map(rule -> new Grant(scope, rule.rights(), Grant.NEVER))
+                .map(rule -> new Grant(owner, owner, rule.rights(), Grant.NEVER))
                 .toList();
     }
 

@@ -3,8 +3,8 @@ package io.pocketbus.amqp.auth;
 import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.admin.AuthorizationRule;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -12,12 +12,13 @@ import java.util.Map;
 record EntityKeys(ServiceBusAdministrationClient admin) {
     private static final int LONGEST_NAME = 260;
 
-    /** Returns the rules of each queue or topic at or above the path. Their names may hold slashes. */
-    List<AuthorizationRule> over(String path) {
-        List<AuthorizationRule> rules = new ArrayList<>();
-        for (int end = 1; end <= Math.min(path.length(), LONGEST_NAME); end++) {
+    /** Returns the rules of each queue or topic at or above the path, nearest first. Their names may hold slashes. */
+    Map<String, List<AuthorizationRule>> over(String path) {
+        Map<String, List<AuthorizationRule>> rules = new LinkedHashMap<>();
+        for (int end = Math.min(path.length(), LONGEST_NAME); end > 0; end--) {
             if (end == path.length() || path.charAt(end) == '/') {
-                rules.addAll(of(path.substring(0, end)));
+                String name = path.substring(0, end);
+                rules.put(name, of(name));
             }
         }
         return rules;

@@ -1,10 +1,12 @@
 package io.pocketbus.amqp.auth;
 
+import io.pocketbus.ServiceBusAuthenticationException;
 import io.pocketbus.ServiceBusAuthorizationException;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.AuthorizationRule.Right;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the credentials that a connection has shown allow it. They expire on the real clock, by which SDKs renew them. */
@@ -13,26 +15,33 @@ public final class Grants {
     private static final int MAX_AUDIENCE_LENGTH = 1_024;
 
     private final AccessPolicy policy;
+    private final Consumer<String> onRefusedToken;
     private final Map<String, Grant> byAudience = new HashMap<>();
 
-    /** Starts with no credential. */
-    public Grants(AccessPolicy policy) {
+    /** Starts with no credential. {@code onRefusedToken} is told why a token was refused, which some SDKs hide. */
+    public Grants(AccessPolicy policy, Consumer<String> onRefusedToken) {
         this.policy = policy;
+        this.onRefusedToken = onRefusedToken;
     }
 
     /**
      * Takes a token, in place of the last one for that audience.
      *
-     * @throws io.pocketbus.ServiceBusAuthenticationException if the policy refuses it
+     * @throws ServiceBusAuthenticationException if the policy refuses it
      */
     public void put(String audience, String token) {
-        keep(audience, policy.verify(token));
+        try {
+            keep(audience, policy.verify(token));
+        } catch (ServiceBusAuthenticationException refusal) {
+            onRefusedToken.accept("its token was refused. " + refusal.getMessage());
+            throw refusal;
+        }
     }
 
     /**
      * Takes a SASL PLAIN login, which lasts as long as the connection.
      *
-     * @throws io.pocketbus.ServiceBusAuthenticationException if the policy refuses it
+     * @throws ServiceBusAuthenticationException if the policy refuses it
      */
     public void logIn(String user, String password) {
         policy.logIn(user, password).forEach(grant -> keep("login:" + grant.scope(), grant));

@@ -46,7 +46,8 @@ public final class AmqpConnection implements FrameHandler {
     public AmqpConnection(FrameSocket socket, Pocketbus bus, AccessPolicy policy, Limits limits) {
         this.socket = socket;
         engine = Engines.create(socket.skipsSasl());
-        context = new ConnectionContext(socket, Adapters.connect(bus), bus.tier(), new Grants(policy));
+        context = new ConnectionContext(
+                socket, Adapters.connect(bus), bus.tier(), new Grants(policy, socket::handshakeFailed));
         remoteClients = RemoteClients.behind(context.broker());
         router = new LinkRouter(context, engine.connection());
         watch = new FrameWatch(socket, engine.pipeline());

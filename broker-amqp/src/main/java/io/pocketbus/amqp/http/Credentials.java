@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
 record Credentials(AccessPolicy policy, WebRequest request) {
     private static final String MAIN = "Authorization";
 
-    void require(Right right) {
-        check(request.path(), right, MAIN);
+    /** Checks the request's own token, for an operation on the entity at that path. */
+    void require(String entityPath, Right right) {
+        check(request.path(), entityPath, right, MAIN);
     }
 
     /** Forwarding writes to another entity, so the SDKs send a further token for each destination. */
@@ -24,13 +25,13 @@ record Credentials(AccessPolicy policy, WebRequest request) {
 
     private void checkForward(@Nullable String destination, String header) {
         if (destination != null) {
-            check(destination, Right.MANAGE, request.headers().containsKey(header) ? header : MAIN);
+            check(destination, destination, Right.MANAGE, request.headers().containsKey(header) ? header : MAIN);
         }
     }
 
-    private void check(String path, Right right, String header) {
+    private void check(String resource, String path, Right right, String header) {
         Grant grant = policy.verify(request.header(header));
-        if (!grant.covers(path)) {
+        if (!grant.covers(resource, path)) {
             throw new Refusal(
                     401, "InvalidAudience: The token in the " + header + " header is not for '" + path + "'.");
         }

@@ -73,7 +73,7 @@ public final class HttpApi implements WebHandler {
 
     private WebResponse administer(WebRequest request, Credentials credentials) {
         try {
-            credentials.require(Right.MANAGE);
+            credentials.require(request.path(), Right.MANAGE);
             return new AtomCall(new ServiceBusAdministrationClient(connection.administration()), request, credentials)
                     .answer();
         } catch (RuntimeException e) {

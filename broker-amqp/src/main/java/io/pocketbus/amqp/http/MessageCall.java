@@ -98,22 +98,27 @@ final class MessageCall {
             timeout.cancel();
             link.close();
             List<Delivery> deliveries = received.isCancelled() ? List.of() : received.join();
-            exchange.respond(deliveries.isEmpty() ? WebResponse.empty(204) : describe(link, deliveries));
-            exchange.onAbandoned(() -> link.release(deliveries));
+            if (deliveries.isEmpty()) {
+                exchange.respond(WebResponse.empty(204));
+            } else {
+                deliver(link, deliveries);
+            }
         });
         if (!received.isDone()) {
             exchange.onAbandoned(() -> received.cancel(false));
         }
     }
 
-    private WebResponse describe(ReceiverLink link, List<Delivery> deliveries) {
+    /** A message that does not reach the caller, for whatever reason, goes back. */
+    private void deliver(ReceiverLink link, List<Delivery> deliveries) {
         try {
             String messagesUrl = new AtomWriter(HttpApi.originOf(request)).urlOf(before(1));
-            return new ReceivedMessage(deliveries.get(0), clock()).response(messagesUrl);
+            exchange.respond(new ReceivedMessage(deliveries.get(0), clock()).response(messagesUrl));
         } catch (RuntimeException e) {
             link.release(deliveries);
             throw e;
         }
+        exchange.onAbandoned(() -> link.release(deliveries));
     }
 
     private ClientClock clock() {
@@ -168,8 +173,9 @@ final class MessageCall {
     }
 
     private EntityPath entityBefore(int distance, Right needed) {
-        credentials.require(needed);
-        return EntityPath.parse(before(distance));
+        String path = before(distance);
+        credentials.require(path, needed);
+        return EntityPath.parse(path);
     }
 
     private boolean isHead() {

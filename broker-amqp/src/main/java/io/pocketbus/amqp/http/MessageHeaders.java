@@ -74,6 +74,9 @@ final class MessageHeaders {
 
     /** Escapes what a header's name cannot hold, and the first letter of a name that HTTP itself uses. */
     static String writeName(String property) {
+        if (property.isEmpty()) {
+            return "%";
+        }
         return isApplicationProperty(property)
                 ? escape(NOT_IN_A_NAME, property)
                 : percentEncoded(property.substring(0, 1)) + escape(NOT_IN_A_NAME, property.substring(1));

@@ -79,10 +79,35 @@ class AccessPolicyTest {
             assertThat(policy.verify(token).rights()).containsExactly(Right.LISTEN);
             assertThat(open.verify(token).rights()).containsExactly(Right.LISTEN);
             assertThat(policy.logIn("reader", key))
-                    .containsExactly(new Grant("eu/events", Set.of(Right.LISTEN), Grant.NEVER));
+                    .containsExactly(new Grant("eu/events", "eu/events", Set.of(Right.LISTEN), Grant.NEVER));
         }
         assertRefused(Tokens.sign("sb://host/orders", "reader", Tokens.KEY, LATER), "InvalidSignature");
         assertRefused(Tokens.sign("sb://host/", "reader", Tokens.KEY, LATER), "InvalidSignature");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Events, true",
+        "events/$management, true",
+        "events/subscriptions, true",
+        "events/Subscriptions/audit/$DeadLetterQueue, true",
+        "events/eu, false",
+        "events/eu/subscriptions/audit, false",
+        "events/subscriptions2, false"
+    })
+    void anEntitysKeyHoldsForItsPartsButNotForAnEntityWhoseNameStartsWithItsOwn(String path, boolean covered) {
+        AuthorizationRule rule = new AuthorizationRule("own", Tokens.KEY, Tokens.OTHER_KEY, Set.of(Right.LISTEN));
+        bus.admin()
+                .createTopic(
+                        "events",
+                        TopicOptions.builder().authorizationRules(List.of(rule)).build());
+
+        List<Grant> grants = List.of(
+                policy.logIn("own", Tokens.KEY).get(0),
+                policy.verify(Tokens.sign("sb://host/events", "own", Tokens.KEY, LATER)),
+                policy.verify(Tokens.sign("sb://host/" + path, "own", Tokens.KEY, LATER)));
+
+        assertThat(grants).allMatch(grant -> grant.covers(path) == covered);
     }
 
     @ParameterizedTest

@@ -7,7 +7,9 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceivedMessage;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.ServiceBusSender;
+import io.pocketbus.admin.AuthorizationRule;
 import io.pocketbus.admin.AuthorizationRule.Right;
+import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.amqp.auth.Tokens;
 import io.pocketbus.core.Pocketbus;
@@ -21,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -100,6 +103,17 @@ class RestMessagingTest {
         assertThat(properties.path("EnqueuedTimeUtc").asText()).isEqualTo("Tue, 01 Jan 2030 00:00:00 GMT");
         assertThat(properties.has("LockToken")).isFalse();
         assertThat(total()).isZero();
+    }
+
+    @Test
+    void aMessageWithAPropertyThatHasNoNameIsNotLost() {
+        sender.sendMessage(
+                ServiceBusMessage.builder().body("a").applicationProperty("", 1).build());
+
+        var reply = call("DELETE", "/eu/orders/messages/head", "");
+
+        assertThat(reply.body()).isEqualTo("a");
+        assertThat(reply.headers().allValues("%")).containsExactly("1");
     }
 
     @Test
@@ -254,6 +268,24 @@ class RestMessagingTest {
                 .isEqualTo(200);
         assertThat(status("DELETE", "/eu/orders", "Authorization", writer)).isEqualTo(401);
         assertThat(status("GET", "/eu/orders", "Authorization", reader)).isEqualTo(401);
+    }
+
+    @Test
+    void anEntitysKeyDoesNotReachAnEntityWhoseMessagesHaveItsPath() {
+        AuthorizationRule rule = new AuthorizationRule("own", Tokens.KEY, Tokens.OTHER_KEY, Set.of(Right.SEND));
+        bus.admin()
+                .createQueue(
+                        "eu/orders/messages",
+                        QueueOptions.builder().authorizationRules(List.of(rule)).build());
+        endpoint = AmqpEndpoint.builder(bus).key("root", "secret").start();
+        Instant later = Instant.now().plusSeconds(600);
+        String own = Tokens.sign("https://bus/eu/orders/messages", "own", Tokens.KEY, later);
+        String root = Tokens.sign("https://bus/eu/orders/messages", "root", "secret", later);
+
+        assertThat(status("POST", "/eu/orders/messages", "Authorization", own)).isEqualTo(401);
+        assertThat(status("POST", "/eu/orders/messages/messages", "Authorization", own))
+                .isEqualTo(201);
+        assertThat(status("POST", "/eu/orders/messages", "Authorization", root)).isEqualTo(201);
     }
 
     private long total() {

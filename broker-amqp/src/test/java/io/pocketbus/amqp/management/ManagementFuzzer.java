@@ -65,7 +65,7 @@ public final class ManagementFuzzer {
                 null,
                 Adapters.connect(bus),
                 Tier.STANDARD,
-                new Grants(new AccessPolicy(List.of(), Map.of(), bus.admin())));
+                new Grants(new AccessPolicy(List.of(), Map.of(), bus.admin()), refusal -> {}));
         bus.admin().createQueue("q");
         bus.admin()
                 .createQueue(

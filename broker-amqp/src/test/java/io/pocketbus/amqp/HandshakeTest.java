@@ -12,8 +12,11 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.UUID;
+import javax.net.ssl.SSLEngine;
 import javax.net.ssl.SSLException;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Data;
@@ -76,6 +79,24 @@ class HandshakeTest extends RawFixture {
         await().until(() -> !log.lines(FAILED).isEmpty());
         assertStillServes();
         assertThat(log.lines("WARN")).singleElement().asString().contains(FAILED, "certificatePem()");
+    }
+
+    @Test
+    void aClientThatRefusesTheCertificateAsOpenSslDoesIsToldWhatToTrust() throws IOException {
+        SSLEngine client = endpoint().sslContext().createSSLEngine();
+        client.setUseClientMode(true);
+        ByteBuffer hello = ByteBuffer.allocate(client.getSession().getPacketBufferSize());
+        client.wrap(ByteBuffer.allocate(0), hello);
+        byte[] unencryptedUnknownAuthorityAlert = {0x15, 3, 3, 0, 2, 2, 48};
+        RawPeer curl = silentPeer();
+
+        curl.write(Arrays.copyOf(hello.array(), hello.position()));
+        curl.read(1);
+        curl.write(unencryptedUnknownAuthorityAlert);
+
+        curl.expectEnd();
+        await().until(() -> !log.lines(FAILED).isEmpty());
+        assertThat(log.lines("WARN")).singleElement().asString().contains("certificatePem()");
     }
 
     @Test

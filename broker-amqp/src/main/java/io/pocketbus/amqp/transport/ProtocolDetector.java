@@ -57,7 +57,7 @@ final class ProtocolDetector extends ByteToMessageDecoder {
                 && !peer.isClosed()) {
             String reason = String.valueOf(failure.getMessage());
             // OpenSSL's alert about a certificate reaches the JDK as a record that it cannot decrypt.
-            boolean aboutVersion = reason.contains("protocol") || reason.contains("cipher");
+            boolean aboutVersion = reason.contains("protocol") || reason.contains("cipher suite");
             String remedy = aboutVersion ? "It needs TLS 1.2 or 1.3." : "It probably refused the certificate. " + TRUST;
             peer.refuse("its TLS handshake failed (" + reason + "). " + remedy);
         }

@@ -12,6 +12,7 @@ import java.nio.file.attribute.AclEntryPermission;
 import java.nio.file.attribute.AclEntryType;
 import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.cert.CertificateParsingException;
 import java.time.Instant;
@@ -23,6 +24,8 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps a self-signed certificate between runs, so that clients need to be told to trust it only once. */
 public final class CertificateDirectory {
+    private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rw-------");
+
     private final Path directory;
     private final Path certificateFile;
     private final Path keyFile;
@@ -49,9 +52,23 @@ public final class CertificateDirectory {
         if (!Files.exists(certificateFile) || !Files.exists(keyFile)) {
             return Optional.empty();
         }
+        hideKey();
         return Optional.of(PemFiles.read(certificateFile, keyFile))
                 .filter(kept -> kept.own().getNotAfter().toInstant().isAfter(Instant.now()))
                 .filter(kept -> namesOf(kept).containsAll(hosts));
+    }
+
+    /** Copying the directory, or checking it out, may have let others read the key. */
+    private void hideKey() {
+        PosixFileAttributeView posix = Files.getFileAttributeView(keyFile, PosixFileAttributeView.class);
+        try {
+            if (posix != null && !OWNER_ONLY.containsAll(posix.readAttributes().permissions())) {
+                posix.setPermissions(OWNER_ONLY);
+            }
+        } catch (IOException e) {
+            LoggerFactory.getLogger(CertificateDirectory.class)
+                    .warn("Others may be able to read {} ({}). Give it the mode 600.", keyFile, e.toString());
+        }
     }
 
     /** Servers that start together take turns, or one's key could end up beside the other's certificate. */

@@ -79,6 +79,18 @@ class CertificateTest {
     }
 
     @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Windows has no POSIX permissions")
+    void aKeptKeyThatOthersCanReadIsHiddenAgain() throws IOException {
+        String first = new CertificateDirectory(folder).certificateFor(LOOPBACK).pem();
+        Files.setPosixFilePermissions(folder.resolve("pocketbus.key"), PosixFilePermissions.fromString("rw-r--r--"));
+
+        assertThat(new CertificateDirectory(folder).certificateFor(LOOPBACK).pem())
+                .isEqualTo(first);
+
+        assertThat(permissionsOf("pocketbus.key")).isEqualTo("rw-------");
+    }
+
+    @Test
     void aKeptCertificateIsReplacedOnlyIfItHasExpiredOrLacksAHost() throws IOException {
         ServerCertificate expired = SelfSigned.create(LOOPBACK, Instant.now().minus(Duration.ofDays(900)));
         Files.writeString(folder.resolve("pocketbus.pem"), expired.pem());

@@ -4,6 +4,9 @@ module io.pocketbus.amqp {
     requires com.fasterxml.jackson.databind;
     requires io.pocketbus.shaded;
     requires java.xml;
+    // Netty needs these two, and as an automatic module cannot say so.
+    requires java.logging;
+    requires jdk.unsupported;
     requires org.apache.qpid.protonj2;
     requires org.slf4j;
     requires static org.jspecify;

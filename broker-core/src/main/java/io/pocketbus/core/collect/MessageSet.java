@@ -147,9 +147,17 @@ public final class MessageSet<M extends MessageSet.Numbered> {
         }
     }
 
-    /** What a set holds. */
-    public interface Numbered {
-        long sequenceNumber();
+    /** What a set holds. It is a class, since storing into an array of an interface type is several times as slow. */
+    public abstract static class Numbered extends DeadlineHeap.Entry {
+        private final long sequenceNumber;
+
+        protected Numbered(long sequenceNumber) {
+            this.sequenceNumber = sequenceNumber;
+        }
+
+        public final long sequenceNumber() {
+            return sequenceNumber;
+        }
     }
 
     private static final class Chunk<M extends Numbered> {

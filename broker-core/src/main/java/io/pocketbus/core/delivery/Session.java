@@ -8,20 +8,29 @@ import org.jspecify.annotations.Nullable;
 /** The messages that share a session id, with their state and their holder (SES-5). */
 public final class Session extends Chain.Link<Session> {
     private final String id;
+    private final String key;
     private final AvailableMessages available;
     private final MessageSet<StoredMessage> messages = new MessageSet<>();
     private @Nullable SessionHold hold;
     private byte @Nullable [] state;
     private long stateUpdatedAt;
 
-    Session(String id, AvailableMessages available) {
+    Session(String id, String key, AvailableMessages available) {
+        this.key = key;
         this.id = id;
         this.available = available;
     }
 
     /** Returns what two session ids have in common if they name one session: ids ignore case (SES-20). */
     public static String keyOf(String id) {
-        return id.toLowerCase(Locale.ROOT);
+        // Most ids are their own key, which this finds out for far less than toLowerCase does.
+        for (int i = 0; i < id.length(); i++) {
+            char c = id.charAt(i);
+            if (c >= 0x80 || (c >= 'A' && c <= 'Z')) {
+                return id.toLowerCase(Locale.ROOT);
+            }
+        }
+        return id;
     }
 
     public static long sizeOf(byte @Nullable [] state) {
@@ -31,6 +40,10 @@ public final class Session extends Chain.Link<Session> {
     /** Returns the id as it was first spelt. */
     public String id() {
         return id;
+    }
+
+    public String key() {
+        return key;
     }
 
     /** Returns the state itself, which the caller must not change. */

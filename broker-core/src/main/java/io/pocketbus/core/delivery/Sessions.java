@@ -151,7 +151,7 @@ public final class Sessions {
         String key = Session.keyOf(id);
         Session session = byKey.get(key);
         if (session == null) {
-            session = new Session(id, new AvailableMessages(store, false));
+            session = new Session(id, key, new AvailableMessages(store, false));
             byKey.put(key, session);
             tableHasGrown |= byKey.size() > MOST_SESSIONS_IN_A_SMALL_TABLE;
             context.memory().add(Weights.SESSION);
@@ -219,7 +219,7 @@ public final class Sessions {
     }
 
     private void forget(Session session) {
-        if (byKey.remove(Session.keyOf(session.id()), session)) {
+        if (byKey.remove(session.key(), session)) {
             context.memory().add(-Weights.SESSION);
         }
         if (tableHasGrown && byKey.isEmpty()) {

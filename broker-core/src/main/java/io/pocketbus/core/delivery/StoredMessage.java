@@ -12,11 +12,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One entity's record of a message. The content is immutable, and shared with the other copies. */
-public final class StoredMessage extends DeadlineHeap.Entry implements MessageSet.Numbered, Events.Subject {
+public final class StoredMessage extends MessageSet.Numbered implements Events.Subject {
     /** The end of the year 9999, which is Azure's "never". */
     private static final Instant LAST_INSTANT = Instant.ofEpochSecond(253_402_300_799L, 999_999_900);
 
-    private final long sequenceNumber;
     private final long enqueuedSequenceNumber;
     private final long enqueuedAt;
     private final Duration timeToLive;
@@ -44,8 +43,8 @@ public final class StoredMessage extends DeadlineHeap.Entry implements MessageSe
             Duration timeToLive,
             ForwardingHistory history,
             @Nullable SharedContent shared) {
+        super(sequenceNumber);
         this.message = message;
-        this.sequenceNumber = sequenceNumber;
         this.enqueuedSequenceNumber = enqueuedSequenceNumber;
         this.enqueuedAt = enqueuedAt;
         this.timeToLive = timeToLive;
@@ -65,11 +64,6 @@ public final class StoredMessage extends DeadlineHeap.Entry implements MessageSe
     @Override
     public ServiceBusMessage message() {
         return message;
-    }
-
-    @Override
-    public long sequenceNumber() {
-        return sequenceNumber;
     }
 
     public long enqueuedSequenceNumber() {

@@ -85,7 +85,11 @@ public final class Entities {
 
     /** Returns what a receiver at the path reads. A topic is not read, but its subscriptions are (ENT-1). */
     public MessageStore store(EntityPath path) {
-        Entity entity = entity(path);
+        return store(entity(path), path);
+    }
+
+    /** As {@link #store(EntityPath)}, for a caller who has already found the path's entity. */
+    public MessageStore store(Entity entity, EntityPath path) {
         if (entity instanceof Topic) {
             String why =
                     "is a topic, which holds no messages and has no dead-letter queue. Receive from one of its subscriptions.";

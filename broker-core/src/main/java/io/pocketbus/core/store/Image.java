@@ -118,16 +118,12 @@ final class Image {
         return entity;
     }
 
-    private static final class Held implements MessageSet.Numbered {
+    private static final class Held extends MessageSet.Numbered {
         MessageStored stored;
 
         Held(MessageStored stored) {
+            super(stored.message().sequenceNumber());
             this.stored = stored;
-        }
-
-        @Override
-        public long sequenceNumber() {
-            return stored.message().sequenceNumber();
         }
     }
 

@@ -3,7 +3,6 @@ package io.pocketbus.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -30,12 +29,10 @@ class ModulePathTest {
     @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void asModulesTheServerCarriesAMessageAndLogsNothing() throws Exception {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        server = new ProcessBuilder(
-                        java, "-p", modulePath(), "-m", "io.pocketbus.server/" + Main.class.getName(), "--port=0")
-                .redirectErrorStream(true)
-                .start();
-        BufferedReader output = server.inputReader(UTF_8);
-        String connectionString = output.readLine();
+        String logNetty = "-Dorg.slf4j.simpleLogger.log.io.pocketbus.shaded=info";
+        String main = "io.pocketbus.server/" + Main.class.getName();
+        server = new ProcessBuilder(java, logNetty, "-p", modulePath(), "-m", main, "--port=0").start();
+        String connectionString = server.inputReader(UTF_8).readLine();
         assertThat(connectionString).startsWith("Endpoint=sb://");
         String queue = connectionString.replaceFirst("Endpoint=sb(.*?);.*", "http$1/orders");
 
@@ -45,7 +42,7 @@ class ModulePathTest {
         assertThat(call("DELETE", queue + "/messages/head", "")).isEqualTo("one lamp");
         // Process.destroy would also close the output.
         server.toHandle().destroy();
-        assertThat(output.lines()).isEmpty();
+        assertThat(server.errorReader(UTF_8).lines()).noneMatch(line -> line.matches(".*(INFO|WARN|ERROR).*"));
     }
 
     /** Leaves out the tests' libraries, whose own requirements could make up for one that the server lacks. */

@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>io.pocketbus</groupId>
-      <artifactId>broker-amqp</artifactId>
+      <artifactId>broker-explorer</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

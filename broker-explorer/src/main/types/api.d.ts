@@ -122,6 +122,8 @@ interface BrokerEvent {
   entityPath: string;
   sequenceNumber: string;
   deliveryCount: number;
+  rule?: string;
+  destination?: string;
   detail?: string;
 }
 

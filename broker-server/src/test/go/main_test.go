@@ -63,7 +63,7 @@ func withServer(run func() int) error {
 		err = errors.New("tests failed")
 	}
 	err = errors.Join(err, server.Process.Signal(syscall.SIGTERM), server.Wait())
-	if logged := regexp.MustCompile(`.* Closing drops .*\n`).ReplaceAllString(log.String(), ""); logged != "" {
+	if logged := regexp.MustCompile(`(.* Closing drops|The explorer is) .*\n`).ReplaceAllString(log.String(), ""); logged != "" {
 		err = errors.Join(err, fmt.Errorf("the server logged: %s", logged))
 	}
 	return err

@@ -32,7 +32,7 @@ export async function startServer({ key = "test-key", options = [] } = {}) {
     await client.close();
     server.kill("SIGTERM");
     const [status] = await closed;
-    assert.equal(log.replace(/.* Closing drops .*\n/, ""), "");
+    assert.equal(log.replace(/(.* Closing drops|The explorer is) .*\n/g, ""), "");
     assert.equal(status, process.platform === "win32" ? null : 0);
   });
 

@@ -43,7 +43,7 @@ def server(tmp_path_factory):
             yield Server(int(address[1]), certificate)
         finally:
             process.terminate()
-    assert re.sub(r".* Closing drops .*\n", "", (directory / "log").read_text()) == ""
+    assert re.sub(r"(.* Closing drops|The explorer is) .*\n", "", (directory / "log").read_text()) == ""
     assert process.returncode == 0
 
 

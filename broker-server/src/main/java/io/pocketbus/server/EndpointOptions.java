@@ -133,6 +133,11 @@ final class EndpointOptions {
         return key != null ? key : environment.get(KEY_VARIABLE);
     }
 
+    /** Tells whether a limited key or a token has been given, either of which closes the endpoint to all others. */
+    boolean hasOtherCredentials() {
+        return !limitedKeys.isEmpty() || !bearerTokens.isEmpty() || environment.containsKey(TOKEN_VARIABLE);
+    }
+
     /** Returns the connection string as it may be logged, and warns if no client could use it. */
     String announce(AmqpEndpoint endpoint) {
         String connectionString = endpoint.connectionString();

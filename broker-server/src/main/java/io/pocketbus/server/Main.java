@@ -29,6 +29,7 @@ public final class Main {
         AtomicBoolean toldToStop = new AtomicBoolean();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, toldToStop), "pocketbus-shutdown"));
         System.out.println(server.announcement());
+        System.err.println(server.explorerNotice());
         server.endpoint()
                 .whenClosed()
                 .exceptionally(died -> null)

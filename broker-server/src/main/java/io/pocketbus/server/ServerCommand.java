@@ -45,6 +45,9 @@ final class ServerCommand implements Callable<Server> {
     @Mixin
     final EndpointOptions endpointOptions;
 
+    @Mixin
+    final ExplorerOptions explorerOptions = new ExplorerOptions();
+
     @Option(names = "--tier", paramLabel = "TIER", description = "basic, standard or premium. Default: standard.")
     Tier tier = Tier.STANDARD;
 
@@ -85,10 +88,12 @@ final class ServerCommand implements Callable<Server> {
         if (data != null) {
             namespace.storage(data);
         }
+        explorerOptions.prepare(namespace);
         Pocketbus bus = namespace.build();
         try {
             return serve(bus);
         } catch (RuntimeException e) {
+            explorerOptions.close();
             bus.close();
             throw e;
         }
@@ -96,8 +101,14 @@ final class ServerCommand implements Callable<Server> {
 
     private Server serve(Pocketbus bus) {
         AmqpEndpoint.Builder builder = endpointOptions.builder(bus);
+        explorerOptions.start(bus, builder, endpointOptions);
         AmqpEndpoint endpoint = builder.start();
-        return new Server(bus, endpoint, endpointOptions.announce(endpoint));
+        return new Server(
+                bus,
+                endpoint,
+                explorerOptions,
+                endpointOptions.announce(endpoint),
+                explorerOptions.announce(endpoint, endpointOptions));
     }
 
     /** What follows a misspelt option may be the key, so only the option is repeated. */

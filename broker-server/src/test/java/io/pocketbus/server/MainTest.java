@@ -39,11 +39,15 @@ class MainTest {
             assertThat(health).hasContent("{\"status\":\"healthy\"}");
         }
 
+        assertThat(process.errorReader(UTF_8).readLine())
+                .isEqualTo("The explorer is at http://" + address + "/$explorer/");
+
         // Process.destroy would also close the output.
         process.toHandle().destroy();
 
         assertThat(process.waitFor()).isZero();
         assertThat(output.lines()).isEmpty();
+        assertThat(process.errorReader(UTF_8).lines()).isEmpty();
     }
 
     @Test
@@ -52,13 +56,12 @@ class MainTest {
         launch(LosesItsEndpoint.class, "--port=0");
 
         assertThat(process.waitFor()).isEqualTo(1);
-        assertThat(process.inputReader(UTF_8).lines()).last().asString().contains("stopped serving");
+        assertThat(process.errorReader(UTF_8).lines()).last().asString().contains("stopped serving");
     }
 
     private void launch(Class<?> main, String argument) throws IOException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         process = new ProcessBuilder(java, "-cp", System.getProperty("java.class.path"), main.getName(), argument)
-                .redirectErrorStream(true)
                 .start();
     }
 

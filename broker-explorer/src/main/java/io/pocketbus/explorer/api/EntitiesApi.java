@@ -9,6 +9,7 @@ import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.core.Adapters;
+import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.inspect.EntityView;
 import io.pocketbus.core.inspect.Inspector;
@@ -23,11 +24,13 @@ import java.util.Objects;
 
 /** Queues, topics and subscriptions. */
 final class EntitiesApi {
+    private final Pocketbus bus;
     private final ServiceBusAdministrationClient admin;
     private final Inspector inspector;
     private final Feed feed;
 
     EntitiesApi(Pocketbus bus, Feed feed) {
+        this.bus = bus;
         this.admin = bus.admin();
         this.inspector = Adapters.inspector(bus);
         this.feed = feed;
@@ -46,7 +49,10 @@ final class EntitiesApi {
 
     private JsonNode describe(EntityPath path) {
         EntityView entity = inspector.entity(path);
-        ObjectNode json = EntityJson.summary(entity);
+        EntityFigures figures = bus.figures(path.toString());
+        ObjectNode json = EntityJson.summary(entity).put("consumers", figures.consumers());
+        EntityFigures.HandlerError error = figures.lastError();
+        Json.putIfPresent(json, "lastError", error == null ? null : error.description());
         json.set("settings", EntityJson.settings(entity.options()));
         return json.set("activity", LiveList.write(feed.activityOf(entity.path().toString())));
     }

@@ -65,7 +65,7 @@ final class Story {
                         trace.isComplete() && events.size() == trace.events().size())
                 .put(
                         "text",
-                        new MessageTrace(messageId, events, copies, trace.recording(), trace.forgottenEvents())
+                        new MessageTrace(messageId, null, events, copies, trace.recording(), trace.forgottenEvents())
                                 .toString());
         content(wanted).ifPresent(message -> json.set("message", MessageJson.write(message, bodyLimit)));
         json.set("events", Json.array(events, MessageJson::write));

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useCell } from "../lib/cell.js";
-import { clockTime, date, relative, shortPath } from "../lib/format.js";
+import { clockTime, date, ownerOf, relative, shortPath } from "../lib/format.js";
 import { html, onText } from "../lib/html.js";
 import { entityLink } from "../lib/route.js";
 import { namespace } from "../lib/stream.js";
@@ -65,9 +65,13 @@ export function whenLoaded({ data, error }, show) {
   return data === undefined ? html`<${Loading} />` : show(data);
 }
 
-/** @param {{ path: string }} props */
-export const EntityLink = ({ path }) =>
-  html`<a class="path" href=${entityLink(path)} title=${path}>${shortPath(path)}</a>`;
+/**
+ * A link to an entity or its dead letters. A brief one names only the entity.
+ * @param {{ path: string, brief?: boolean }} props
+ */
+export function EntityLink({ path, brief }) {
+  return html`<a class="path" href=${entityLink(path)} title=${path}>${shortPath(brief ? ownerOf(path) : path)}</a>`;
+}
 
 /**
  * An instant as its distance from the namespace's present.

@@ -15,7 +15,7 @@ export function RuleVerdict({ verdict }) {
   return html`
     <div class="verdict">
       <div class="spread">
-        <span><span class="muted">${verdict.rule}</span> <code>${verdict.filter}</code></span>
+        <span><span class="muted">${verdict.rule}:</span> <code>${verdict.filter}</code></span>
         <${Badge} name=${verdict.outcome} />
       </div>
       <${ValuesRead} verdict=${verdict} />

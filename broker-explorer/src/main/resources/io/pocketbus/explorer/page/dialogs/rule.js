@@ -22,26 +22,28 @@ const CORRELATION_FIELDS = [
   "replyTo",
   "replyToSessionId",
 ];
+/** The part of Azure's wording that the mark does not already show. */
+const SQL_MISTAKE = /Additional details= (.*)]$/m;
 const { uuid: _uuid, decimal: _decimal, uri: _uri, ...RULE_TYPES } = MESSAGE_TYPES;
 
 /**
  * A field for SQL, which marks the place of its error.
  * @param {{ label: string, value: string, placeholder: string, error?: ApiError, onChange: (text: string) => void }} props
  */
-function SqlField({ label, value, placeholder, error, onChange }) {
+function SqlField({ label, value, placeholder, error, onChange, ...rest }) {
   const at = error?.position ?? -1;
   const [wrong = " "] = /^(\w+|.)/su.exec(value.slice(at)) ?? [];
   return html`
     <label class="field">
       <span>${label}</span>
-      <textarea rows="3" spellcheck=${false} placeholder=${placeholder} aria-invalid=${error !== undefined} value=${value} onInput=${onText(onChange)} />
+      <textarea rows="3" spellcheck=${false} placeholder=${placeholder} aria-invalid=${error !== undefined} value=${value} onInput=${onText(onChange)} ...${rest} />
     </label>
     ${
       error &&
       html`
       <${Notice}>
         ${at >= 0 && html`<pre class="mistake">${value.slice(0, at)}<mark>${wrong}</mark>${value.slice(at + wrong.length)}</pre>`}
-        ${error.message.split("\n")[0]}
+        ${SQL_MISTAKE.exec(error.message)?.[1] ?? error.message}
       <//>`
     }`;
 }
@@ -96,7 +98,7 @@ function RuleForm({ path, rule, others }) {
           <${Segments} label="Kind of filter" chosen=${kind} onChoose=${setKind} choices=${{ sql: "SQL", correlation: "Correlation" }} />
           ${
             kind === "sql"
-              ? html`<${SqlField} label="Filter" placeholder="region = 'eu' AND total > 100" value=${sql} error=${errorIn("sql")} onChange=${setSql} />`
+              ? html`<${SqlField} label="Filter" autofocus=${rule !== undefined} placeholder="region = 'eu' AND total > 100" value=${sql} error=${errorIn("sql")} onChange=${setSql} />`
               : html`
                 <div class="field-grid">
                   ${CORRELATION_FIELDS.map(

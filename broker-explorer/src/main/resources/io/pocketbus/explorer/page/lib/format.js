@@ -105,3 +105,9 @@ export const shortPath = (path) =>
 
 /** @param {string} path */
 export const isDeadLetterPath = (path) => /\/\$deadletterqueue$/i.test(path);
+
+/**
+ * The queue, topic or subscription that a path is part of.
+ * @param {string} path
+ */
+export const ownerOf = (path) => path.replace(/(\/\$transfer)?\/\$deadletterqueue$/i, "");

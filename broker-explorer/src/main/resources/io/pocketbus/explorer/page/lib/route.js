@@ -58,6 +58,8 @@ export const messageLink = (messageId, copy) =>
 /** @param {string} link */
 export function go(link) {
   location.hash = link;
+  // The browser reports the change only later, and a dialog that closes meanwhile would amend the old address.
+  route.set(read());
 }
 
 /**

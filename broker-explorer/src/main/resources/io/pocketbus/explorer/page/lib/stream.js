@@ -4,6 +4,7 @@ import { Cell } from "./cell.js";
 import { queryOf, route } from "./route.js";
 
 const RETRY_MILLIS = 1000;
+const LONGEST_STALE_MILLIS = 2000;
 
 export const connection = new Cell(/** @type {"connecting" | "open" | "lost" | "needsKey"} */ ("connecting"));
 export const namespace = new Cell(/** @type {Namespace | undefined} */ (undefined));
@@ -13,6 +14,7 @@ export const live = new Cell(/** @type {Live | undefined} */ (undefined));
 const byName = new Intl.Collator(undefined, { numeric: true });
 let current = new AbortController();
 let currentQuery = "";
+let lastNoted = 0;
 
 function wantedParams() {
   const { view, params } = route.value;
@@ -33,7 +35,11 @@ function apply(frame, known) {
     for (const entity of frame.changed) known.set(entity.path, entity);
     entities.set([...known.values()].sort((a, b) => byName.compare(a.path, b.path)));
   }
-  if (countsMoved || frame.changed) noteChange(false);
+  // Some changes move no count, such as a fault that strikes or a session that is accepted.
+  if (countsMoved || frame.changed || performance.now() - lastNoted > LONGEST_STALE_MILLIS) {
+    lastNoted = performance.now();
+    noteChange(false);
+  }
   if (connection.value !== "open") connection.set("open");
 }
 

@@ -103,7 +103,7 @@ export function EntityView({ params }) {
       }
       <${Chart} activity=${entity.activity} />
     </section>
-    ${entity.lastError && html`<${Notice} tone="warning"><strong>Last error.</strong> ${entity.lastError}<//>`}
+    ${entity.lastError && html`<${Notice} tone="warning"><strong>A handler's last exception:</strong> ${entity.lastError}<//>`}
     <nav class="tabs" aria-label="Parts of the entity">
       ${tabs.map(
         ([name, label, amount = 0]) => html`

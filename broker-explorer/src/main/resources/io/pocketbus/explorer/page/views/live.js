@@ -14,12 +14,9 @@ const POINTING_MILLIS = 1500;
 
 /** @param {{ sent: SentMessage }} props */
 function Fates({ sent }) {
-  return sent.fates.map(({ state, entityPath, copies, reason }) => {
+  return sent.fates.map(({ state, entityPath, copies }) => {
     const place = copies > 1 ? `×${count(copies)}` : entityPath === sent.entityPath ? "" : entityPath.split("/").at(-1);
-    return html`
-      <span title=${[shortPath(entityPath), reason].filter(Boolean).join(": ")}>
-        <${Badge} name=${state}>${place && html`<small>${place}</small>`}<//>
-      </span>`;
+    return html`<${Badge} name=${state}>${place && html`<small>${place}</small>`}<//>`;
   });
 }
 
@@ -52,9 +49,9 @@ function SentTable({ messages, paused, opened }) {
           (sent) => html`
           <tr key=${sent.number} class=${sent.lost ? "lost" : ""} aria-current=${sent.messageId === opened}>
             <td class="time muted number">${clockTime(sent.time)}</td>
-            <td class="to" title=${sent.entityPath}>${shortPath(sent.entityPath)}</td>
+            <td class="to">${shortPath(sent.entityPath)}</td>
             <td class="main">
-              <a class="row-link" href=${messageLink(sent.messageId)}>${sent.subject || sent.messageId}</a>
+              <a class="row-link" href=${messageLink(sent.messageId)} title=${sent.fates.find(({ reason }) => reason)?.reason}>${sent.subject || sent.messageId}</a>
               <code>${sent.preview}</code>
             </td>
             <td class="fate"><div><${Fates} sent=${sent} /></div></td>

@@ -5,7 +5,7 @@ import { askFirst, attempt } from "../components/dialog.js";
 import { RuleVerdict, Value } from "../components/verdicts.js";
 import { act, download } from "../lib/api.js";
 import { Cell } from "../lib/cell.js";
-import { clockTime, counted, date, isDeadLetterPath, plainDuration, shortPath, words } from "../lib/format.js";
+import { clockTime, counted, date, isDeadLetterPath, ownerOf, plainDuration, shortPath, words } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { useResource } from "../lib/resource.js";
 import { linkTo, linkWith, messageLink } from "../lib/route.js";
@@ -50,13 +50,13 @@ function Copy({ held }) {
   return html`
     <article class="card copy">
       <div class="spread">
-        <span><${Badge} name=${dead ? "deadLettered" : held.state} /> <${EntityLink} path=${held.entityPath} /></span>
+        <span><${Badge} name=${dead ? "deadLettered" : held.state} /> <${EntityLink} path=${held.entityPath} brief /></span>
         <div class="actions">
           ${dead && html`<${Button} icon="resubmit" href=${resubmit}>Resubmit<//>`}
           <${Button} icon="trash" label="Delete message" onClick=${() => deleteCopy(held)} />
         </div>
       </div>
-      ${held.deadLetterReason && html`<p><strong>${held.deadLetterReason}</strong> ${held.deadLetterErrorDescription}</p>`}
+      ${held.deadLetterReason && html`<p><strong>${held.deadLetterReason}</strong>${held.deadLetterErrorDescription && `: ${held.deadLetterErrorDescription}`}</p>`}
       <p class="traits muted">
         <span>Number ${held.sequenceNumber}</span><span>Delivery count ${held.deliveryCount}</span>
         ${due && html`<span>Due <${When} instant=${due} /></span>`}
@@ -83,8 +83,8 @@ function Properties({ message }) {
     </dl>`;
 }
 
-/** @param {{ story: Story, message: Message }} props */
-function Parts({ story, message }) {
+/** @param {{ story: Story, message: Message, wanted: Params }} props */
+function Parts({ story, message, wanted }) {
   const { messageId, copies, verdicts } = story;
   const rest = (/** @type {unknown[]} */ all, /** @type {string} */ noun) =>
     all.length > MOST_LISTED && html`<p class="muted">And ${counted(all.length - MOST_LISTED, noun)}.</p>`;
@@ -100,7 +100,7 @@ function Parts({ story, message }) {
     <section aria-label="Story">
       <div class="spread">
         <h3>Story</h3>
-        <a href=${linkTo("map", { message: messageId })}>Show on the map</a>
+        <a class="beside" href=${linkTo("map", { message: messageId })}>Show on the map</a>
       </div>
       ${!story.complete && story.events.length === 0 && html`<${Notice} tone="quiet">The trace does not reach back to this message.<//>`}
       <${Timeline} events=${story.events} />
@@ -108,7 +108,7 @@ function Parts({ story, message }) {
     <section aria-label="Body">
       <h3>Body</h3>
       <${Body} content=${message}>
-        <${Button} icon="download" kind="plain" label="Download the body" onClick=${() => attempt(() => download("body.bin", "body", { messageId }))} />
+        <${Button} icon="download" kind="plain" label="Download the body" onClick=${() => attempt(() => download("body.bin", "body", { messageId, ...wanted }))} />
       <//>
     </section>
     <section aria-label="Properties"><h3>Properties</h3><${Properties} message=${message} /></section>
@@ -130,35 +130,43 @@ function Parts({ story, message }) {
     }`;
 }
 
+/** @param {{ parts: string[] }} props */
+function Contents({ parts }) {
+  const jumpTo = (/** @type {string} */ part) =>
+    document.querySelector(`.panel > [aria-label=${part}]`)?.scrollIntoView();
+  return html`
+    <nav aria-label="Parts of the message">
+      ${parts.map((part) => html`<button type="button" onClick=${() => jumpTo(part)}>${part}</button>`)}
+    </nav>`;
+}
+
 /**
  * A message beside the present view. Its content is that of the copy which the address names, or else as it was sent.
  * @param {{ params: Params }} props
  */
 export function MessagePanel({ params }) {
+  const wanted = { path: params.at, sequenceNumber: params.number };
   /** @type {import("../lib/resource.js").Resource<Story>} */
-  const resource = useResource("explain", {
-    messageId: params.message,
-    path: params.at,
-    sequenceNumber: params.number,
-  });
+  const resource = useResource("explain", { messageId: params.message, ...wanted });
   const story = resource.data;
   useEffect(() => {
     const places = story && [...story.events.filter(({ kind }) => kind !== "filteredOut"), ...story.copies];
-    visited.set(places && new Set(places.map(({ entityPath }) => entityPath.replace(/\/\$.*/, ""))));
+    visited.set(places && new Set(places.map(({ entityPath }) => ownerOf(entityPath))));
     return () => visited.set(undefined);
   }, [story]);
   return html`
     <aside class="panel" aria-label="Message">
-      <header class="spread">
+      <header>
         <div>
           <h2>${story?.message?.subject || "Message"}</h2>
           <code class="muted">${params.message}</code>
         </div>
         <${Button} icon="close" kind="plain" label="Close the message" href=${messageLink()} />
+        ${story?.message && html`<${Contents} parts=${["Story", "Body", "Properties", ...(story.verdicts.length > 0 ? ["Rules"] : [])]} />`}
       </header>
       ${whenLoaded(resource, (loaded) =>
         loaded.message
-          ? html`<${Parts} story=${loaded} message=${loaded.message} />`
+          ? html`<${Parts} story=${loaded} message=${loaded.message} wanted=${wanted} />`
           : html`
             <${Empty} icon="search" title="No such message">
               ${loaded.complete ? "Nothing with this id was sent since the last reset." : "No entity holds it, and the trace does not reach back to it."}

@@ -28,7 +28,7 @@ const TABS = {
 /** @param {{ held: HeldMessage }} props */
 function Circumstance({ held }) {
   if (isDeadLetterPath(held.entityPath)) {
-    return html`<span class="badge warning" title=${held.deadLetterErrorDescription}>${held.deadLetterReason ?? "No reason given"}</span>`;
+    return html`<span class="badge warning">${held.deadLetterReason ?? "No reason given"}</span>`;
   }
   if (held.expired) return html`<span class="badge bad">Expired</span>`;
   const due = held.state === "scheduled" ? held.message.scheduledEnqueueTime : undefined;
@@ -42,7 +42,7 @@ function HeldTable({ messages, column, opened, chosen, onChoose }) {
   const toggled = (/** @type {string} */ number) =>
     chosen.includes(number) ? chosen.filter((each) => each !== number) : [...chosen, number];
   return html`
-    <table class="rows held">
+    <table class="rows held ${numbers.some((number) => number.length > 8) ? "partitioned" : ""}">
       <thead>
         <tr>
           ${onChoose && html`<th class="choose"><input type="checkbox" aria-label="Choose all" checked=${allChosen} onChange=${() => onChoose(allChosen ? [] : numbers)} /></th>`}
@@ -55,9 +55,9 @@ function HeldTable({ messages, column, opened, chosen, onChoose }) {
           return html`
             <tr key=${number} aria-current=${number === opened}>
               ${onChoose && html`<td class="choose"><input type="checkbox" aria-label="Choose number ${number}" checked=${chosen.includes(number)} onChange=${() => onChoose(toggled(number))} /></td>`}
-              <td class="sequence muted number" title=${number}>${number}</td>
+              <td class="sequence muted number">${number}</td>
               <td class="main">
-                <a class="row-link" href=${messageLink(message.messageId, held)}>${message.subject || message.messageId}</a>
+                <a class="row-link" href=${messageLink(message.messageId, held)} title=${held.deadLetterErrorDescription}>${message.subject || message.messageId}</a>
                 <code>${preview(message)}</code>
               </td>
               <td class="deliveries muted number">${held.deliveryCount}</td>

@@ -1,6 +1,6 @@
 import { Button, Empty, When, whenLoaded } from "../components/basics.js";
 import { Body, preview } from "../components/body.js";
-import { count } from "../lib/format.js";
+import { counted } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { useResource } from "../lib/resource.js";
 import { linkTo, linkWith } from "../lib/route.js";
@@ -13,7 +13,7 @@ function SessionRow({ session, path }) {
   return html`
     <tr>
       <td class="main"><a href=${linkTo("entity", { path, text: `sessionId=${sessionId}`, part: "property" })}>${sessionId}</a></td>
-      <td class="deliveries number">${count(session.messageCount)}</td>
+      <td class="size number">${counted(session.messageCount, "message")}</td>
       <td class="holder">
         ${
           lockedUntil
@@ -40,7 +40,7 @@ export function SessionsTab({ entity: { path }, params: { from } }) {
         ? html`<${Empty} icon="lock" title="No sessions">A session exists while it has messages, state or a holder.<//>`
         : html`
           <table class="rows sessions">
-            <thead><tr><th>Session</th><th class="deliveries">Messages</th><th>Held by</th><th>State</th></tr></thead>
+            <thead><tr><th>Session</th><th class="size">Holds</th><th>Held by</th><th>State</th></tr></thead>
             <tbody>${sessions.map((session) => html`<${SessionRow} key=${session.sessionId} session=${session} path=${path} />`)}</tbody>
           </table>
           <footer class="pager">

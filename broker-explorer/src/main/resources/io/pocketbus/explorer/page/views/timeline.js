@@ -13,21 +13,43 @@ const CONSEQUENCES = new Map([
   ["expired", "Dead-lettering on expiry is off, so the message is gone."],
 ]);
 
-/** @param {{ event: BrokerEvent, start: string }} props */
-function Step({ event, start }) {
+/** The word between an event and its entity, where that is not "in". */
+const PREPOSITIONS = new Map(
+  Object.entries({
+    accepted: "by",
+    refused: "by",
+    copied: "to",
+    deadLettered: "to",
+    resubmitted: "to",
+    filteredOut: "of",
+    forwarded: "from",
+    purged: "from",
+    receivedAndDeleted: "from",
+    duplicateDropped: "by",
+  }),
+);
+
+/** @param {BrokerEvent} event */
+function detailOf({ kind, detail, rule, deliveryCount }) {
+  if (kind === "copied") return `By the rule ${rule}`;
+  if (kind === "locked") return deliveryCount > 0 && `Delivery ${deliveryCount + 1}`;
+  return kind !== "forwarded" && (CONSEQUENCES.get(kind) ?? detail);
+}
+
+/** @param {{ event: BrokerEvent, first: BrokerEvent }} props */
+function Step({ event, first }) {
   const { label, tone } = term(event.kind);
-  const elapsed = Date.parse(event.time) - Date.parse(start);
-  const delivery = event.kind === "locked" && event.deliveryCount > 0 && `Delivery ${event.deliveryCount + 1}`;
-  const detail =
-    CONSEQUENCES.get(event.kind) ??
-    (event.kind === "copied" ? `By the rule ${event.detail}` : event.detail) ??
-    delivery;
+  const elapsed = Date.parse(event.time) - Date.parse(first.time);
+  const detail = detailOf(event);
   return html`
     <li class=${tone}>
       <div class="spread">
-        <span><strong>${label}</strong> <${EntityLink} path=${event.entityPath} /></span>
+        <span>
+          <strong>${label}</strong> ${PREPOSITIONS.get(event.kind) ?? "in"} <${EntityLink} path=${event.entityPath} />
+          ${event.destination && html` to <${EntityLink} path=${event.destination} />`}
+        </span>
         <time class="muted number" datetime=${event.time} title="${date(event.time)}, ${clockTime(event.time)}">
-          ${elapsed > 0 ? `+${span(elapsed)}` : clockTime(event.time)}
+          ${event === first ? clockTime(event.time) : elapsed > 0 && `+${span(elapsed)}`}
         </time>
       </div>
       ${detail && html`<p class="muted">${detail}</p>`}
@@ -39,7 +61,7 @@ export function Timeline({ events }) {
   const [whole, setWhole] = useState(false);
   const hidden = whole ? 0 : events.length - 2 * SHOWN_AT_EACH_END;
   const steps = (/** @type {BrokerEvent[]} */ some) =>
-    some.map((event) => html`<${Step} event=${event} start=${events[0]?.time} />`);
+    some.map((event) => html`<${Step} event=${event} first=${events[0]} />`);
   return html`
     <ol class="timeline">
       ${

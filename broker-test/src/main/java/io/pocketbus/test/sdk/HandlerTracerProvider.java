@@ -19,12 +19,19 @@ public final class HandlerTracerProvider implements TracerProvider {
     @Override
     public Tracer createTracer(
             String library, @Nullable String version, @Nullable String azNamespace, @Nullable TracingOptions options) {
-        return ServiceLoader.load(TracerProvider.class, TracerProvider.class.getClassLoader()).stream()
-                .filter(provider -> provider.type() != HandlerTracerProvider.class)
-                .findFirst()
-                .map(other -> other.get().createTracer(library, version, azNamespace, options))
-                .orElseGet(() ->
-                        new HandlerTracer(library.equals("azure-messaging-servicebus") && SdkFollower.anyIsOpen()));
+        return Other.PROVIDER == null
+                ? new HandlerTracer(library.equals("azure-messaging-servicebus") && SdkFollower.anyIsOpen())
+                : Other.PROVIDER.createTracer(library, version, azNamespace, options);
+    }
+
+    /** Looked up once, when the first client is built. */
+    private static final class Other {
+        static final @Nullable TracerProvider PROVIDER =
+                ServiceLoader.load(TracerProvider.class, TracerProvider.class.getClassLoader()).stream()
+                        .filter(provider -> provider.type() != HandlerTracerProvider.class)
+                        .findFirst()
+                        .map(ServiceLoader.Provider::get)
+                        .orElse(null);
     }
 
     private record HandlerTracer(boolean isEnabled) implements Tracer {

@@ -149,7 +149,7 @@ public class PocketbusExtension implements BeforeEachCallback, AfterEachCallback
         readAnnotations(context, blueprint);
         boolean forOneTest = context.getTestMethod().isPresent();
         if (source != null || blueprint.sharedName != null) {
-            TestNamespace namespace = source == null ? TestNamespace.shared(blueprint) : source.apply(context);
+            TestNamespace namespace = source == null ? TestNamespace.named(blueprint) : source.apply(context);
             return forOneTest ? namespace.beginTest(blueprint) : TestRun.forClass(namespace, blueprint);
         }
         if (!forOneTest) {

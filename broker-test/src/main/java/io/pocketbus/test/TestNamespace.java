@@ -70,15 +70,25 @@ public final class TestNamespace implements AutoCloseable {
         return shared(blueprint);
     }
 
-    /** Returns the namespace that the blueprint names, and binds this thread to it: what starts next is its clients. */
+    /** Returns the namespace that the blueprint names, for a caller who is about to start clients on this thread. */
     static TestNamespace shared(Blueprint blueprint) {
+        TestNamespace shared = named(blueprint);
+        shared.createMissing(blueprint);
+        shared.sdk.claimThread();
+        return shared;
+    }
+
+    /** Returns the namespace that the blueprint names, without touching what a running test has done to it. */
+    static TestNamespace named(Blueprint blueprint) {
         synchronized (SHARED) {
             TestNamespace shared = SHARED.computeIfAbsent(blueprint.sharedName, name -> new TestNamespace(blueprint));
             shared.blueprint.absorb(blueprint);
-            blueprint.complete(shared.bus);
-            shared.sdk.claimThread();
             return shared;
         }
+    }
+
+    synchronized void createMissing(Blueprint entities) {
+        entities.complete(bus);
     }
 
     /** Returns the namespace itself. */

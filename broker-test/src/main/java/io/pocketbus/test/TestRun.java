@@ -44,6 +44,7 @@ public final class TestRun {
 
     /** Serves {@code @BeforeAll} and the like. It takes no turn, since its class's tests run within it. */
     static TestRun forClass(TestNamespace namespace, Blueprint blueprint) {
+        namespace.createMissing(blueprint);
         return new TestRun(namespace, Tenure.CLASS, blueprint);
     }
 
@@ -52,7 +53,7 @@ public final class TestRun {
         try {
             namespace.blueprint.absorbEntities(blueprint);
             // The test before may have deleted an entity.
-            (namespace.blueprint.sharedName == null ? namespace.blueprint : blueprint).complete(namespace.bus());
+            namespace.createMissing(namespace.blueprint.sharedName == null ? namespace.blueprint : blueprint);
             namespace.bus().reset();
             namespace.incidents.clear();
             return new TestRun(namespace, Tenure.TURN, blueprint);

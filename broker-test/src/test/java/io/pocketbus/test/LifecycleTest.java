@@ -134,7 +134,9 @@ class LifecycleTest {
                     "work",
                     context -> handled.add(context.message().messageId()));
 
-            run(Sharing.class, true).assertStatistics(tests -> tests.succeeded(20));
+            Events tests = run(Sharing.class, true);
+            assertThat(tests.failed().list()).isEmpty();
+            tests.assertStatistics(statistics -> statistics.succeeded(20));
         }
 
         assertThat(handled).hasSize(20);

@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 }
 
 // withServer runs the tests, and then checks that the server stops cleanly and has logged nothing but
-// the messages that the tests left behind.
+// the wrong key that a test tries and the messages that the tests left behind.
 func withServer(run func() int) error {
 	directory, err := os.MkdirTemp("", "pocketbus")
 	if err != nil {
@@ -63,7 +63,7 @@ func withServer(run func() int) error {
 		err = errors.New("tests failed")
 	}
 	err = errors.Join(err, server.Process.Signal(syscall.SIGTERM), server.Wait())
-	if logged := regexp.MustCompile(`(.* Closing drops|The explorer is) .*\n`).ReplaceAllString(log.String(), ""); logged != "" {
+	if logged := regexp.MustCompile(`(.* Closing drops|.* InvalidSignature:|The explorer is) .*\n`).ReplaceAllString(log.String(), ""); logged != "" {
 		err = errors.Join(err, fmt.Errorf("the server logged: %s", logged))
 	}
 	return err

@@ -11,7 +11,7 @@ export const NO_RETRIES = { retryOptions: { maxRetries: 0, timeoutInMs: 10_000 }
 
 /**
  * Starts the packaged server for one test file, and at its end checks that it stops cleanly, and has logged
- * nothing but the messages that the tests left behind.
+ * nothing but the wrong key that a test tries and the messages that the tests left behind.
  * By default it has a key, so that the SDK's signatures are verified on both protocols.
  */
 export async function startServer({ key = "test-key", options = [] } = {}) {
@@ -32,7 +32,7 @@ export async function startServer({ key = "test-key", options = [] } = {}) {
     await client.close();
     server.kill("SIGTERM");
     const [status] = await closed;
-    assert.equal(log.replace(/(.* Closing drops|The explorer is) .*\n/g, ""), "");
+    assert.equal(log.replace(/(.* Closing drops|.* InvalidSignature:|The explorer is) .*\n/g, ""), "");
     assert.equal(status, process.platform === "win32" ? null : 0);
   });
 

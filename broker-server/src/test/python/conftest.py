@@ -21,7 +21,7 @@ NUMBERS = itertools.count(1)
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    """At the end, checks that the server stops cleanly and has logged nothing but the messages left behind."""
+    """At the end, checks that the server stops cleanly and has logged only a wrong key and messages left behind."""
     directory = tmp_path_factory.mktemp("server")
     environment = {name: value for name, value in os.environ.items() if name != "JAVA_TOOL_OPTIONS"}
     with (
@@ -43,7 +43,8 @@ def server(tmp_path_factory):
             yield Server(int(address[1]), certificate)
         finally:
             process.terminate()
-    assert re.sub(r"(.* Closing drops|The explorer is) .*\n", "", (directory / "log").read_text()) == ""
+    expected = r"(.* Closing drops|.* InvalidSignature:|The explorer is) .*\n"
+    assert re.sub(expected, "", (directory / "log").read_text()) == ""
     assert process.returncode == 0
 
 

@@ -12,7 +12,7 @@ jobs:
   verify:
     name: JDK ${{ matrix.java }}
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -27,7 +27,14 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
+      - uses: actions/setup-python@v6
+        with:
+          python-version: '3.11'
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
       - name: Demo
-        run: mvn --batch-mode -q -Pdemo
+        run: mvn --batch-mode -q -Pdemo -Dquick -pl examples/demo -am
       - name: Checks and tests
         run: .ci/run

@@ -15,6 +15,7 @@ import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.admin.TopicRuntimeProperties;
+import io.pocketbus.spi.Administration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -129,5 +130,16 @@ class AdministrationClientTest {
                 .isThrownBy(() -> admin.createQueue(
                         "a",
                         QueueOptions.builder().status(EntityStatus.DELETING).build()));
+    }
+
+    @Test
+    void aListIsMadeAnewOnlyAfterAChangeSoThatReadingItByPagesIsNotQuadratic() {
+        admin.createTopic("t");
+        admin.createSubscription("t", "s");
+        Administration engine = Adapters.connect(bus).administration();
+
+        assertThat(engine.listRules("t", "s")).isSameAs(engine.listRules("t", "s"));
+        admin.deleteRule("t", "s", "$Default");
+        assertThat(engine.listRules("t", "s")).isEmpty();
     }
 }

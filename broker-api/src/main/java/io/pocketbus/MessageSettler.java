@@ -25,23 +25,33 @@ final class MessageSettler {
     }
 
     void settle(ServiceBusReceivedMessage message, Settlement how, @Nullable ServiceBusTransaction transaction) {
-        finish(request(message, how, transaction), message, how, transaction);
+        ServiceBusTransaction noted = note(message, how, transaction);
+        finish(request(message, how, transaction, noted), message, how, transaction, noted);
     }
 
     CompletableFuture<Void> settleAsync(
             ServiceBusReceivedMessage message, Settlement how, @Nullable ServiceBusTransaction transaction) {
+        ServiceBusTransaction noted = note(message, how, transaction);
         return Calls.async(
                 receiver.scheduler(),
-                () -> request(message, how, transaction),
-                call -> finish(call, message, how, transaction));
+                () -> request(message, how, transaction, noted),
+                call -> finish(call, message, how, transaction, noted));
+    }
+
+    /**
+     * Notes a settlement in its transaction before the answer comes, because a commit need not wait for it. Returns the
+     * transaction if a refusal must take the note back, which that of a second settlement must not.
+     */
+    private static @Nullable ServiceBusTransaction note(
+            ServiceBusReceivedMessage message, Settlement how, @Nullable ServiceBusTransaction transaction) {
+        return transaction != null && transaction.settleOnCommit(message, how.outcome()) ? transaction : null;
     }
 
     private CompletableFuture<Void> request(
-            ServiceBusReceivedMessage message, Settlement how, @Nullable ServiceBusTransaction transaction) {
-        if (transaction != null) {
-            // Noted before the answer comes, because a commit need not wait for it.
-            transaction.settleOnCommit(message, how.outcome());
-        }
+            ServiceBusReceivedMessage message,
+            Settlement how,
+            @Nullable ServiceBusTransaction transaction,
+            @Nullable ServiceBusTransaction noted) {
         try {
             receiver.checkOpen();
             return link.settle(
@@ -49,7 +59,7 @@ final class MessageSettler {
         } catch (ServiceBusException e) {
             return CompletableFuture.failedFuture(e);
         } catch (RuntimeException e) {
-            throw refused(e, message, transaction);
+            throw refused(e, message, noted);
         }
     }
 
@@ -57,7 +67,8 @@ final class MessageSettler {
             CompletableFuture<Void> call,
             ServiceBusReceivedMessage message,
             Settlement how,
-            @Nullable ServiceBusTransaction transaction) {
+            @Nullable ServiceBusTransaction transaction,
+            @Nullable ServiceBusTransaction noted) {
         try {
             Calls.await(call);
             if (transaction == null) {
@@ -65,7 +76,7 @@ final class MessageSettler {
             }
             return null;
         } catch (RuntimeException e) {
-            throw refused(e, message, transaction);
+            throw refused(e, message, noted);
         }
     }
 

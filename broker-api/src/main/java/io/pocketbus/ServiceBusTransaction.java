@@ -83,9 +83,10 @@ public final class ServiceBusTransaction implements AutoCloseable {
         return work;
     }
 
-    synchronized void settleOnCommit(ServiceBusReceivedMessage message, Outcome outcome) {
-        settling.putIfAbsent(message, outcome);
+    /** Notes the settlement, and tells whether it is the message's first in this transaction. */
+    synchronized boolean settleOnCommit(ServiceBusReceivedMessage message, Outcome outcome) {
         message.enlistIn(this);
+        return settling.putIfAbsent(message, outcome) == null;
     }
 
     /** Rolls back if the transaction is open, and waits for the answer if it is being committed. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import io.pocketbus.MessageAlreadySettledException;
 import io.pocketbus.MessageNotFoundException;
 import io.pocketbus.MessagingEntityDisabledException;
 import io.pocketbus.ServiceBusException;
@@ -64,5 +65,18 @@ class TransactionEdgesTest extends OrdersFixture {
 
         assertThat(counts().totalMessageCount()).isZero();
         assertThat(bus.memoryUsed()).isEqualTo(idle);
+    }
+
+    @Test
+    void aRefusedSecondSettlementLeavesTheFirstToTheCommit() {
+        send("a");
+        var message = next(receiver);
+        var transaction = client.beginTransaction();
+        receiver.completeMessage(message, transaction);
+        assertThrows(ServiceBusException.class, () -> receiver.abandonMessage(message, transaction));
+
+        transaction.commit();
+
+        assertThrows(MessageAlreadySettledException.class, () -> receiver.completeMessage(message));
     }
 }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
@@ -67,6 +69,12 @@ class JsonBodyTest extends OrdersFixture {
 
     @SuppressWarnings("ArrayRecordComponent") // Jackson reads arrays of primitives by a way of their own.
     record Numbers(byte small, long large, int[] many, Integer boxed, BigInteger huge, float rough) {}
+
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+    @JsonSubTypes(@JsonSubTypes.Type(value = Counted.class, name = "counted"))
+    interface Event {}
+
+    record Counted(Numbers numbers, Object total) implements Event {}
 
     record Tick(
             @JsonProperty("e") String event,
@@ -135,6 +143,22 @@ class JsonBodyTest extends OrdersFixture {
             })
     void aNumberThatDoesNotFitIsRefused(String body) {
         assertThatIllegalArgumentException().isThrownBy(() -> json(body).bodyAsJson(Numbers.class));
+        assertThatIllegalArgumentException()
+                .isThrownBy(
+                        () -> json("{'numbers':" + body + ",'type':'counted'}").bodyAsJson(Event.class));
+    }
+
+    @Test
+    void numbersBeforeATypeIdAreExactToo() {
+        var read = (Counted) json("{'numbers':{'large':9007199254740993.0,'many':[3.0],'small':-128,'rough':0.1},"
+                        + "'total':12345678901234567.89,'type':'counted'}")
+                .bodyAsJson(Event.class);
+
+        assertThat(read.numbers().large()).isEqualTo(9_007_199_254_740_993L);
+        assertThat(read.numbers().many()).containsExactly(3);
+        assertThat(read.numbers().small()).isEqualTo(Byte.MIN_VALUE);
+        assertThat(read.numbers().rough()).isEqualTo(0.1f);
+        assertThat(read.total()).isEqualTo(new BigDecimal("12345678901234567.89"));
     }
 
     @Test

@@ -187,6 +187,20 @@ class TranslationTest extends LoopbackFixture {
                 .hasMessageContaining("2 sequences");
     }
 
+    @Test
+    void anAnnotationThatTheSdkWouldLeaveOutIsRefusedUnlessItIsOptional() {
+        assertThatThrownBy(() -> send(annotated("tenant"))).hasMessageContaining("annotation 'tenant'");
+        assertThat(activeMessages()).isZero();
+
+        send(annotated("x-opt-jms-msg-type"));
+        assertThat(activeMessages()).isOne();
+    }
+
+    private static ServiceBusMessage.Builder annotated(String name) {
+        return ServiceBusMessage.builder()
+                .amqp(AmqpDetails.builder().annotations(Map.of(name, 1)).build());
+    }
+
     private void send(ServiceBusMessage.Builder message) {
         remote.getQueueSender("orders").sendMessage(message.build());
     }

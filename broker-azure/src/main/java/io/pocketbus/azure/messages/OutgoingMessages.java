@@ -75,6 +75,7 @@ public final class OutgoingMessages {
     }
 
     private static void addDetails(AmqpDetails details, AmqpAnnotatedMessage raw) {
+        refuseRequiredAnnotations(details);
         Integer priority = details.priority();
         raw.getHeader().setDurable(details.durable()).setPriority(priority == null ? null : priority.shortValue());
         Instant created = details.creationTime();
@@ -85,6 +86,16 @@ public final class OutgoingMessages {
                 .setCreationTime(created == null ? null : utc(created));
         raw.getDeliveryAnnotations().putAll(Values.map(details.deliveryAnnotations(), Values::toSdk));
         raw.getFooter().putAll(Values.map(details.footer(), Values::toSdk));
+    }
+
+    /** The SDK leaves message annotations out. AMQP allows that only for those whose names mark them as optional. */
+    private static void refuseRequiredAnnotations(AmqpDetails details) {
+        for (String name : details.annotations().keySet()) {
+            if (!name.startsWith("x-opt-")) {
+                throw Failures.notInSdk(
+                        "send the message annotation '" + name + "'", "Use an application property instead.");
+            }
+        }
     }
 
     /** One that the header cannot hold travels as the span from creation to expiry, as from .NET. */

@@ -15,6 +15,12 @@ test("without a key, the printed connection string reaches the configured entiti
   assertIncludes(await admin.getNamespaceProperties(), { name: "shop", messagingSku: "Standard" });
 });
 
+test("a configured correlation filter on a whole number matches", async () => {
+  await client.createSender("events").sendMessages([3, 2].map((v) => ({ body: v, applicationProperties: { v } })));
+
+  assert.deepEqual(bodies(await client.createReceiver("events", "second").peekMessages(5)), [2]);
+});
+
 test("the health check answers", async () => {
   const [, address] = connectionString.match(/sb:\/\/([^;/]+)/);
 

@@ -81,10 +81,17 @@ class InterruptionTest extends LoopbackFixture {
         sendAll();
         for (int round = 0; round < 10; round++) {
             try (ServiceBusReceiver receiver = remote.getQueueReceiver("orders", DELETING)) {
-                see(receiver.receiveMessages(1, PATIENCE));
-                Thread.currentThread().interrupt();
+                var deleting = new CompletableFuture<BrokerEvent>();
+                var interrupting = deleting.thenRun(Thread.currentThread()::interrupt);
+                var listening = bus.addListener(event -> {
+                    if (event.kind() == BrokerEvent.Kind.COMPLETED) {
+                        deleting.complete(event);
+                    }
+                });
                 var unused = catchThrowable(() -> see(receiver.receiveMessages(5, PATIENCE)));
+                interrupting.join();
                 assertThat(Thread.interrupted()).isTrue();
+                listening.close();
             }
         }
 
@@ -136,7 +143,7 @@ class InterruptionTest extends LoopbackFixture {
         for (var page = peeker.peekMessages(100); !page.isEmpty(); page = peeker.peekMessages(100)) {
             page.forEach(message -> accountedFor.add(message.bodyAsString()));
         }
-        assertThat(seen).isNotEmpty();
         assertThat(accountedFor).hasSameElementsAs(sent);
+        assertThat(seen).isNotEmpty();
     }
 }

@@ -22,12 +22,12 @@ import org.junit.jupiter.api.Test;
 class NoSilentLossTest extends SdkFixture {
     @Test
     void largeReceivesThatDeleteLoseNothing() {
-        given("orders", IntStream.range(0, 2_000).mapToObj(Integer::toString).toArray(String[]::new));
+        given("orders", IntStream.range(0, 4_000).mapToObj(Integer::toString).toArray(String[]::new));
         var receiver = closing(receiving("orders")
                 .receiveMode(ServiceBusReceiveMode.RECEIVE_AND_DELETE)
                 .buildClient());
 
-        for (int from = 0; from < 2_000; from += 500) {
+        for (int from = 0; from < 4_000; from += 500) {
             assertThat(bodies(receive(receiver, 500)))
                     .isEqualTo(IntStream.range(from, from + 500)
                             .mapToObj(Integer::toString)

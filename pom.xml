@@ -114,6 +114,11 @@
         <version>${azure.servicebus.version}</version>
       </dependency>
       <dependency>
+        <groupId>com.azure</groupId>
+        <artifactId>azure-servicebus-jms</artifactId>
+        <version>2.1.0</version>
+      </dependency>
+      <dependency>
         <!-- The line that Microsoft's SDK is on, so that we call nothing that its Jackson lacks. -->
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>

@@ -21,6 +21,7 @@
     <module>order-service</module>
     <module>web-service</module>
     <module>spring-boot</module>
+    <module>spring-jms</module>
   </modules>
 
   <properties>

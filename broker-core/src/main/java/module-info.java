@@ -11,6 +11,7 @@ module io.pocketbus.core {
     exports io.pocketbus.core.faults;
     exports io.pocketbus.core.hooks;
     exports io.pocketbus.core.inspect;
+    exports io.pocketbus.core.jms;
     exports io.pocketbus.core.time;
 
     provides io.pocketbus.spi.BackendProvider with

@@ -7,7 +7,10 @@ module io.pocketbus.test {
     requires transitive org.junit.jupiter.api;
     requires static com.azure.messaging.servicebus;
     requires static io.pocketbus.amqp;
+    requires static jakarta.messaging;
+    requires static java.naming;
     requires static org.jspecify;
+    requires static qpid.jms.client;
 
     exports io.pocketbus.test;
     // For frameworks that are built on the test kit, such as broker-spring.

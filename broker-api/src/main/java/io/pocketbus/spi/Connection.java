@@ -36,6 +36,29 @@ public interface Connection {
     ReceiverLink openReceiver(EntityPath path, ServiceBusReceiveMode mode);
 
     /**
+     * Returns a link that receives only the messages which a JMS selector selects, and leaves the others.
+     *
+     * @throws IllegalArgumentException if the selector is malformed or unsupported
+     */
+    default ReceiverLink openSelectingReceiver(EntityPath path, ServiceBusReceiveMode mode, String selector) {
+        throw new UnsupportedOperationException("This back end does not serve JMS clients.");
+    }
+
+    /**
+     * Returns a link whose receives show each selected message once, and neither lock nor remove it.
+     *
+     * @throws IllegalArgumentException if the selector is malformed or unsupported
+     */
+    default ReceiverLink openBrowser(EntityPath path, String selector) {
+        throw new UnsupportedOperationException("This back end does not serve JMS clients.");
+    }
+
+    /** Declares that this connection's client, as in JMS, cannot settle again what a rolled-back transaction settled. */
+    default void abandonOnRollback() {
+        throw new UnsupportedOperationException("This back end does not serve JMS clients.");
+    }
+
+    /**
      * Locks a session and gives a link to it. With a null id this waits, without a limit, for the next available
      * session. The caller times out by cancelling the future; if {@code cancel} returns false, the future has its
      * result and the caller must use or close the link.

@@ -2,6 +2,8 @@ package io.pocketbus.core;
 
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.inspect.Inspector;
+import io.pocketbus.core.jms.JmsClient;
+import io.pocketbus.core.jms.JmsConnection;
 import io.pocketbus.spi.Connection;
 import java.util.List;
 
@@ -12,6 +14,15 @@ public final class Adapters {
     /** Opens a connection to the namespace's engine, for an adapter that translates another protocol to it. */
     public static Connection connect(Pocketbus bus) {
         return bus.connect();
+    }
+
+    /**
+     * Opens a JMS connection to the namespace's engine.
+     *
+     * @throws io.pocketbus.ServiceBusException if the tier lacks the mode that the client asks for, or its id is in use
+     */
+    public static JmsConnection connectJms(Pocketbus bus, JmsClient client) {
+        return new JmsConnection(() -> connect(bus), bus.broker().jmsEntities(), bus.tier(), client);
     }
 
     /** Returns the namespace's hooks for faults and waiting. */

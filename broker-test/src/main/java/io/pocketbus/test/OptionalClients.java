@@ -2,14 +2,19 @@ package io.pocketbus.test;
 
 import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.core.Pocketbus;
+import io.pocketbus.test.sdk.JmsClients;
 import io.pocketbus.test.sdk.SdkClients;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A namespace's endpoint, and the clients that need it. Their libraries are optional, so this loads only when asked. */
 final class OptionalClients implements AutoCloseable {
+    private final Pocketbus bus;
     private final AmqpEndpoint endpoint;
+    private @Nullable JmsClients jms;
 
     OptionalClients(Pocketbus bus) {
+        this.bus = bus;
         endpoint = AmqpEndpoint.start(bus);
     }
 
@@ -20,6 +25,7 @@ final class OptionalClients implements AutoCloseable {
     Object provide(Class<?> type) {
         return switch (type.getName()) {
             case Types.ENDPOINT -> endpoint;
+            case Types.JMS -> connectionFactory();
             case Types.BUILDER -> SdkClients.builder(connectionString());
             case Types.ADMINISTRATION ->
                 SdkClients.administration(connectionString(), endpoint.port()).buildClient();
@@ -27,6 +33,20 @@ final class OptionalClients implements AutoCloseable {
                 SdkClients.administration(connectionString(), endpoint.port()).buildAsyncClient();
             default -> throw new IllegalArgumentException(type.getName() + " is not one of " + Types.ALL + ".");
         };
+    }
+
+    private synchronized Object connectionFactory() {
+        try {
+            if (jms == null) {
+                jms = new JmsClients(bus);
+            }
+            return jms.connectionFactory(endpoint.port());
+        } catch (NoClassDefFoundError e) {
+            throw new IllegalStateException(
+                    "A JMS ConnectionFactory needs the dependency com.azure:azure-servicebus-jms"
+                            + " or org.apache.qpid:qpid-jms-client.",
+                    e);
+        }
     }
 
     @Override
@@ -42,7 +62,8 @@ final class OptionalClients implements AutoCloseable {
                 "com.azure.messaging.servicebus.administration.ServiceBusAdministrationClient";
         static final String ASYNC_ADMINISTRATION =
                 "com.azure.messaging.servicebus.administration.ServiceBusAdministrationAsyncClient";
-        static final Set<String> ALL = Set.of(ENDPOINT, BUILDER, ADMINISTRATION, ASYNC_ADMINISTRATION);
+        static final String JMS = "jakarta.jms.ConnectionFactory";
+        static final Set<String> ALL = Set.of(ENDPOINT, JMS, BUILDER, ADMINISTRATION, ASYNC_ADMINISTRATION);
 
         private Types() {}
     }

@@ -27,7 +27,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * <p>Tests, constructors, {@code @BeforeEach} and {@code @AfterEach} methods can take a {@code Pocketbus}, {@code
  * ServiceBusClient}, {@code ServiceBusAdministrationClient}, {@code VirtualTime}, {@link Faults}, a sender or receiver
  * marked {@link ForEntity} and, with broker-amqp, an {@code AmqpEndpoint}. With Microsoft's SDK as well, they can take its
- * {@code ServiceBusClientBuilder} and administration clients, and its timers follow virtual time.
+ * {@code ServiceBusClientBuilder} and administration clients, and its timers follow virtual time. With Qpid JMS, a
+ * test can take a {@code jakarta.jms.ConnectionFactory}.
  *
  * <p>A test also fails if an assertion failed in a handler, a planned fault never struck, or a handler is still blocked
  * ten seconds after its end.

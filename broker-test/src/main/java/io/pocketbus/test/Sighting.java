@@ -75,9 +75,15 @@ record Sighting(
         return message.applicationProperties().get(name);
     }
 
+    /** A JMS text message has its text as an AMQP value. */
+    private boolean isText() {
+        return message.bodyType() == AmqpMessageBodyType.DATA
+                || (message.bodyType() == AmqpMessageBodyType.VALUE && message.bodyAsValue() instanceof String);
+    }
+
     @Override
     public String toString() {
-        Object body = message.bodyType() == AmqpMessageBodyType.DATA ? message.bodyAsString() : message.bodyType();
+        Object body = isText() ? message.bodyAsString() : message.bodyType();
         Map<String, ?> properties = message.applicationProperties();
         return whereabouts + "; body " + show(body) + (properties.isEmpty() ? "" : "; properties " + show(properties));
     }

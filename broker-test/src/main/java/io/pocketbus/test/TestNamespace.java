@@ -119,7 +119,7 @@ public final class TestNamespace implements AutoCloseable {
     }
 
     /**
-     * Returns the {@code AmqpEndpoint}, or a new {@code ServiceBusClientBuilder} or administration client of
+     * Returns the {@code AmqpEndpoint}, a new JMS {@code ConnectionFactory}, or a new {@code ServiceBusClientBuilder} or administration client of
      * Microsoft's SDK that leads to it and retries within milliseconds. The first call starts the endpoint.
      *
      * @throws IllegalArgumentException if the type is none of those

@@ -1,5 +1,6 @@
 package io.pocketbus.amqp.connection;
 
+import io.pocketbus.ServiceBusException;
 import io.pocketbus.amqp.auth.AccessPolicy;
 import io.pocketbus.amqp.auth.Grants;
 import io.pocketbus.amqp.context.ConnectionBudget;
@@ -32,6 +33,7 @@ public final class AmqpConnection implements FrameHandler {
     private static final byte[] EMPTY_FRAME = {0, 0, 0, 8, 2, 0, 0, 0};
 
     private final FrameSocket socket;
+    private final Pocketbus bus;
     private final ConnectionContext context;
     private final LinkRouter router;
     private final Engine engine;
@@ -45,6 +47,7 @@ public final class AmqpConnection implements FrameHandler {
     /** Serves the socket through a connection of its own to the namespace. */
     public AmqpConnection(FrameSocket socket, Pocketbus bus, AccessPolicy policy, Limits limits) {
         this.socket = socket;
+        this.bus = bus;
         engine = Engines.create(socket.skipsSasl());
         context = new ConnectionContext(
                 socket, Adapters.connect(bus), bus.tier(), new Grants(policy, socket::handshakeFailed));
@@ -63,7 +66,7 @@ public final class AmqpConnection implements FrameHandler {
                 .setChannelMax(MAX_CHANNEL)
                 .setIdleTimeout(limits.idleTimeout().toMillis())
                 .openHandler(opened -> onOpen())
-                .closeHandler(Connection::close)
+                .closeHandler(closed -> onClose())
                 .sessionOpenHandler(this::onBegin)
                 .senderOpenHandler(this::onAttach)
                 .receiverOpenHandler(this::onAttach);
@@ -115,6 +118,7 @@ public final class AmqpConnection implements FrameHandler {
             // After an orderly close the locks run on (LCK-9). What a loss does to them is the broker's rule.
             if (!connection.isRemotelyClosed()) {
                 context.broker().lose();
+                router.loseJmsSessions();
             }
             router.discardAll();
             context.broker().close();
@@ -127,11 +131,32 @@ public final class AmqpConnection implements FrameHandler {
 
     private void onOpen() {
         context.peer(Peer.of(connection.getRemoteProperties()));
+        if (context.peer() == Peer.JMS) {
+            try {
+                router.serveJms(JmsOpening.accept(connection, bus, context.grants()));
+            } catch (ServiceBusException refusal) {
+                // Microsoft's JMS library tries again for ever and in silence, so only the log tells its user why.
+                socket.handshakeFailed("its JMS connection was refused. " + refusal.getMessage());
+                JmsOpening.refuse(connection, refusal);
+                return;
+            }
+        }
         connection.open();
         if (context.peer() == Peer.JAVA_SDK) {
             sdkRegistration = remoteClients.javaSdkConnected(this::sendHeartbeat);
         }
         tick();
+    }
+
+    /** A JMS client may connect again as soon as it has the answer, so its id and subscriptions are freed first. */
+    private void onClose() {
+        if (context.peer() == Peer.JMS) {
+            context.broker().scheduler().beginActivity().run(() -> {
+                context.consumers().stopAll();
+                router.discardAll();
+            });
+        }
+        connection.close();
     }
 
     /** Wakes the client's I/O thread for the test kit, which may call this from any thread. */
@@ -165,6 +190,7 @@ public final class AmqpConnection implements FrameHandler {
             session.close();
         });
         session.localCloseHandler(failed -> router.discardLinksOf(session));
+        router.begin(session);
         session.open();
         context.budget().hold(weight);
     }

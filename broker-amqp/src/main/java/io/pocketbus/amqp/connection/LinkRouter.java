@@ -7,9 +7,13 @@ import io.pocketbus.amqp.links.ConsumerLink;
 import io.pocketbus.amqp.links.CoordinatorLink;
 import io.pocketbus.amqp.links.ProducerLink;
 import io.pocketbus.amqp.links.ServerLink;
+import io.pocketbus.amqp.links.TemporaryDestinationLink;
+import io.pocketbus.amqp.links.UnsubscribeLink;
 import io.pocketbus.amqp.management.ReplyLink;
 import io.pocketbus.amqp.management.ReplyLinks;
 import io.pocketbus.amqp.management.RequestLink;
+import io.pocketbus.core.jms.JmsConnection;
+import io.pocketbus.core.jms.JmsSession;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.qpid.protonj2.engine.Connection;
@@ -29,10 +33,23 @@ final class LinkRouter {
     private final ReplyLinks replyLinks = new ReplyLinks();
     private final Set<CoordinatorLink> coordinators = new HashSet<>();
     private final Connection connection;
+    private @Nullable JmsConnection jms;
 
     LinkRouter(ConnectionContext context, Connection connection) {
         this.context = context;
         this.connection = connection;
+    }
+
+    /** Notes that the client is a JMS client, before it has begun a session. */
+    void serveJms(JmsConnection opened) {
+        jms = opened;
+    }
+
+    /** Each AMQP session of a JMS client is a JMS session. */
+    void begin(Session session) {
+        if (jms != null) {
+            session.setLinkedResource(jms.openSession());
+        }
     }
 
     void attach(Link<?> link) {
@@ -55,10 +72,24 @@ final class LinkRouter {
                 served.discard();
             }
         }
+        if (session.getLinkedResource() instanceof JmsSession ended) {
+            ended.close();
+        }
+    }
+
+    void loseJmsSessions() {
+        for (Session session : connection.sessions()) {
+            if (session.getLinkedResource() instanceof JmsSession lost) {
+                lost.lose();
+            }
+        }
     }
 
     void discardAll() {
         connection.sessions().forEach(this::discardLinksOf);
+        if (jms != null) {
+            jms.close();
+        }
     }
 
     private static boolean isEntityLink(@Nullable Object link) {
@@ -76,6 +107,9 @@ final class LinkRouter {
 
     private ServerLink outgoing(Sender sender) {
         Source source = sender.getRemoteSource();
+        if (jms != null && source == null) {
+            return new UnsubscribeLink(context, sender, jms);
+        }
         Address address = Address.parse(source == null ? null : source.getAddress());
         return address.isTokenNode() || address.isManagementNode()
                 ? new ReplyLink(context, sender, address, replyLinks)
@@ -89,6 +123,9 @@ final class LinkRouter {
                 context.transactions().useCrossEntity();
             }
             return new CoordinatorLink(context, receiver, coordinators);
+        }
+        if (jms != null && terminus instanceof Target target && target.isDynamic()) {
+            return new TemporaryDestinationLink(context, receiver, jms);
         }
         Address address = Address.parse(terminus instanceof Target target ? target.getAddress() : null);
         return address.isTokenNode() || address.isManagementNode()

@@ -3,6 +3,7 @@ package io.pocketbus.amqp.context;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.DotNet;
+import io.pocketbus.core.jms.JmsSession;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.Transaction;
 import java.util.ArrayList;
@@ -46,8 +47,17 @@ public final class Transactions {
 
     /** Starts a transaction. Its id is random, so that one from another connection is never taken for it. */
     public Binary declare() {
+        return declare(broker.beginTransaction(crossEntity), crossEntity);
+    }
+
+    /** Starts the next transaction of a JMS session. */
+    public Binary declare(JmsSession session) {
+        return declare(session.beginTransaction(), true);
+    }
+
+    private Binary declare(Transaction transaction, boolean isCrossEntity) {
         Binary id = new Binary(DotNet.guidBytes(UUID.randomUUID()));
-        declared.put(id, new Declaration(broker.beginTransaction(crossEntity), crossEntity));
+        declared.put(id, new Declaration(transaction, isCrossEntity));
         budget.hold(ConnectionBudget.OVERHEAD_BYTES);
         return id;
     }

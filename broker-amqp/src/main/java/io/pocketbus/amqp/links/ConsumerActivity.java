@@ -7,6 +7,7 @@ import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.peers.Peer;
 import io.pocketbus.amqp.transport.EventLoop;
+import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.hooks.RemoteClients;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Delivery;
@@ -17,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,10 +45,20 @@ final class ConsumerActivity {
     private boolean polls;
     private EventLoop.@Nullable Timer check;
 
+    /** A JMS consumer that polls has no credit between its polls, however long it is kept from the next. */
+    private final Scheduler.@Nullable Cancellable jmsProbe;
+
+    private final AtomicBoolean overdue = new AtomicBoolean();
+    private boolean hasCredit;
+    private boolean stopped;
+
     ConsumerActivity(ConnectionContext context, ReceiverLink entity, EntityPath path) {
         this.context = context;
         this.entity = entity;
         this.path = path;
+        jmsProbe = context.peer() == Peer.JMS
+                ? Hooks.behind(context.broker()).idleness().addProbe(this::findsQuiet)
+                : null;
     }
 
     void handedOver(List<Delivery> deliveries) {
@@ -59,18 +72,35 @@ final class ConsumerActivity {
             held.put(delivery.lockToken(), handOver);
         }
         creditArrived();
+        hasCredit = false;
         planCheck();
     }
 
     void finished(@Nullable UUID token) {
         HandOver handOver = held.remove(token);
         if (handOver != null && --handOver.unfinished == 0) {
+            if (jmsProbe != null && !hasCredit && held.isEmpty()) {
+                // A transacted session asks again only after its commit or rollback, which is what ended the lock.
+                expectCredit();
+            }
             handOver.activity.end();
+        }
+    }
+
+    /** Notes that the client has given up a receive which found nothing. */
+    void drained() {
+        hasCredit = false;
+        if (jmsProbe != null) {
+            expectCredit();
         }
     }
 
     /** Starts a gap: the client has no credit, and may be about to give some. */
     void expectCredit() {
+        if (stopped) {
+            return;
+        }
+        overdue.set(false);
         Scheduler.Activity next = beginGuess();
         endGap();
         gap = next;
@@ -80,6 +110,8 @@ final class ConsumerActivity {
 
     void creditArrived() {
         polls &= gap == null;
+        hasCredit = true;
+        overdue.set(false);
         endGap();
     }
 
@@ -95,6 +127,10 @@ final class ConsumerActivity {
     }
 
     void stop() {
+        stopped = true;
+        if (jmsProbe != null) {
+            jmsProbe.cancel();
+        }
         held.values().forEach(handOver -> handOver.activity.end());
         held.clear();
         endGap();
@@ -119,11 +155,25 @@ final class ConsumerActivity {
         long waited = context.ioThread().millis() - gapStart;
         if (gap != null && waited >= SHORT_GAP_MILLIS) {
             polls |= waited >= LONG_GAP_MILLIS;
-            if (polls || !hasMessages()) {
+            if (polls || !hasMessages(held.size())) {
+                overdue.set(!polls && held.isEmpty());
                 endGap();
             }
         }
         planCheck();
+    }
+
+    /** Starts another gap if messages have come for a consumer whose last gap passed without any. Any thread may ask. */
+    private boolean findsQuiet() {
+        if (!overdue.get() || !hasMessages(0) || !overdue.getAndSet(false)) {
+            return true;
+        }
+        context.ioThread().whenDone(CompletableFuture.allOf(), () -> {
+            if (!hasCredit) {
+                expectCredit();
+            }
+        });
+        return false;
     }
 
     private void endGap() {
@@ -143,34 +193,35 @@ final class ConsumerActivity {
     }
 
     /** The count of active messages includes those that are locked. */
-    private boolean hasMessages() {
+    private boolean hasMessages(int heldHere) {
         Administration administration = context.broker().administration();
         String subscription = path.subscription();
         try {
             if (subscription == null) {
                 QueueRuntimeProperties queue = administration.getQueueRuntimeProperties(path.name());
-                return exceedsHeld(
-                        queue.activeMessageCount(),
-                        queue.deadLetterMessageCount(),
-                        queue.transferDeadLetterMessageCount());
+                return heldHere
+                        < countHere(
+                                queue.activeMessageCount(),
+                                queue.deadLetterMessageCount(),
+                                queue.transferDeadLetterMessageCount());
             }
             SubscriptionRuntimeProperties counts =
                     administration.getSubscriptionRuntimeProperties(path.name(), subscription);
-            return exceedsHeld(
-                    counts.activeMessageCount(),
-                    counts.deadLetterMessageCount(),
-                    counts.transferDeadLetterMessageCount());
+            return heldHere
+                    < countHere(
+                            counts.activeMessageCount(),
+                            counts.deadLetterMessageCount(),
+                            counts.transferDeadLetterMessageCount());
         } catch (ServiceBusException | IllegalStateException gone) {
             return false;
         }
     }
 
-    private boolean exceedsHeld(long active, long deadLetters, long transferDeadLetters) {
+    private long countHere(long active, long deadLetters, long transferDeadLetters) {
         ServiceBusSubQueue subQueue = path.subQueue();
-        long count = subQueue == null
+        return subQueue == null
                 ? active
                 : subQueue == ServiceBusSubQueue.DEAD_LETTER ? deadLetters : transferDeadLetters;
-        return count > held.size();
     }
 
     private static final class HandOver {

@@ -8,14 +8,22 @@ import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.DotNet;
 import io.pocketbus.amqp.peers.Pace;
+import io.pocketbus.amqp.peers.Peer;
 import io.pocketbus.amqp.transport.EventLoop;
+import io.pocketbus.core.hooks.RemoteClients;
+import io.pocketbus.core.jms.ConsumerRequest;
+import io.pocketbus.core.jms.JmsConsumer;
+import io.pocketbus.core.jms.JmsSession;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
+import io.pocketbus.spi.Scheduler;
 import io.pocketbus.spi.SessionLock;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.qpid.protonj2.engine.Sender;
 import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.messaging.Source;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +41,16 @@ public final class ConsumerLink extends OutgoingLink {
     private static final int SUBSCRIPTION_TYPE = 2;
     private static final long DEFAULT_TIMEOUT_MILLIS = 60_000;
 
+    /** How long a JMS consumer counts as busy after its link has failed, so that its container can begin to recover. */
+    private static final Duration TIME_TO_NOTICE = Duration.ofMillis(300);
+
     private final Address address;
     private @Nullable CompletableFuture<ReceiverLink> acceptance;
     private EventLoop.@Nullable Timer acceptanceTimeout;
     private @Nullable ReceiverLink entity;
     private @Nullable Feed feed;
+    private @Nullable Settler settler;
+    private @Nullable JmsConsumer jmsConsumer;
     private boolean sessionLost;
 
     /** Wraps a link from the address. */
@@ -51,9 +64,15 @@ public final class ConsumerLink extends OutgoingLink {
         authorize();
         EntityPath path = address.entity();
         checkEntityType(path);
-        ReceiverSource source = new ReceiverSource(sender.getRemoteSource());
+
         ServiceBusReceiveMode mode =
                 deletesOnReceipt() ? ServiceBusReceiveMode.RECEIVE_AND_DELETE : ServiceBusReceiveMode.PEEK_LOCK;
+        JmsSession jms = jmsSession();
+        if (jms != null) {
+            attachJms(jms, mode);
+            return;
+        }
+        ReceiverSource source = new ReceiverSource(sender.getRemoteSource());
         if (source.wantsSession()) {
             awaitSession(context.broker().acceptSession(path, mode, source.sessionId()), source);
         } else {
@@ -82,8 +101,14 @@ public final class ConsumerLink extends OutgoingLink {
             context.consumers().remove(feed);
             feed.stop();
         }
+        if (settler != null && context.peer().leavesOnlyPrefetchUnsettled() && wasEndedByClient()) {
+            settler.releaseUnsettled();
+        }
         if (entity != null) {
             entity.close();
+        }
+        if (jmsConsumer != null) {
+            jmsConsumer.leave().run();
         }
         warnOfOverflow();
     }
@@ -99,6 +124,11 @@ public final class ConsumerLink extends OutgoingLink {
 
     /** Detaches, because no more can be received. */
     void receiveFailed(Failure failure) {
+        if (context.peer() == Peer.JMS) {
+            Scheduler scheduler = context.broker().scheduler();
+            var unused = scheduler.scheduleInRealTime(
+                    TIME_TO_NOTICE, RemoteClients.behind(context.broker()).beginGuess(false)::end);
+        }
         long graceMillis = context.peer().graceAfterSessionLock().toMillis();
         if (failure.isSessionLockLost() && graceMillis > 0) {
             sessionLost = true;
@@ -120,6 +150,29 @@ public final class ConsumerLink extends OutgoingLink {
                                     + " name and the subscription's in place of a queue's name."
                             : "A receiver for a subscription cannot open '" + path + "', which is not one.");
         }
+    }
+
+    private void attachJms(JmsSession jms, ServiceBusReceiveMode mode) {
+        Source asked = sender.getRemoteSource();
+        ConsumerRequest request = JmsTermini.request(sender.getName(), asked, address, mode);
+        JmsConsumer consumer = jms.openConsumer(request);
+        jmsConsumer = consumer;
+        entity = consumer.link();
+        if (request.noLocal()) {
+            LoggerFactory.getLogger(ConsumerLink.class)
+                    .warn(
+                            "A JMS consumer of '{}' asked for noLocal, which Service Bus ignores. It will get what its own"
+                                    + " connection sends, unless a selector leaves that out.",
+                            address.path());
+        }
+        context.ioThread()
+                .call(
+                        consumer.link()::attach,
+                        attached -> {
+                            open(JmsTermini.inForce(asked));
+                            startFeed(consumer.link(), consumer.path());
+                        },
+                        this::fail);
     }
 
     /** The attach is withheld until there is a session, or the client's time-out has passed in real time (WIRE-20). */
@@ -151,14 +204,18 @@ public final class ConsumerLink extends OutgoingLink {
             sender.setProperties(Map.of(LOCKED_UNTIL, lockedUntil));
         }
         open(source.inForce(session == null ? null : session.sessionId()));
-        EntityPath path = address.entity();
+        startFeed(link, address.entity());
+    }
+
+    private void startFeed(ReceiverLink link, EntityPath path) {
         ConsumerActivity activity = new ConsumerActivity(context, link, path);
         Pace pace = new Pace(context.peer(), context.ioThread()::millis);
         Feed started = new Feed(context, this, link, path, activity, pace);
-        Settler settler = new Settler(context, this, link, activity);
+        Settler dispositions = new Settler(context, this, link, activity);
+        settler = dispositions;
         sender.deliveryStateUpdatedHandler(transfer -> {
             pace.settled();
-            settler.onDisposition(transfer);
+            dispositions.onDisposition(transfer);
         });
         feed = started;
         context.consumers().add(started);

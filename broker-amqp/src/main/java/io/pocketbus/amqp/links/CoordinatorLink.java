@@ -3,6 +3,7 @@ package io.pocketbus.amqp.links;
 import io.pocketbus.AmqpEncoded;
 import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.messages.Sections;
+import io.pocketbus.core.jms.JmsSession;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.qpid.protonj2.engine.IncomingDelivery;
@@ -38,7 +39,10 @@ public final class CoordinatorLink extends IncomingLink {
                 ? context.reader().decode(encoded)
                 : null;
         if (request instanceof Declare) {
-            Binary id = context.transactions().declare();
+            JmsSession jms = jmsSession();
+            Binary id = jms == null
+                    ? context.transactions().declare()
+                    : context.transactions().declare(jms);
             declaredHere.add(id);
             settle(delivery, new Declared().setTxnId(id));
         } else if (request instanceof Discharge discharge) {
@@ -64,6 +68,8 @@ public final class CoordinatorLink extends IncomingLink {
                             context.consumers().locksMayHaveEnded();
                             accept(delivery);
                         },
+                        // With the cause's own condition Qpid JMS reports a rollback; with amqp:transaction:rollback,
+                        // doubt.
                         failure -> reject(delivery, failure));
     }
 }

@@ -58,7 +58,7 @@ final class Feed implements Consumers.Consumer {
         this.link = link;
         this.entity = entity;
         this.path = path;
-        messages = new OutgoingMessages(context.clock(), path);
+        messages = new OutgoingMessages(context.clock(), context.peer(), path);
         this.activity = activity;
         this.pace = pace;
     }
@@ -116,6 +116,7 @@ final class Feed implements Consumers.Consumer {
                     break;
                 }
                 if (cancelReceive()) {
+                    activity.drained();
                     link.finishDrain();
                     break;
                 }

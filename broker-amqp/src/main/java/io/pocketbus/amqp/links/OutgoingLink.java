@@ -101,6 +101,11 @@ public abstract class OutgoingLink extends ServerLink {
         context.budget().release(UNSETTLED_BYTES);
     }
 
+    /** Stops counting a transfer of a link that the client has ended. The client settles it unheard, or ends its AMQP session. */
+    final void forgetTransfer() {
+        context.budget().release(UNSETTLED_BYTES);
+    }
+
     private void resume() {
         if (!hasEnded() && !sender.isSendable()) {
             // protonj2 tells only one link when a flow reopens the session's window. This makes it tell them all.

@@ -4,8 +4,12 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.AuthorizationRule.Right;
 import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.errors.Failure;
+import io.pocketbus.amqp.messages.Fields;
 import io.pocketbus.amqp.messages.Sections;
+import io.pocketbus.core.jms.JmsSession;
+import io.pocketbus.spi.Plumbing;
 import io.pocketbus.spi.SenderLink;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** A client's sender to a queue or topic. */
 public final class ProducerLink extends IncomingLink {
     private static final int BATCH_FORMAT = 0x80013700;
+    private static final String DELIVERY_TIME = "x-opt-delivery-time";
     private static final Symbol MAX_BATCH_SIZE = Symbol.valueOf("com.microsoft:max-message-batch-size");
     private static final Symbol TRANSFER_DESTINATION = Symbol.valueOf("com.microsoft:transfer-destination-address");
     /** The broker judges sizes. The link only refuses what is so much larger that it need not be read. */
@@ -40,7 +45,10 @@ public final class ProducerLink extends IncomingLink {
             throw Failure.notImplemented("A link cannot name a transfer destination. Build the client with"
                     + " cross-entity transactions enabled, and send to the destination itself.");
         }
-        entity = context.broker().openSender(address.entity());
+        JmsSession jms = jmsSession();
+        entity = jms == null
+                ? context.broker().openSender(address.entity())
+                : jms.openProducer(JmsTermini.destination(receiver.getRemoteTarget(), address));
         context.ioThread().call(entity::attach, this::onAttached, this::fail);
     }
 
@@ -70,10 +78,27 @@ public final class ProducerLink extends IncomingLink {
         }
     }
 
+    /** A JMS client reckons a delivery time by the real clock, from the moment that it stamps on the message. */
+    private ServiceBusMessage withDeliveryDelay(ServiceBusMessage message) {
+        JmsSession jms = jmsSession();
+        Object given = jms == null ? null : message.amqp().annotations().get(DELIVERY_TIME);
+        if (jms == null || given == null) {
+            return message;
+        }
+        jms.requireDeliveryDelay();
+        Instant due = given instanceof Instant time
+                ? time
+                : Instant.ofEpochMilli(Objects.requireNonNull(Fields.integer(DELIVERY_TIME, given)));
+        Instant sent = Objects.requireNonNullElseGet(message.amqp().creationTime(), Instant::now);
+        return Plumbing.withEncodedSize(message.toBuilder(), message.sizeInBytes())
+                .scheduledEnqueueTime(context.clock().deadlineFromClient(due, sent))
+                .build();
+    }
+
     /** Each data section of a batch is a whole message (WIRE-11). */
     private List<ServiceBusMessage> unpack(int format, Sections message) {
         if (format == 0) {
-            return List.of(context.incomingMessages().toMessage(message));
+            return List.of(withDeliveryDelay(context.incomingMessages().toMessage(message)));
         }
         if (format != BATCH_FORMAT || message.data().isEmpty()) {
             throw new IllegalArgumentException(

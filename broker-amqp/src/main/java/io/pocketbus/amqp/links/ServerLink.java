@@ -3,6 +3,7 @@ package io.pocketbus.amqp.links;
 import io.pocketbus.amqp.context.ConnectionBudget;
 import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.errors.Failure;
+import io.pocketbus.core.jms.JmsSession;
 import java.util.Map;
 import org.apache.qpid.protonj2.engine.Link;
 import org.apache.qpid.protonj2.engine.Session;
@@ -74,6 +75,18 @@ public abstract class ServerLink {
     /** Returns the AMQP session that the link is on. */
     public final Session session() {
         return link.getSession();
+    }
+
+    /** Returns the JMS session that the link is on, if its client is a JMS client. */
+    final @Nullable JmsSession jmsSession() {
+        return session().getLinkedResource();
+    }
+
+    /** Tells whether the client itself has ended the link, its AMQP session or its connection. */
+    final boolean wasEndedByClient() {
+        return link.isRemotelyClosedOrDetached()
+                || session().isRemotelyClosed()
+                || link.getConnection().isRemotelyClosed();
     }
 
     /** Answers the attach. The client's addresses go back as they came, since Python compares them (WIRE-6). */

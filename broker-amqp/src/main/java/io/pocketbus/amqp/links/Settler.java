@@ -2,6 +2,7 @@ package io.pocketbus.amqp.links;
 
 import io.pocketbus.AmqpEncoded;
 import io.pocketbus.MessageLockLostException;
+import io.pocketbus.ServiceBusException;
 import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.context.Transactions;
 import io.pocketbus.amqp.errors.Failure;
@@ -9,6 +10,7 @@ import io.pocketbus.amqp.messages.Fields;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.Settlement;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +69,23 @@ final class Settler {
             link.settle(transfer, null);
             activity.finished(token);
         }
+    }
+
+    /** Takes back, uncounted, what the client has neither settled nor begun to settle. */
+    void releaseUnsettled() {
+        List<Delivery> locked = new ArrayList<>();
+        for (OutgoingDelivery transfer : List.copyOf(link.sender.unsettled())) {
+            UUID token = transfer.getLinkedResource();
+            try {
+                if (token != null && transfer.getRemoteState() == null && !transfer.isPartial()) {
+                    link.forgetTransfer();
+                    locked.add(entity.findLocked(token));
+                }
+            } catch (ServiceBusException | IllegalStateException gone) {
+                // Its lock has ended, by itself or with its entity.
+            }
+        }
+        entity.release(locked);
     }
 
     /**

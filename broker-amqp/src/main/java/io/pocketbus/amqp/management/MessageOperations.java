@@ -37,7 +37,7 @@ final class MessageOperations {
 
     MessageOperations(ConnectionContext context, EntityPath path) {
         this.context = context;
-        outgoing = new OutgoingMessages(context.clock(), path);
+        outgoing = new OutgoingMessages(context.clock(), context.peer(), path);
         sender = context.broker().openSender(path);
         locking = context.broker().openReceiver(path, ServiceBusReceiveMode.PEEK_LOCK);
         deleting = context.broker().openReceiver(path, ServiceBusReceiveMode.RECEIVE_AND_DELETE);

@@ -25,6 +25,11 @@ public final class ClientClock {
         return namespace.isVirtual() ? Instant.now().plus(Duration.between(namespace.now(), deadline)) : deadline;
     }
 
+    /** Returns the time on the application's clock that is as far ahead as a deadline is of a time on the real clock. */
+    public Instant deadlineFromClient(Instant deadline, Instant realNow) {
+        return namespace.isVirtual() ? toClient(namespace.now().plus(Duration.between(realNow, deadline))) : deadline;
+    }
+
     /** Returns a time for the application, such as an enqueued time, on the clock that it reads. */
     public Instant toClient(Instant time) {
         return clients.toApplicationClock(time);

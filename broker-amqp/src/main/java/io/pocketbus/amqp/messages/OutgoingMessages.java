@@ -3,6 +3,7 @@ package io.pocketbus.amqp.messages;
 import io.pocketbus.AmqpDetails;
 import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.amqp.peers.Peer;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.Plumbing;
@@ -24,9 +25,11 @@ public final class OutgoingMessages {
 
     private final ClientClock clock;
     private final boolean fromSubscription;
+    private final Peer peer;
 
     /** Encodes the messages of one entity for one client. */
-    public OutgoingMessages(ClientClock clock, EntityPath path) {
+    public OutgoingMessages(ClientClock clock, Peer peer, EntityPath path) {
+        this.peer = peer;
         this.clock = clock;
         fromSubscription = path.subscription() != null;
     }
@@ -135,6 +138,10 @@ public final class OutgoingMessages {
         // only if nothing expires.
         Instant expiry = expires(delivery) ? clock.toClient(delivery.expiresAt()) : null;
         Instant creation = expiry == null ? amqp.creationTime() : expiry.minus(delivery.timeToLive());
+        if (expiry != null && peer.judgesExpiryItself()) {
+            expiry = clock.deadlineForClient(delivery.expiresAt());
+            creation = Objects.requireNonNullElse(amqp.creationTime(), creation);
+        }
         return Arrays.asList(
                 id(message.messageId(), amqp.typedMessageId()),
                 amqp.userId(),

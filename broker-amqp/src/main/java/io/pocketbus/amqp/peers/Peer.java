@@ -11,8 +11,14 @@ public enum Peer {
     JAVA_SDK,
     /** Microsoft's {@code azure-servicebus}. */
     PYTHON_SDK,
+    /** Qpid JMS, by itself or inside Microsoft's {@code azure-servicebus-jms}. */
+    JMS,
+
     /** Any client that plain AMQP serves well. */
     OTHER;
+
+    /** The property by which a JMS client asks for JMS 2.0 mode. */
+    public static final Symbol JMS_PROVIDER = Symbol.valueOf("com.microsoft:is-client-provider");
 
     private static final Symbol PRODUCT = Symbol.valueOf("product");
 
@@ -21,7 +27,8 @@ public enum Peer {
         return switch (String.valueOf(properties == null ? null : properties.get(PRODUCT))) {
             case "azure-messaging-servicebus" -> JAVA_SDK;
             case "azsdk-python-servicebus" -> PYTHON_SDK;
-            default -> OTHER;
+            case "QpidJMS" -> JMS;
+            default -> properties != null && properties.containsKey(JMS_PROVIDER) ? JMS : OTHER;
         };
     }
 
@@ -54,6 +61,22 @@ public enum Peer {
      */
     public boolean needsEveryDispositionSettled() {
         return this == JAVA_SDK;
+    }
+
+    /**
+     * Qpid JMS compares a message's expiry with the real clock, and has one that seems expired deferred. It shows the
+     * creation time as {@code JMSTimestamp}, and does not work out the time to live from it.
+     */
+    public boolean judgesExpiryItself() {
+        return this == JMS;
+    }
+
+    /**
+     * Qpid JMS settles whatever the application has seen before it detaches. The rest it had only prefetched, and it
+     * releases those after the link has ended, or not at all.
+     */
+    public boolean leavesOnlyPrefetchUnsettled() {
+        return this == JMS;
     }
 
     /** Python reads every string as bytes, so the ids of a message that it sends again come back as binary. */

@@ -29,7 +29,16 @@ record Topology(@Nullable String namespaceName, List<QueueProperties> queues, Li
         Listings.readEach(
                 namespace.listTopics(),
                 topic -> topics.add(new Topic(topic.name(), topic.options(), subscriptions(namespace, topic.name()))));
-        return new Topology(namespace.getNamespaceProperties().name(), namespace.listQueues(), topics);
+        topics.removeIf(topic -> isMadeByJms(topic.name()));
+        List<QueueProperties> queues = namespace.listQueues().stream()
+                .filter(queue -> !isMadeByJms(queue.name()))
+                .toList();
+        return new Topology(namespace.getNamespaceProperties().name(), queues, topics);
+    }
+
+    /** Only what JMS clients create for themselves has a {@code $} in its name, and no file can declare that. */
+    private static boolean isMadeByJms(String name) {
+        return name.contains("$");
     }
 
     private static List<Subscription> subscriptions(Administration namespace, String topic) {
@@ -37,6 +46,7 @@ record Topology(@Nullable String namespaceName, List<QueueProperties> queues, Li
         Listings.readEach(
                 namespace.listSubscriptions(topic),
                 each -> found.add(new Subscription(each.name(), each.options(), rules(namespace, topic, each.name()))));
+        found.removeIf(each -> isMadeByJms(each.name()));
         return found;
     }
 

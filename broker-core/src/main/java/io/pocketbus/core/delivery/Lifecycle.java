@@ -148,6 +148,19 @@ public final class Lifecycle {
         }
     }
 
+    /** Abandons a message that a rolled-back JMS transaction had received, unless its lock has ended (JMS-7). */
+    public static void abandonAfterRollback(Snapshot delivery, String why) {
+        MessageLock lock = delivery.lock();
+        if (lock != null && lock.isHeld()) {
+            MessageStore store = delivery.store();
+            endLock(store, lock, "its transaction was rolled back");
+            store.context().scheduler().noteProgress();
+            String cause = "its JMS transaction ended, because " + why;
+            store.context().events().emit(Kind.ABANDONED, store, lock.stored(), EventDetails.because(cause));
+            putBack(store, lock.stored(), true);
+        }
+    }
+
     /** Takes back a message whose lock, or whose session's, has run out. That counts as a delivery (LCK-3, SES-14). */
     static void lockExpired(MessageStore store, MessageLock lock) {
         lock.markExpired(store.context().now(), store.options().lockDuration());

@@ -31,6 +31,11 @@ abstract class WaitingCall<R> extends Chain.Link<WaitingCall<?>> {
 
     abstract boolean canBeServed();
 
+    /** Tells whether it takes only some messages, so that a call behind it may be served when it cannot. */
+    boolean isSelective() {
+        return false;
+    }
+
     abstract R take();
 
     /** Undoes {@link #take} for a caller who gave up in the same moment. */

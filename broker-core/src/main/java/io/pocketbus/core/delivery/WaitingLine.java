@@ -43,6 +43,14 @@ final class WaitingLine implements Runnable {
         for (WaitingCall<?> call = calls.first(); call != null && call.canBeServed(); call = calls.first()) {
             call.serve();
         }
+        WaitingCall<?> first = calls.first();
+        if (first != null && first.isSelective()) {
+            for (WaitingCall<?> call : calls.toList()) {
+                if (calls.contains(call) && call.canBeServed()) {
+                    call.serve();
+                }
+            }
+        }
     }
 
     /** Fails one connection's calls, or with null everybody's. */

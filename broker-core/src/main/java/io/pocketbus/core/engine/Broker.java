@@ -19,10 +19,12 @@ import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Connection;
 import java.util.List;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** One namespace's engine, as the rest of broker-core sees it. */
 public final class Broker {
     private final Namespace namespace;
+    private @Nullable JmsEntities jmsEntities;
 
     /** Creates an empty namespace. */
     public Broker(String name, TierLimits tier, Dialect dialect, Timeline timeline, MemoryBudget budget) {
@@ -57,6 +59,14 @@ public final class Broker {
      */
     public Administration declarations() {
         return new EngineAdministration(namespace, true);
+    }
+
+    /** Returns what JMS clients have created, and have a claim on. */
+    public synchronized JmsEntities jmsEntities() {
+        if (jmsEntities == null) {
+            jmsEntities = new JmsEntities(namespace);
+        }
+        return jmsEntities;
     }
 
     /** Returns the operations that Azure does not offer. */

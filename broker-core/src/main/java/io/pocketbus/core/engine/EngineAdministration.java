@@ -159,7 +159,7 @@ final class EngineAdministration implements Administration {
             RuleFilter filter,
             @Nullable SqlRuleAction action) {
         Names.checkSubscription(name);
-        Rule rule = new Rule(
+        Rule rule = Rule.checked(
                 new RuleProperties(ruleName, filter, action, context.scheduler().now()));
         return operations.callDurably(() -> {
             Topic parent = entities.topic(topic);
@@ -211,7 +211,7 @@ final class EngineAdministration implements Administration {
     @Override
     public RuleProperties createRule(
             String topic, String subscription, String name, RuleFilter filter, @Nullable SqlRuleAction action) {
-        Rule rule = new Rule(
+        Rule rule = Rule.checked(
                 new RuleProperties(name, filter, action, context.scheduler().now()));
         operations.runDurably(() -> entities.subscription(topic, subscription).addRule(rule, null));
         return rule.properties();
@@ -227,7 +227,7 @@ final class EngineAdministration implements Administration {
     public RuleProperties updateRule(
             String topic, String subscription, String name, RuleFilter filter, @Nullable SqlRuleAction action) {
         RuleProperties present = getRule(topic, subscription, name);
-        Rule rule = new Rule(new RuleProperties(present.name(), filter, action, present.createdAt()));
+        Rule rule = Rule.checked(new RuleProperties(present.name(), filter, action, present.createdAt()));
         operations.runDurably(() -> {
             Subscription owner = entities.subscription(topic, subscription);
             owner.addRule(rule, owner.rule(name));

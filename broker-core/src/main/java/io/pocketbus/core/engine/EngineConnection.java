@@ -4,13 +4,16 @@ import io.pocketbus.ServiceBusConnectionException;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusReceiveMode;
 import io.pocketbus.core.EntityFigures;
+import io.pocketbus.core.delivery.Browsing;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Receiver;
+import io.pocketbus.core.delivery.Selection;
 import io.pocketbus.core.delivery.Session;
 import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entity;
 import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.TierLimits;
+import io.pocketbus.core.rules.sql.Selector;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.Delivery;
@@ -48,6 +51,7 @@ final class EngineConnection implements Connection, Receiver.Owner {
     private @Nullable Entity firstUsed;
 
     private volatile boolean crossEntity;
+    private volatile boolean abandonsOnRollback;
 
     EngineConnection(Namespace namespace, String host) {
         this.namespace = namespace;
@@ -82,6 +86,21 @@ final class EngineConnection implements Connection, Receiver.Owner {
     @Override
     public ReceiverLink openReceiver(EntityPath path, ServiceBusReceiveMode mode) {
         return new EngineReceiver(this, path, mode);
+    }
+
+    @Override
+    public ReceiverLink openSelectingReceiver(EntityPath path, ServiceBusReceiveMode mode, String selector) {
+        return new EngineReceiver(this, path, mode, new Selection(new Selector(selector)));
+    }
+
+    @Override
+    public ReceiverLink openBrowser(EntityPath path, String selector) {
+        return new EngineReceiver(this, path, ServiceBusReceiveMode.PEEK_LOCK, new Browsing(new Selector(selector)));
+    }
+
+    @Override
+    public void abandonOnRollback() {
+        abandonsOnRollback = true;
     }
 
     @Override
@@ -159,6 +178,10 @@ final class EngineConnection implements Connection, Receiver.Owner {
     @Override
     public void runIfOpen(Runnable work) {
         namespace.operations().runIfOpen(work);
+    }
+
+    boolean abandonsOnRollback() {
+        return abandonsOnRollback;
     }
 
     Namespace namespace() {

@@ -4,6 +4,8 @@ import io.pocketbus.ClosedException;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiveMode;
+import io.pocketbus.core.delivery.Browsing;
+import io.pocketbus.core.delivery.Choice;
 import io.pocketbus.core.delivery.Lifecycle;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Receiver;
@@ -38,6 +40,7 @@ final class EngineReceiver implements ReceiverLink {
     private final Operations operations;
     private final EntityPath path;
     private final Receiver receiver;
+    private final @Nullable Choice choice;
     private @Nullable Entity entity;
     private @Nullable MessageStore store;
 
@@ -48,6 +51,11 @@ final class EngineReceiver implements ReceiverLink {
     private @Nullable EngineSession session;
 
     EngineReceiver(EngineConnection connection, EntityPath path, ServiceBusReceiveMode mode) {
+        this(connection, path, mode, null);
+    }
+
+    EngineReceiver(EngineConnection connection, EntityPath path, ServiceBusReceiveMode mode, @Nullable Choice choice) {
+        this.choice = choice;
         this.connection = connection;
         this.path = path;
         namespace = connection.namespace();
@@ -188,6 +196,9 @@ final class EngineReceiver implements ReceiverLink {
         }
         try {
             receiver.close(this::closedException);
+            if (choice != null) {
+                choice.close();
+            }
             consume(null);
             if (session != null) {
                 session.release("its receiver was closed");
@@ -226,10 +237,12 @@ final class EngineReceiver implements ReceiverLink {
         try {
             MessageStore from = withNothingExpired();
             Session held = sessionToRead(from);
-            if (!from.equals(consumed)) {
+            if (!from.equals(consumed) && !(choice instanceof Browsing)) {
                 consume(from);
             }
-            CompletableFuture<List<Delivery>> result = Receiving.receive(from, held, receiver, maxCount, waits);
+            CompletableFuture<List<Delivery>> result = choice == null
+                    ? Receiving.receive(from, held, receiver, maxCount, waits)
+                    : choice.receive(from, receiver, maxCount, waits);
             // A receive that has only locked messages which are already on disk has nothing to wait for.
             return result.isDone() && !namespace.context().journal().isAwaited()
                     ? result

@@ -154,12 +154,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
             }
             locked.requireLocked();
         };
-        add(
-                wider,
-                new Step(
-                        check,
-                        () -> Lifecycle.settle(locked, settlement, content),
-                        why -> locked.setSettledInTransaction(false)));
+        add(wider, new Step(check, () -> Lifecycle.settle(locked, settlement, content), why -> unsettle(locked, why)));
         locked.setSettledInTransaction(true);
     }
 
@@ -173,6 +168,13 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
         if (abortedBecause == null) {
             abortedBecause = why;
             close().forEach(step -> step.undo().accept(why));
+        }
+    }
+
+    private void unsettle(Snapshot locked, String why) {
+        locked.setSettledInTransaction(false);
+        if (connection.abandonsOnRollback()) {
+            Lifecycle.abandonAfterRollback(locked, why);
         }
     }
 

@@ -15,6 +15,7 @@ import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.delivery.Usage;
 import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.journal.Journal;
+import io.pocketbus.core.policy.JmsEntityNames;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.Plumbing;
@@ -84,10 +85,21 @@ public final class Restoring {
     public void finish(Journal journal) {
         context.startRecording(journal, latestEnqueuedAt);
         journal.record(Saving.opened(context));
+        byPath.values().forEach(Restoring::deleteIfItEndedWithItsClient);
         // An expired message takes the rest of its session with it (TTL-9), so it goes last.
         locked.sort(Comparator.comparing(each -> each.store().hasExpired(each.stored())));
         locked.forEach(each -> Lifecycle.lockEndedWithItsProcess(each.store(), each.stored()));
         entities.receivable().forEach(subQueues -> subQueues.main().applyExpiry());
+    }
+
+    /** Temporary queues and topics, and non-durable subscriptions, do not outlive their JMS connections. */
+    private static void deleteIfItEndedWithItsClient(Entity entity) {
+        boolean ended = entity instanceof Subscription
+                ? JmsEntityNames.isNonDurableSubscription(entity.name())
+                : JmsEntityNames.isTemporary(entity.name());
+        if (ended && !entity.isDeleted()) {
+            entity.delete();
+        }
     }
 
     private void restoreNamespace(Effect.Opened stored) {

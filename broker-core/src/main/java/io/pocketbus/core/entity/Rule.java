@@ -11,11 +11,17 @@ public final class Rule {
     private final CompiledRule compiled;
     private boolean inARoster;
 
-    /** Checks and parses a rule. That needs no lock, and can take a while. */
+    /** Parses a rule. That needs no lock, and can take a while. */
     public Rule(RuleProperties properties) {
-        Names.checkRule(properties.name());
+
         this.properties = properties;
         compiled = CompiledRule.compile(properties.name(), properties.filter(), properties.action());
+    }
+
+    /** Checks the name of a rule that an administrator has given, and parses it. */
+    public static Rule checked(RuleProperties properties) {
+        Names.checkRule(properties.name());
+        return new Rule(properties);
     }
 
     public RuleProperties properties() {

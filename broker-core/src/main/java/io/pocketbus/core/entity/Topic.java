@@ -59,6 +59,10 @@ public final class Topic extends Destination {
         return subscriptions.values();
     }
 
+    public @Nullable Subscription findSubscription(String name) {
+        return subscriptions.get(name);
+    }
+
     public Subscription subscription(String name) {
         Subscription subscription = subscriptions.get(name);
         if (subscription == null) {

@@ -92,6 +92,22 @@ final class HookedConnection implements Connection {
     }
 
     @Override
+    public ReceiverLink openSelectingReceiver(EntityPath path, ServiceBusReceiveMode mode, String selector) {
+        noteConsumer(path);
+        return new HookedReceiver(this, path, engine.openSelectingReceiver(path, mode, selector));
+    }
+
+    @Override
+    public ReceiverLink openBrowser(EntityPath path, String selector) {
+        return new HookedReceiver(this, path, engine.openBrowser(path, selector), Call.Kind.PEEK);
+    }
+
+    @Override
+    public void abandonOnRollback() {
+        engine.abandonOnRollback();
+    }
+
+    @Override
     public CompletableFuture<ReceiverLink> acceptSession(
             EntityPath path, ServiceBusReceiveMode mode, @Nullable String sessionId) {
         noteConsumer(path);

@@ -21,7 +21,15 @@ final class HookedReceiver implements ReceiverLink {
     private final ReceiverLink engine;
     private final @Nullable SessionLock session;
 
+    /** What a receive is to a fault: a browser's only peeks. */
+    private final Call.Kind receiving;
+
     HookedReceiver(HookedConnection connection, EntityPath path, ReceiverLink engine) {
+        this(connection, path, engine, Call.Kind.RECEIVE);
+    }
+
+    HookedReceiver(HookedConnection connection, EntityPath path, ReceiverLink engine, Call.Kind receiving) {
+        this.receiving = receiving;
         this.connection = connection;
         this.path = path;
         this.engine = engine;
@@ -36,12 +44,12 @@ final class HookedReceiver implements ReceiverLink {
 
     @Override
     public CompletableFuture<List<Delivery>> receive(int maxCount) {
-        return connection.call(Call.Kind.RECEIVE, path, null, () -> engine.receive(maxCount));
+        return connection.call(receiving, path, null, () -> engine.receive(maxCount));
     }
 
     @Override
     public CompletableFuture<List<Delivery>> poll(int maxCount) {
-        return connection.call(Call.Kind.RECEIVE, path, null, () -> engine.poll(maxCount));
+        return connection.call(receiving, path, null, () -> engine.poll(maxCount));
     }
 
     @Override

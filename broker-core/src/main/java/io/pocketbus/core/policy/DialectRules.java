@@ -49,6 +49,11 @@ public final class DialectRules {
         return observed;
     }
 
+    /** Tells whether a JMS client id may have only one connection at a time (JMS-3). */
+    public boolean jmsClientIdsAreUnique() {
+        return !observed;
+    }
+
     /** Returns the name of a queue or topic as the administration reports it (ENT-19). */
     public String reportedName(String asCreated) {
         return observed ? asCreated.toLowerCase(Locale.ROOT) : asCreated;

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule that has been checked and parsed. Immutable, and equal only to itself. */
 public final class CompiledRule {
+    /** The name of the rule whose filter is a JMS selector. No rule that an administrator creates can have it. */
+    public static final String SELECTOR_NAME = "$JmsSelector";
+
     private final String name;
     private final @Nullable SqlFilter sql;
     private final List<Condition> conditions;
@@ -33,13 +36,17 @@ public final class CompiledRule {
     public static CompiledRule compile(String name, RuleFilter filter, @Nullable SqlRuleAction action) {
         return new CompiledRule(
                 name,
-                filter instanceof SqlRuleFilter sql
-                        ? new SqlFilter(sql.sqlExpression(), RuleValues.effective(sql.parameters()))
-                        : null,
+                filter instanceof SqlRuleFilter sql ? parse(name, sql) : null,
                 filter instanceof CorrelationRuleFilter correlation ? Condition.allOf(correlation) : List.of(),
                 action == null
                         ? null
                         : new SqlAction(action.sqlExpression(), RuleValues.effective(action.parameters())));
+    }
+
+    private static SqlFilter parse(String name, SqlRuleFilter filter) {
+        return name.equals(SELECTOR_NAME)
+                ? SqlFilter.ofSelector(filter.sqlExpression())
+                : new SqlFilter(filter.sqlExpression(), RuleValues.effective(filter.parameters()));
     }
 
     public String name() {

@@ -50,6 +50,23 @@ public final class Idleness {
         return activities.begin(Work.Kind.GUESSED);
     }
 
+    /**
+     * Announces that this thread is handling a message for a remote consumer, until the result is run. What the
+     * consumer does next is then waited for, even if the handler has outlasted the guess that it was at work.
+     */
+    public Runnable beginRemoteHandler() {
+        Work handler = activities.begin(Work.Kind.ANNOUNCED);
+        synchronized (activities) {
+            handler.thread = Thread.currentThread();
+        }
+        return () -> {
+            synchronized (activities) {
+                activities.open.forEach(work -> work.passed &= work.kind != Work.Kind.GUESSED);
+                handler.end();
+            }
+        };
+    }
+
     /** Returns how often a wait has gone on without such a consumer since the test began. */
     public int guessesPassed() {
         synchronized (activities) {

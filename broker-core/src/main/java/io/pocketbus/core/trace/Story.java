@@ -123,7 +123,7 @@ public final class Story {
                 "received and deleted from " + at + ": gone for good, even if the receiver never processed it";
             case LOCK_RENEWED -> "lock renewed in " + at;
             case COMPLETED -> "completed in " + at;
-            case ABANDONED -> "abandoned in " + at + delivery;
+            case ABANDONED -> "abandoned in " + at + delivery + (detail == null ? "" : ": " + detail);
             case DEFERRED -> "deferred in " + at + " as number " + event.sequenceNumber();
             case LOCK_EXPIRED -> "lock expired in " + at + delivery + (detail == null ? "" : ": " + detail);
             case LOCK_LOST -> "lock lost in " + at + ", without counting a delivery: " + detail;

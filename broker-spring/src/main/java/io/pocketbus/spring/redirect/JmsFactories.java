@@ -1,6 +1,8 @@
 package io.pocketbus.spring.redirect;
 
 import com.azure.servicebus.jms.ServiceBusJmsConnectionFactory;
+import io.pocketbus.core.Pocketbus;
+import io.pocketbus.test.sdk.JmsClients;
 import java.util.regex.Pattern;
 import org.apache.qpid.jms.JmsConnectionExtensions;
 import org.apache.qpid.jms.JmsConnectionFactory;
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.messaginghub.pooled.jms.JmsPoolConnectionFactory;
 import org.springframework.beans.DirectFieldAccessor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.jms.config.AbstractJmsListenerContainerFactory;
 import org.springframework.jms.connection.DelegatingConnectionFactory;
 import org.springframework.jms.connection.SingleConnectionFactory;
 import org.springframework.jms.support.JmsAccessor;
@@ -21,9 +24,14 @@ final class JmsFactories implements BeanPostProcessor {
     /** One host of a URI such as {@code failover:(amqps://first?options,amqps://second)?options}. */
     private static final Pattern HOST = Pattern.compile("amqp(s|wss?)?://[^?,)]*");
 
-    private final int port;
+    /** A connection that the namespace refuses would otherwise be tried for ever, and its test would hang. */
+    private static final String GIVE_UP = "failover.startupMaxReconnectAttempts=1";
 
-    JmsFactories(int port) {
+    private final int port;
+    private final JmsClients clients;
+
+    JmsFactories(Pocketbus bus, int port) {
+        clients = new JmsClients(bus);
         this.port = port;
     }
 
@@ -48,19 +56,25 @@ final class JmsFactories implements BeanPostProcessor {
             redirectWithin(delegating.getTargetConnectionFactory());
         } else if (bean instanceof JmsAccessor templateOrContainer) {
             redirectWithin(templateOrContainer.getConnectionFactory());
+        } else if (bean instanceof AbstractJmsListenerContainerFactory<?> containers) {
+            // From version 7, the starter gives its listeners a connection factory of their own, which is no bean.
+            redirectWithin(new DirectFieldAccessor(containers).getPropertyValue("connectionFactory"));
         } else if (HAS_POOL && bean instanceof JmsPoolConnectionFactory pool) {
             redirectWithin(pool.getConnectionFactory());
         }
     }
 
     private void redirect(JmsConnectionFactory factory) {
-        factory.setRemoteURI(HOST.matcher(factory.getRemoteURI()).replaceAll("amqp://localhost:" + port));
+        String uri = HOST.matcher(factory.getRemoteURI()).replaceAll("amqp://localhost:" + port);
+        if (uri.startsWith("failover:(") && !uri.contains(GIVE_UP)) {
+            uri += (uri.endsWith(")") ? "?" : "&") + GIVE_UP;
+        }
+        factory.setRemoteURI(uri);
         factory.setExtension(JmsConnectionExtensions.USERNAME_OVERRIDE.toString(), null);
         factory.setExtension(JmsConnectionExtensions.PASSWORD_OVERRIDE.toString(), null);
         factory.setExtension(JmsConnectionExtensions.PROXY_HANDLER_SUPPLIER.toString(), null);
         factory.setUsername("RootManageSharedAccessKey");
         factory.setPassword("SAS_KEY_VALUE");
-        // Qpid would compare a message's expiry with the real clock, which the namespace does not follow.
-        factory.setLocalMessageExpiry(false);
+        clients.follow(factory);
     }
 }

@@ -51,7 +51,7 @@ public final class Redirection implements BeanDefinitionRegistryPostProcessor, P
         }
         if (has("com.azure.servicebus.jms.ServiceBusJmsConnectionFactory")
                 && has("org.springframework.jms.core.JmsTemplate")) {
-            beans.addBeanPostProcessor(new JmsFactories(endpoint.port()));
+            beans.addBeanPostProcessor(new JmsFactories(namespace.bus(), endpoint.port()));
         }
     }
 

@@ -20,10 +20,7 @@ final class JmsNames {
     /** Returns what reads the name from a message. An absent value and a null one are both unknown. */
     static Expression reader(String name) {
         Function<ServiceBusMessage, @Nullable Object> field = field(name);
-        return scope -> {
-            Object value = field.apply(scope.message());
-            return value == null ? Values.UNKNOWN : Values.of(value);
-        };
+        return scope -> scope.jmsValue(name, field);
     }
 
     private static Function<ServiceBusMessage, @Nullable Object> field(String name) {

@@ -1,7 +1,9 @@
 package io.pocketbus.core.rules.sql;
 
+import io.pocketbus.ServiceBusMessage;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out which properties a filter reads of a message, and their values. */
@@ -32,6 +34,11 @@ public final class Readings extends RuleScope {
     @Override
     public Object userProperty(String name) {
         return found.computeIfAbsent(name, super::userProperty);
+    }
+
+    @Override
+    public Object jmsValue(String name, Function<ServiceBusMessage, @Nullable Object> field) {
+        return found.computeIfAbsent(name, unused -> super.jmsValue(name, field));
     }
 
     @Override

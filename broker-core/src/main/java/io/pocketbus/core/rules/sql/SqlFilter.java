@@ -1,10 +1,13 @@
 package io.pocketbus.core.rules.sql;
 
+import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.rules.sql.Expression.Constant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A parsed SQL filter. A {@link SqlFilterSet} applies it to messages. */
 public final class SqlFilter {
@@ -22,6 +25,21 @@ public final class SqlFilter {
         this.text = text;
         this.predicate = parser.filter();
         this.propertyNames = parser.propertyNames();
+    }
+
+    private SqlFilter(String text, Predicate predicate) {
+        this.text = text;
+        this.predicate = predicate;
+        this.propertyNames = List.of();
+    }
+
+    /**
+     * Parses a JMS selector as a subscription's filter.
+     *
+     * @throws IllegalArgumentException if it is malformed, or uses what Service Bus does not support
+     */
+    public static SqlFilter ofSelector(String text) {
+        return new SqlFilter(text, new SelectorParser(text).selector());
     }
 
     /** Whether this is the true filter, {@code 1=1} or the like, which need not be evaluated. */
@@ -72,6 +90,13 @@ public final class SqlFilter {
             }
             SystemProperty meant = SystemProperty.named(name.equalsIgnoreCase("Subject") ? "Label" : name);
             seen.add(name + " is absent" + (meant == null ? "" : " (the system property is " + meant + ")"));
+            return value;
+        }
+
+        @Override
+        public Object jmsValue(String name, Function<ServiceBusMessage, @Nullable Object> field) {
+            Object value = super.jmsValue(name, field);
+            seen.add(name + " is " + (value == Values.UNKNOWN ? "absent" : Display.value(value)));
             return value;
         }
 

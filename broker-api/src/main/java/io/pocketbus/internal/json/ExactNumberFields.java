@@ -1,34 +1,36 @@
 package io.pocketbus.internal.json;
 
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.BeanDescription;
-import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.deser.BeanDeserializerModifier;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
+import com.fasterxml.jackson.databind.deser.std.NumberDeserializers;
+import com.fasterxml.jackson.databind.deser.std.PrimitiveArrayDeserializers;
 import com.fasterxml.jackson.databind.jsontype.TypeDeserializer;
-import com.fasterxml.jackson.databind.type.ArrayType;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.util.ClassUtil;
 import java.io.IOException;
+import java.util.List;
 
 /**
  * Has each numeric field read through {@link ExactNumbers}. Wrapping the body's parser alone is not enough: Jackson
  * replays from a buffer of its own what precedes a type id, and the fields of an unwrapped object.
  */
-final class ExactNumberFields extends BeanDeserializerModifier {
+final class ExactNumberFields extends SimpleModule {
     private static final long serialVersionUID = 1L;
 
-    @Override
-    public JsonDeserializer<?> modifyDeserializer(
-            DeserializationConfig config, BeanDescription description, JsonDeserializer<?> original) {
-        Class<?> type = description.getBeanClass();
-        return type.isPrimitive() || Number.class.isAssignableFrom(type) ? new Exact(original) : original;
+    ExactNumberFields() {
+        for (Class<?> number : List.of(byte.class, short.class, int.class, long.class, float.class, double.class)) {
+            Class<?> boxed = ClassUtil.wrapperType(number);
+            guard(number, NumberDeserializers.find(number, number.getName()));
+            guard(boxed, NumberDeserializers.find(boxed, boxed.getName()));
+            guard(number.arrayType(), PrimitiveArrayDeserializers.forType(number));
+        }
     }
 
-    @Override
-    public JsonDeserializer<?> modifyArrayDeserializer(
-            DeserializationConfig config, ArrayType type, BeanDescription description, JsonDeserializer<?> original) {
-        return type.getContentType().isPrimitive() ? new Exact(original) : original;
+    @SuppressWarnings("unchecked") // The type's own deserializer still makes the value.
+    private void guard(Class<?> type, JsonDeserializer<?> original) {
+        addDeserializer((Class<Object>) type, new Exact(original));
     }
 
     private static final class Exact extends DelegatingDeserializer {

@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.exc.InvalidDefinitionException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import java.lang.reflect.Type;
@@ -23,7 +22,7 @@ public final class JsonBodies {
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .annotationIntrospector(new CaseClashes())
             .addModule(new JavaTimeModule())
-            .addModule(new SimpleModule().setDeserializerModifier(new ExactNumberFields()))
+            .addModule(new ExactNumberFields())
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
             .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
             .enable(SerializationFeature.WRITE_DATES_WITH_ZONE_ID)

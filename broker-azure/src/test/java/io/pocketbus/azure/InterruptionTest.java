@@ -20,6 +20,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A caller that stops part of the way through loses no message, and harms no other caller. */
@@ -57,16 +58,15 @@ class InterruptionTest extends LoopbackFixture {
         expectEachSeenOrStillQueued();
     }
 
-    @Test
-    void aReceiveAndDeleteThatIsCancelledAndThenClosedLosesNothing() {
+    @ParameterizedTest
+    @EnumSource(names = {"LOCKED", "COMPLETED"})
+    void aReceiveAndDeleteThatIsCancelledAndThenClosedLosesNothing(BrokerEvent.Kind moment) {
         sendAll();
         for (int round = 0; round < 10; round++) {
             try (ServiceBusReceiver receiver = remote.getQueueReceiver("orders", DELETING)) {
-                var locked = new CompletableFuture<BrokerEvent>();
-                var listening = bus.addListener(event -> locked.complete(event));
+                CompletableFuture<?> reached = next(moment);
                 var receive = receiver.receiveMessagesAsync(5, PATIENCE);
-                locked.join();
-                listening.close();
+                reached.join();
                 if (!receive.cancel(false)) {
                     see(receive.join());
                 }
@@ -81,17 +81,10 @@ class InterruptionTest extends LoopbackFixture {
         sendAll();
         for (int round = 0; round < 10; round++) {
             try (ServiceBusReceiver receiver = remote.getQueueReceiver("orders", DELETING)) {
-                var deleting = new CompletableFuture<BrokerEvent>();
-                var interrupting = deleting.thenRun(Thread.currentThread()::interrupt);
-                var listening = bus.addListener(event -> {
-                    if (event.kind() == BrokerEvent.Kind.COMPLETED) {
-                        deleting.complete(event);
-                    }
-                });
+                var interrupting = next(BrokerEvent.Kind.COMPLETED).thenRun(Thread.currentThread()::interrupt);
                 var unused = catchThrowable(() -> see(receiver.receiveMessages(5, PATIENCE)));
                 interrupting.join();
                 assertThat(Thread.interrupted()).isTrue();
-                listening.close();
             }
         }
 
@@ -135,6 +128,16 @@ class InterruptionTest extends LoopbackFixture {
 
     private void see(List<ServiceBusReceivedMessage> messages) {
         messages.forEach(message -> seen.add(message.bodyAsString()));
+    }
+
+    private CompletableFuture<?> next(BrokerEvent.Kind kind) {
+        var next = new CompletableFuture<BrokerEvent>();
+        var listening = bus.addListener(event -> {
+            if (event.kind() == kind) {
+                next.complete(event);
+            }
+        });
+        return next.thenRun(listening::close);
     }
 
     private void expectEachSeenOrStillQueued() {

@@ -13,7 +13,7 @@ const VIEWS = {
   map: ["map", ".node"],
   "first page": ["entity?path=queue-0", ".held .row-link"],
   "last page": ["entity?path=queue-0&from=999951", ".held .row-link"],
-  message: ["faults?message=order-999999", ".timeline li"],
+  message: ["nowhere?message=order-999999", ".timeline li"],
   time: ["time", "main .empty"],
   "search to the end": ["entity?path=queue-0&text=order-999999", ".held .row-link"],
 };

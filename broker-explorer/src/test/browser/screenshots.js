@@ -66,8 +66,17 @@ const SCREENS = [
     `${demo.url}#/live`,
     (page) => (page.viewportSize()?.width === 390 ? page.getByLabel("Menu").click() : page.keyboard.press("?")),
   ],
+  ["missing", `${empty.url}#/entity?path=gone&message=unknown`],
   ["empty", `${empty.url}#/live`],
   ["key", keyed.url],
+  [
+    "disconnected",
+    `${demo.url}#/live`,
+    (page) =>
+      page
+        .route("**/stream*", (stream) => stream.abort())
+        .then(() => page.getByRole("link", { name: "Silently lost" }).click()),
+  ],
 ];
 
 for (const [look, options] of Object.entries(LOOKS)) {

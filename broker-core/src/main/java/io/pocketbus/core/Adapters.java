@@ -37,6 +37,11 @@ public final class Adapters {
         return bus.broker().inspector();
     }
 
+    /** Returns a message's events as {@link Pocketbus#explain} does, without reading every entity for its copies. */
+    public static MessageTrace eventsOf(Pocketbus bus, String messageId) {
+        return bus.trace().of(messageId, null, List.of());
+    }
+
     /** Switches the namespace's trace on, unless it already is. */
     public static void startTrace(Pocketbus bus) {
         bus.trace().start();

@@ -107,6 +107,16 @@ class MessagesTest extends ExplorerFixture {
     }
 
     @Test
+    void aBodyThatIsGivenAsJsonKeepsItsDigits() {
+        post("messages?path=orders", "{`body`: {`price`: 0.12345678901234567890}, `properties`: {`rate`: 0.5}}");
+
+        ServiceBusReceivedMessage sent = receiver.peekMessages().get(0);
+
+        assertThat(sent.bodyAsString()).isEqualTo("{\"price\":0.12345678901234567890}");
+        assertThat(sent.applicationProperties()).containsEntry("rate", 0.5);
+    }
+
+    @Test
     void aBodyIsTextIfItCanBeAndIsNeverCutWithinACharacter() {
         post("messages?path=orders", "{`body`: `aé`}");
         post("messages?path=orders", "{`bodyBase64`: `/wA=`}");

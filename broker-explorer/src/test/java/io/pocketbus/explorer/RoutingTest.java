@@ -3,6 +3,7 @@ package io.pocketbus.explorer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.admin.QueueOptions;
 import java.time.Duration;
@@ -76,6 +77,22 @@ class RoutingTest extends ExplorerFixture {
         assertThat(each(story.get("events"), "/kind"))
                 .startsWith("accepted", "ruleFailed")
                 .contains("filteredOut");
+    }
+
+    @Test
+    void aQuickStoryFindsTheSameCopiesAsAThoroughOne() {
+        post("messages?path=events", "{`messageId`: `m`, `properties`: {`total`: 500, `region`: `eu`}}");
+        post("entities", "{`kind`: `queue`, `name`: `brief`}");
+        sendTo("brief", "m");
+        call("DELETE", "entity?path=brief", "");
+        ServiceBusReceiver receiver = client.getQueueReceiver("audit");
+        receiver.deadLetterMessage(receiver.receiveMessages(1, Duration.ZERO).get(0));
+
+        JsonNode quick = get("explain?messageId=m&quick=true").get("copies");
+
+        assertThat(quick)
+                .hasSize(2)
+                .containsExactlyInAnyOrderElementsOf(get("explain?messageId=m").get("copies"));
     }
 
     @Test

@@ -63,7 +63,7 @@ final class NamespaceApi {
     }
 
     private void stream(Call call) {
-        LiveList live = "true".equals(call.optional("live")) ? new LiveList(feed, call) : null;
+        LiveList live = call.flag("live") ? new LiveList(feed, call) : null;
         streams.open(call, Changes.PAUSE, new Changes(inspector, this::describe, live));
     }
 }

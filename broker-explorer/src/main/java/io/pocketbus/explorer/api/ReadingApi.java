@@ -24,7 +24,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at messages and sessions. Nothing here locks a message, counts a delivery or keeps an entity alive. */
@@ -54,8 +53,8 @@ final class ReadingApi {
                 call -> MessageJson.write(
                         inspector.message(call.path(), call.number("sequenceNumber")), bodyLimit(call, 1)));
         routes.json(
-                "GET explain?messageId&path&sequenceNumber&bodyLimit",
-                call -> story(call).toJson(wantedCopy(call), bodyLimit(call, 1)));
+                "GET explain?messageId&path&sequenceNumber&quick&bodyLimit",
+                call -> story(call, call.flag("quick")).toJson(bodyLimit(call, 1)));
         routes.add("GET body?messageId&path&sequenceNumber", this::body);
         routes.json("GET sessions?path&from&limit", this::sessions);
     }
@@ -76,15 +75,17 @@ final class ReadingApi {
     }
 
     private void body(Call call) {
-        ServiceBusMessage message = story(call)
-                .content(wantedCopy(call))
+        ServiceBusMessage message = story(call, true)
+                .content()
                 .orElseThrow(() -> new Refusal(404, "No entity holds a message with this id, and the trace has none."));
         call.respondWithFile(
                 "body.bin", "application/octet-stream", Bodies.copyOf(Bodies.bytesOf(message), Integer.MAX_VALUE));
     }
 
-    private Story story(Call call) {
-        return new Story(bus, call.required("messageId"));
+    private Story story(Call call, boolean quick) {
+        Story.Place wanted =
+                call.optional("path") == null ? null : new Story.Place(call.path(), call.number("sequenceNumber"));
+        return new Story(bus, call.required("messageId"), wanted, quick);
     }
 
     /** One more than the limit has been fetched, to learn where the next page starts. */
@@ -103,15 +104,6 @@ final class ReadingApi {
             Bodies.write(json, session.state(), bodyLimit);
         }
         return json;
-    }
-
-    private static Predicate<HeldMessage> wantedCopy(Call call) {
-        if (call.optional("path") == null) {
-            return held -> false;
-        }
-        String path = call.path().toString();
-        long number = call.number("sequenceNumber");
-        return held -> held.sequenceNumber() == number && held.entityPath().equalsIgnoreCase(path);
     }
 
     /** The bodies of one answer share a bound, so that a page of large messages cannot fill the heap. */

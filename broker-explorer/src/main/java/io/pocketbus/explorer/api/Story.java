@@ -2,6 +2,7 @@ package io.pocketbus.explorer.api;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.Adapters;
 import io.pocketbus.core.BrokerEvent;
@@ -13,25 +14,47 @@ import io.pocketbus.core.inspect.Inspector;
 import io.pocketbus.explorer.json.Json;
 import io.pocketbus.explorer.json.MessageJson;
 import io.pocketbus.explorer.json.RuleJson;
+import io.pocketbus.spi.EntityPath;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** All that is known of the messages with one id: what happened, where they are now, and what the rules make of them. */
 final class Story {
     private static final int MOST_ITEMS = 1000;
 
+    /** Where a copy is, or once was. */
+    record Place(EntityPath path, long sequenceNumber) {
+        boolean holds(HeldMessage held) {
+            return held.sequenceNumber() == sequenceNumber && held.entityPath().equalsIgnoreCase(path.toString());
+        }
+    }
+
     private final Inspector inspector;
     private final String messageId;
+    private final Predicate<HeldMessage> isWanted;
     private final MessageTrace trace;
 
-    Story(Pocketbus bus, String messageId) {
+    /**
+     * Gathers a story.
+     *
+     * @param wanted the copy whose content it is to show
+     * @param quick whether to look for copies only where the events and {@code wanted} point, if they point anywhere.
+     *     Reading every entity holds the namespace's lock for long, which a page that keeps asking must not do.
+     */
+    Story(Pocketbus bus, String messageId, @Nullable Place wanted, boolean quick) {
         this.inspector = Adapters.inspector(bus);
         this.messageId = messageId;
-        trace = bus.explain(messageId);
+        isWanted = held -> wanted != null && wanted.holds(held);
+        MessageTrace known = quick ? Adapters.eventsOf(bus, messageId) : null;
+        trace = known == null || (known.events().isEmpty() && wanted == null)
+                ? bus.explain(messageId)
+                : with(known, known.events(), copiesAlong(known.events(), wanted));
     }
 
     /** Tells whether a queue stored the message, or a topic applied its rules to it. */
@@ -40,37 +63,55 @@ final class Story {
     }
 
     /** Returns the content of the wanted copy, or else as it was first sent, or else of any copy. */
-    Optional<ServiceBusMessage> content(Predicate<HeldMessage> wanted) {
+    Optional<ServiceBusMessage> content() {
         return trace.copies().stream()
-                .filter(wanted)
+                .filter(isWanted)
                 .map(HeldMessage::message)
                 .findFirst()
                 .or(() -> trace.events().stream().map(BrokerEvent::message).findFirst())
                 .or(() -> trace.copies().stream().map(HeldMessage::message).findFirst());
     }
 
-    ObjectNode toJson(Predicate<HeldMessage> wanted, int bodyLimit) {
-        List<BrokerEvent> events = trace.events()
-                .subList(
-                        Math.max(0, trace.events().size() - MOST_ITEMS),
-                        trace.events().size());
+    ObjectNode toJson(int bodyLimit) {
+        List<BrokerEvent> all = trace.events();
+        List<BrokerEvent> events = all.subList(Math.max(0, all.size() - MOST_ITEMS), all.size());
         List<HeldMessage> copies = trace.copies().stream()
-                .sorted(Comparator.comparing(wanted.negate()::test))
+                .sorted(Comparator.comparing(isWanted.negate()::test))
                 .limit(MOST_ITEMS)
                 .toList();
         ObjectNode json = Json.object()
                 .put("messageId", messageId)
-                .put(
-                        "complete",
-                        trace.isComplete() && events.size() == trace.events().size())
-                .put(
-                        "text",
-                        new MessageTrace(messageId, null, events, copies, trace.recording(), trace.forgottenEvents())
-                                .toString());
-        content(wanted).ifPresent(message -> json.set("message", MessageJson.write(message, bodyLimit)));
+                .put("complete", trace.isComplete() && events.size() == all.size())
+                .put("text", with(trace, events, copies).toString());
+        content().ifPresent(message -> json.set("message", MessageJson.write(message, bodyLimit)));
         json.set("events", Json.array(events, MessageJson::write));
         json.set("copies", Json.array(copies, held -> MessageJson.write(held, 0)));
         return json.set("verdicts", verdicts());
+    }
+
+    private static MessageTrace with(MessageTrace trace, List<BrokerEvent> events, List<HeldMessage> copies) {
+        return new MessageTrace(trace.messageId(), null, events, copies, trace.recording(), trace.forgottenEvents());
+    }
+
+    private List<HeldMessage> copiesAlong(List<BrokerEvent> events, @Nullable Place wanted) {
+        Stream<Place> visited = events.stream()
+                .filter(event -> event.sequenceNumber() != 0)
+                .map(event -> new Place(EntityPath.parse(event.entityPath()), event.sequenceNumber()));
+        return Stream.concat(Stream.ofNullable(wanted), visited)
+                .distinct()
+                .flatMap(this::copyAt)
+                .distinct()
+                .toList();
+    }
+
+    private Stream<HeldMessage> copyAt(Place place) {
+        try {
+            return inspector.messages(place.path(), null, place.sequenceNumber(), 1).stream()
+                    .filter(held ->
+                            place.holds(held) && held.message().messageId().equals(messageId));
+        } catch (MessagingEntityNotFoundException deletedSince) {
+            return Stream.empty();
+        }
     }
 
     /** Asks the rules of each topic that took the message in, about the last time that it did. */

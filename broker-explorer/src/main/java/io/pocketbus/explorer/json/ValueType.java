@@ -78,9 +78,12 @@ enum ValueType {
         if (json.isBigInteger()) {
             throw Json.mustBe(name, "a number of at most 64 bits, or of the type decimal", json);
         }
-        return json.isNumber()
-                ? json.numberValue()
-                : json.isBoolean() ? (Object) json.booleanValue() : json.textValue();
+        if (json.isFloatingPointNumber()) {
+            return json.doubleValue();
+        } else if (json.isNumber()) {
+            return json.numberValue();
+        }
+        return json.isBoolean() ? json.booleanValue() : json.textValue();
     }
 
     private static @Nullable Object typed(String name, Fields fields) {

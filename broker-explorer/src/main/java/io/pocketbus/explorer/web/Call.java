@@ -25,6 +25,11 @@ public final class Call {
             "Referrer-Policy", "same-origin",
             "Cache-Control", "no-store");
 
+    private enum Flag {
+        FALSE,
+        TRUE
+    }
+
     private final WebExchange exchange;
 
     Call(WebExchange exchange) {
@@ -46,6 +51,10 @@ public final class Call {
     /** Returns the entity or sub-queue that the parameter {@code path} names. */
     public EntityPath path() {
         return EntityPath.parse(required("path"));
+    }
+
+    public boolean flag(String parameter) {
+        return choice(parameter, Flag.class) == Flag.TRUE;
     }
 
     public long number(String parameter) {

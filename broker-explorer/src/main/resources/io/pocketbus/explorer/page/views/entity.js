@@ -80,7 +80,7 @@ export function EntityView({ params }) {
   const { data: entity, error } = useResource("entity", { path: params.path });
   if (error?.status === 404) {
     const create = html`<${Button} icon="plus" href=${linkTo("live", { dialog: "create" })}>New entity<//>`;
-    return html`<${Empty} icon="search" title="No such entity" action=${create}>${params.path} has been deleted, or never existed.<//>`;
+    return html`<${Empty} icon="search" title="No such entity" action=${create}>“${params.path}” has been deleted, or never existed.<//>`;
   }
   if (!entity) return error ? html`<${Notice}>${error.message}<//>` : html`<${Loading} />`;
   const { counts, path } = entity;

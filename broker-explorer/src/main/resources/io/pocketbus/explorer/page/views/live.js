@@ -95,6 +95,7 @@ function NothingSent({ params }) {
 export function LiveView({ params }) {
   const feed = useCell(live);
   const [paused, setPaused] = useState(false);
+  useEffect(() => setPaused(false), [params.only, params.text, params.limit]);
   const heading = html`
     <${Heading} title="Live" about="Every message sent, and what became of it.">
       <${Button} icon="send" kind="primary" href=${linkWith({ dialog: "send" })}>Send<//>

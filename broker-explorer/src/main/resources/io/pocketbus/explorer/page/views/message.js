@@ -27,6 +27,7 @@ const HEADERS = [
   "timeToLive",
   "scheduledEnqueueTime",
 ];
+const BEGINNINGS = ["accepted", "refused", "duplicateDropped", "rolledBack", "dialectsDiffer", "timeToLiveCut"];
 const MOST_LISTED = 50;
 
 /** The entities that the open message has been in, for the map to mark. */
@@ -102,7 +103,11 @@ function Parts({ story, message, wanted }) {
         <h3>Story</h3>
         <a class="beside" href=${linkTo("map", { message: messageId })}>Show on the map</a>
       </div>
-      ${!story.complete && story.events.length === 0 && html`<${Notice} tone="quiet">The trace does not reach back to this message.<//>`}
+      ${
+        !BEGINNINGS.includes(story.events[0]?.kind ?? "") &&
+        html`
+        <${Notice} tone="quiet">The trace does not reach back to when this was sent, so events and other copies may be missing.<//>`
+      }
       <${Timeline} events=${story.events} />
     </section>
     <section aria-label="Body">
@@ -147,7 +152,7 @@ function Contents({ parts }) {
 export function MessagePanel({ params }) {
   const wanted = { path: params.at, sequenceNumber: params.number };
   /** @type {import("../lib/resource.js").Resource<Story>} */
-  const resource = useResource("explain", { messageId: params.message, ...wanted });
+  const resource = useResource("explain", { messageId: params.message, quick: "true", ...wanted });
   const story = resource.data;
   useEffect(() => {
     const places = story && [...story.events.filter(({ kind }) => kind !== "filteredOut"), ...story.copies];
@@ -169,7 +174,7 @@ export function MessagePanel({ params }) {
           ? html`<${Parts} story=${loaded} message=${loaded.message} wanted=${wanted} />`
           : html`
             <${Empty} icon="search" title="No such message">
-              ${loaded.complete ? "Nothing with this id was sent since the last reset." : "No entity holds it, and the trace does not reach back to it."}
+              No entity holds it, and the trace has nothing on it.
             <//>`,
       )}
     </aside>`;

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The code in docs/configuration.md. */
+/** The calls that docs/configuration.md describes. */
 @Timeout(30)
 class ConfigurationTest {
     @Test

@@ -10,13 +10,36 @@ import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.DrainResult;
 import io.pocketbus.core.Pocketbus;
+import java.nio.file.Path;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The code in docs/embedding.md that is not the web service's. */
 @Timeout(60)
 class EmbeddingTest {
+    @Test
+    void theShopShipsWhatEarlierRunsOrdered(@TempDir Path directory) {
+        System.setProperty("data", directory.toString());
+        try {
+            Shop.main(new String[0]);
+            Shop.main(new String[0]);
+            assertThat(waitingIn(directory)).isEqualTo(2);
+
+            Shop.main(new String[] {"ship"});
+            assertThat(waitingIn(directory)).isZero();
+        } finally {
+            System.clearProperty("data");
+        }
+    }
+
+    private static long waitingIn(Path directory) {
+        try (Pocketbus bus = Pocketbus.builder().storage(directory).build()) {
+            return bus.figures("orders").available();
+        }
+    }
+
     @Test
     void aBoundedQueueInMemoryIsWorkedOffBeforeItCloses() {
         try (Pocketbus bus = Pocketbus.create();

@@ -13,7 +13,7 @@ import io.pocketbus.core.Tier;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
-/** The examples of docs/partitions-and-tiers.md. */
+/** The behaviour that docs/partitions-and-tiers.md describes. */
 class PartitionsAndTiersTest {
     @Test
     void aPartitionedQueueReordersMessagesWithoutAKey() {

@@ -19,8 +19,7 @@ class RetryTest {
         client.getQueueSender("orders").sendMessage(ServiceBusMessage.of("one lamp"));
         var options = ProcessorOptions.builder()
                 .autoCompleteMessages(false)
-                .onMessage(context -> {}) // The bug: it never calls context.complete().
-                .onError(context -> context.exception().printStackTrace());
+                .onMessage(context -> {}); // The bug: it never calls context.complete().
         client.getQueueProcessor("orders", options.build()).start();
 
         time.advance(Duration.ofMinutes(10)); // Ten locks expire, without any waiting.

@@ -3,14 +3,18 @@ package io.pocketbus.amqp.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.azure.servicebus.jms.ServiceBusJmsConnectionFactory;
 import com.azure.servicebus.jms.ServiceBusJmsConnectionFactorySettings;
+import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.SubscriptionProperties;
+import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.behaviour.Proves;
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.Tier;
 import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSContext;
@@ -172,6 +176,27 @@ class Jms20Test extends JmsFixture {
     }
 
     @Test
+    @Proves({"JMS-7", "JMS-10", "JMS-13"})
+    void aLostSocketEndsWhatItsConnectionHad() throws JMSException {
+        AmqpEndpoint doomed = AmqpEndpoint.start(bus);
+        ServiceBusJmsConnectionFactorySettings settings = new ServiceBusJmsConnectionFactorySettings();
+        settings.setShouldReconnect(false);
+        Connection lost = connect(
+                new ServiceBusJmsConnectionFactory(KEY_NAME, KEY, doomed.fullyQualifiedNamespace(), settings), "till");
+        lost.createSession().createConsumer(events);
+        lost.createSession().createTemporaryQueue();
+        send(session, orders, "red");
+        next(lost.createSession(Session.SESSION_TRANSACTED).createConsumer(orders));
+
+        doomed.close();
+
+        assertThat(next(session.createConsumer(orders)).getBody(String.class)).isEqualTo("red");
+        assertThat(subscriptions()).isEmpty();
+        assertThat(bus.admin().listQueues()).hasSize(1);
+        assertThat(connect(microsoft(), "till").getClientID()).isEqualTo("till");
+    }
+
+    @Test
     @Proves("JMS-12")
     void unsubscribeDeletesTheSubscriptionOfThatNameAndClientId() throws JMSException {
         Session anonymous = connect(microsoft()).createSession();
@@ -271,6 +296,18 @@ class Jms20Test extends JmsFixture {
 
         assertThat(deliveryCounts("orders")).containsExactly(0, 0, 0, 0);
         assertThat(drain(session.createConsumer(orders))).containsExactly("red", "blue", "red");
+    }
+
+    @Test
+    @Proves("JMS-15")
+    void aBrowserShowsLockedMessagesAndSkipsDeferredAndExpiredOnes() throws JMSException {
+        send(session, orders, "deferred", "locked");
+        session.createProducer(orders).send(session.createTextMessage("expired"), DeliveryMode.PERSISTENT, 4, 1_000);
+        ServiceBusReceiver receiver = bus.client().getQueueReceiver("orders");
+        receiver.deferMessage(receiver.receiveMessages(2, Duration.ZERO).get(0));
+        time.advance(Duration.ofSeconds(1));
+
+        assertThat(browse(session.createBrowser(orders))).containsExactly("locked");
     }
 
     @Test

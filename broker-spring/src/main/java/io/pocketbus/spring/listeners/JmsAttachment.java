@@ -12,7 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jms.listener.DefaultMessageListenerContainer;
 
-/** Follows whether a polling container has its consumer. It connects in the background, and publishes no event. */
+/** Hastens a polling container's recovery, and follows whether it has its consumer, of which it publishes no event. */
 final class JmsAttachment implements ExceptionListener {
     private static final Logger LOG = LoggerFactory.getLogger(JmsAttachment.class);
     private static final Duration LONGEST_ATTACH = Duration.ofSeconds(30);
@@ -39,6 +39,11 @@ final class JmsAttachment implements ExceptionListener {
     @Override
     public void onException(JMSException failure) {
         lastFailure = failure;
+        // A missing entity will not come back soon, and each attempt is logged.
+        container.setRecoveryInterval(
+                failure instanceof InvalidDestinationException
+                        ? DefaultMessageListenerContainer.DEFAULT_RECOVERY_INTERVAL
+                        : RECOVERY_INTERVAL.toMillis());
         if (own != null) {
             own.onException(failure);
         }
@@ -46,7 +51,7 @@ final class JmsAttachment implements ExceptionListener {
 
     /** Returns once the consumer is attached. A test need not declare the entities of listeners that it does not use. */
     void await() {
-        if (!keepsAConsumer()) {
+        if (!container.isRunning()) {
             return;
         }
         try {
@@ -66,7 +71,7 @@ final class JmsAttachment implements ExceptionListener {
         if (refusal == null || container.isRegisteredWithDestination()) {
             var unused = findsQuiet();
         } else if (refusal instanceof InvalidDestinationException) {
-            container.setRecoveryInterval(DefaultMessageListenerContainer.DEFAULT_RECOVERY_INTERVAL);
+
             LOG.warn("The JMS listener on '{}' will get nothing. {}", destination, refusal.getMessage());
         } else {
             throw new IllegalStateException(
@@ -77,7 +82,7 @@ final class JmsAttachment implements ExceptionListener {
     /** Makes a test wait, for a while, for a container that has lost its consumer and is getting another. */
     synchronized boolean findsQuiet() {
         boolean attached = container.isRegisteredWithDestination();
-        if (attached || !wasAttached || !keepsAConsumer()) {
+        if (attached || !wasAttached || !container.isRunning()) {
             wasAttached = attached;
             missingSince = 0;
             if (attached) {
@@ -89,9 +94,5 @@ final class JmsAttachment implements ExceptionListener {
         wasAttached = System.nanoTime() - missingSince < LONGEST_RECOVERY.toNanos();
         LockSupport.parkNanos(POLL.toNanos());
         return false;
-    }
-
-    private boolean keepsAConsumer() {
-        return container.isRunning() && container.getCacheLevel() >= DefaultMessageListenerContainer.CACHE_CONSUMER;
     }
 }

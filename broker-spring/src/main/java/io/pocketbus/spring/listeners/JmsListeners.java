@@ -50,6 +50,11 @@ final class JmsListeners {
     private void followAttachment(DefaultMessageListenerContainer container) {
         JmsAttachment attachment = new JmsAttachment(container, destinationOf(container));
         container.setExceptionListener(attachment);
+        if (container.getCacheLevel() < DefaultMessageListenerContainer.CACHE_CONSUMER) {
+            var unused = idleness.addProbe(new JmsPolls(container, namespace.bus(), idleness)::findsQuiet);
+            return;
+        }
+
         attachments.add(attachment);
         var unused = idleness.addProbe(attachment::findsQuiet);
     }

@@ -43,17 +43,18 @@ final class HeldSession {
         lock = Access.INSTANCE.lockOf(source.receiver(), session);
     }
 
-    /** Runs the initializing handler and then, unless that threw, starts on the messages. */
-    void start() {
+    /** Runs the initializing handler and then, unless that threw, handles on the holder's thread what is ready. */
+    void start(Worker holder) {
         initialized = call(pump.onSessionInitializing);
-        if (initialized) {
-            run.workers.resize(
-                    pump.options.maxConcurrentCallsPerSession(),
-                    () -> new SessionMessageWorker(keepers.get(workersStarted++)));
-        } else {
+        if (!initialized) {
             failed = true;
             run.stop();
+            return;
         }
+        Worker first = newWorker();
+        run.workers.enlist(first);
+        run.workers.resize(pump.options.maxConcurrentCallsPerSession(), this::newWorker);
+        holder.lendThreadTo(first, run::stop);
     }
 
     /** Runs the closing handler and frees the session, once its run has finished. */
@@ -73,6 +74,10 @@ final class HeldSession {
         return failed;
     }
 
+    private Worker newWorker() {
+        return new SessionMessageWorker(keepers.get(workersStarted++));
+    }
+
     private boolean call(@Nullable ProcessorHandler<ServiceBusSession> handler) {
         if (handler == null) {
             return true;
@@ -88,6 +93,8 @@ final class HeldSession {
             return false;
         } finally {
             keeper.unwatch();
+            // Cleared, or it would cut short the handlers that follow on this thread.
+            Thread.interrupted();
         }
     }
 

@@ -27,33 +27,19 @@ final class SessionWorker extends Worker {
 
     @Override
     void begin() {
-        requestSession();
+        park(requestSession());
     }
 
     @Override
     void work() {
-        HeldSession finished = held;
-        CompletableFuture<ReceiverLink> answer = request;
-        held = null;
-        request = null;
-        if (finished != null) {
-            finished.close();
-            returnListedId();
-            if (finished.hasFailed()) {
-                backOff();
-                return;
-            }
-            succeeded();
-        } else if (answer != null && !answer.isCancelled()) {
-            accepted(answer);
-            return;
+        CompletableFuture<?> awaited = step();
+        while (awaited != null && awaited.isDone()) {
+            awaited = step();
         }
-        returnListedId();
-        if (mustFinish()) {
-            keepers.stop();
-            group.leave();
-        } else {
-            requestSession();
+        if (awaited != null && held != null) {
+            park(awaited, held.run::stop);
+        } else if (awaited != null) {
+            park(awaited);
         }
     }
 
@@ -66,39 +52,65 @@ final class SessionWorker extends Worker {
         }
     }
 
-    private void requestSession() {
+    /** Returns what the next step waits for, or null if the worker has left. */
+    private @Nullable CompletableFuture<?> step() {
+        HeldSession finished = held;
+        CompletableFuture<ReceiverLink> answer = request;
+        held = null;
+        request = null;
+        if (finished != null) {
+            finished.close();
+            returnListedId();
+            if (finished.hasFailed()) {
+                return pause();
+            }
+            succeeded();
+        } else if (answer != null && !answer.isCancelled()) {
+            HeldSession session = hold(answer);
+            if (session != null) {
+                return session.run.finished();
+            }
+        }
+        returnListedId();
+        if (mustFinish()) {
+            keepers.stop();
+            group.leave();
+            return null;
+        }
+        return requestSession();
+    }
+
+    private CompletableFuture<?> requestSession() {
         listedId = pump.waitingIds.poll();
         if (listedId == null && !pump.takesAnySession()) {
             // A worker that was dismissed still has the session.
-            backOff();
-            return;
+            return pause();
         }
         try {
             request = pump.connection.acceptSession(pump.path, pump.options.receiveMode(), listedId);
         } catch (RuntimeException e) {
             request = CompletableFuture.failedFuture(e);
         }
-        park(request);
+        return request;
     }
 
-    private void accepted(CompletableFuture<ReceiverLink> answer) {
+    /** Starts on the session that was accepted. Returns null if the worker must finish instead. */
+    private @Nullable HeldSession hold(CompletableFuture<ReceiverLink> answer) {
         ReceiverLink link;
         try {
             link = Calls.await(answer);
         } catch (ClosedException closed) {
             group.stop();
-            resumeLater();
-            return;
+            return null;
         }
         if (mustFinish()) {
             link.close();
-            resumeLater();
-            return;
+            return null;
         }
         HeldSession session = new HeldSession(pump, link, keepers);
         held = session;
-        session.start();
-        park(session.run.finished(), session.run::stop);
+        session.start(this);
+        return session;
     }
 
     /** A stop dismisses the workers one by one, and a later one must not take the session that an earlier one frees. */

@@ -56,14 +56,19 @@ abstract class Worker {
         Calls.whenDone(future, this::resumeLater);
     }
 
-    /** Parks for a pause that doubles each time, until {@link #succeeded}. */
+    /** Parks for a {@link #pause}. */
     final void backOff() {
+        park(pause());
+    }
+
+    /** Starts a pause that doubles each time, until {@link #succeeded}. */
+    final CompletableFuture<?> pause() {
         CompletableFuture<Boolean> pause = new CompletableFuture<>();
         Calls.whenDone(
                 pause, scheduler.schedule(nextPause, Scheduler.Phase.TIMEOUT, () -> pause.complete(true))::cancel);
         Duration doubled = nextPause.multipliedBy(2);
         nextPause = doubled.compareTo(LONGEST_PAUSE) < 0 ? doubled : LONGEST_PAUSE;
-        park(pause);
+        return pause;
     }
 
     /** Makes the next pause a short one again. */
@@ -104,6 +109,16 @@ abstract class Worker {
     /** Parks, to go on at once on a scheduler's thread. */
     final void resumeLater() {
         scheduler.execute(this::resume);
+    }
+
+    /**
+     * Runs a worker that has not begun on this thread, until it parks or leaves. Waking another thread for it would
+     * cost more than handling several messages. Dismissal meanwhile runs {@code hurry}.
+     */
+    final void lendThreadTo(Worker other, Runnable hurry) {
+        wakeWith(hurry);
+        other.resume();
+        waker = null;
     }
 
     /** Tells the worker to finish what it is doing and take on no more. */

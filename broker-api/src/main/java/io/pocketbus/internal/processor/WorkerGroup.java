@@ -17,6 +17,12 @@ final class WorkerGroup implements Stoppable {
 
     private volatile boolean stopping;
 
+    /** Adds the first worker, which the caller will run itself. */
+    synchronized void enlist(Worker first) {
+        wanted.add(first);
+        present++;
+    }
+
     /** Starts or dismisses workers until there are this many. Does nothing once the group is stopping. */
     void resize(int size, Supplier<Worker> factory) {
         List<Worker> hired = new ArrayList<>();

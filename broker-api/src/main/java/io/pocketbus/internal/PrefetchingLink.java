@@ -152,6 +152,10 @@ public final class PrefetchingLink implements ReceiverLink {
 
     @Override
     public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
+        if (buffering && settlement.outcome() == Settlement.Outcome.ABANDON && link.session() != null) {
+            // Later messages of the session that were fetched ahead would overtake this one.
+            releaseBuffer();
+        }
         return link.settle(delivery, settlement, transaction);
     }
 
@@ -178,14 +182,23 @@ public final class PrefetchingLink implements ReceiverLink {
             }
             serveWaiters();
             dropEndedWaiters();
-            long wanted = room() + (waiters.isEmpty() ? 0 : waiters.element().maxCount());
+            int awaited = waiters.isEmpty() ? 0 : waiters.element().maxCount();
+            long wanted = room() + awaited;
             if (refill != null || wanted <= 0) {
                 return;
             }
-            refill = Calls.attemptReceive(link, (int) Math.min(wanted, Integer.MAX_VALUE));
+            refill = requestRefill((int) Math.min(wanted, Integer.MAX_VALUE), Math.max(1, awaited));
             if (!refill.isDone()) {
                 Calls.whenDone(refill, () -> scheduler.execute(this::pump));
             }
+        }
+    }
+
+    private CompletableFuture<List<Delivery>> requestRefill(int maxCount, int enough) {
+        try {
+            return link.receiveAhead(maxCount, enough);
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
         }
     }
 

@@ -27,6 +27,14 @@ public interface ReceiverLink {
     }
 
     /**
+     * Like {@link #receive}, for a prefetch buffer, which will ask again at once. A back end that would wait a moment
+     * for more messages does not, once it has {@code enough}.
+     */
+    default CompletableFuture<List<Delivery>> receiveAhead(int maxCount, int enough) {
+        return receive(maxCount);
+    }
+
+    /**
      * Takes back messages that never reached the application, in either receive mode, without counting a delivery. It
      * works on a closed link too, and ignores a message whose lock has ended.
      */

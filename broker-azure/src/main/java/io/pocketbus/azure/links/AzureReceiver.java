@@ -66,7 +66,12 @@ public final class AzureReceiver implements ReceiverLink {
 
     @Override
     public CompletableFuture<List<Delivery>> receive(int maxCount) {
-        return inbox.receive(maxCount);
+        return receiveAhead(maxCount, maxCount);
+    }
+
+    @Override
+    public CompletableFuture<List<Delivery>> receiveAhead(int maxCount, int enough) {
+        return inbox.receive(maxCount, enough);
     }
 
     @Override

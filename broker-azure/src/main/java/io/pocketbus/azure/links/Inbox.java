@@ -37,6 +37,9 @@ abstract class Inbox {
     private final Queue<AzureDelivery> deletedUnread = bySequenceNumber();
     boolean closed;
 
+    /** Whether the last receive was a prefetch buffer's, which takes the first messages and comes back for the rest. */
+    boolean willBeAskedAgain;
+
     Inbox(Settler settler, boolean deleting) {
         this.settler = settler;
         this.deleting = deleting;
@@ -51,11 +54,13 @@ abstract class Inbox {
     /** Ends the waiting receives and detaches the link. Completes, and never fails, when it can take no message. */
     abstract CompletableFuture<?> detach();
 
-    synchronized CompletableFuture<List<Delivery>> receive(int maxCount) {
+    /** Waits for up to {@code maxCount} messages, but not once there are {@code enough}. */
+    synchronized CompletableFuture<List<Delivery>> receive(int maxCount, int enough) {
         if (closed) {
             throw closedFailure();
         }
-        Receive receive = new Receive(maxCount);
+        Receive receive = new Receive(maxCount, enough);
+        willBeAskedAgain = enough < maxCount;
         waiting.add(receive);
         serve(false);
         update();
@@ -65,6 +70,7 @@ abstract class Inbox {
     /** Takes back messages that were handed over but never read, as those of a prefetch buffer. */
     final synchronized void takeBack(List<AzureDelivery> deliveries) {
         (deleting ? deletedUnread : arrived).addAll(deliveries);
+        willBeAskedAgain = false;
         serve(false);
         update();
         if (closed) {
@@ -91,12 +97,12 @@ abstract class Inbox {
         return (int) Math.min(wanted, MOST_CREDIT) - arrived.size();
     }
 
-    /** Hands messages to the receives in turn, for as long as each can have all that it asked for or, if told, any. */
+    /** Hands messages to the receives in turn, for as long as each can have enough or, if told, any. */
     void serve(boolean evenIfShort) {
         for (Receive first = waiting.peek(); first != null; first = waiting.peek()) {
             if (!deletedUnread.isEmpty()) {
                 waiting.remove().complete(List.copyOf(take(deletedUnread, first.maxCount)));
-            } else if (arrived.size() >= (evenIfShort ? 1 : Math.min(first.maxCount, MOST_CREDIT))) {
+            } else if (arrived.size() >= (evenIfShort ? 1 : Math.min(first.enough, MOST_CREDIT))) {
                 waiting.remove().give(take(arrived, first.maxCount));
             } else {
                 return;
@@ -138,9 +144,11 @@ abstract class Inbox {
     /** A caller's wait for messages. */
     final class Receive extends CompletableFuture<List<Delivery>> {
         private final int maxCount;
+        private final int enough;
         private @Nullable List<Delivery> beingDeleted;
 
-        private Receive(int maxCount) {
+        private Receive(int maxCount, int enough) {
+            this.enough = enough;
             this.maxCount = maxCount;
         }
 
@@ -164,6 +172,7 @@ abstract class Inbox {
                 }
                 boolean cancelled = super.cancel(mayInterruptIfRunning);
                 if (waiting.remove(this)) {
+                    willBeAskedAgain = false;
                     serve(false);
                     update();
                 }

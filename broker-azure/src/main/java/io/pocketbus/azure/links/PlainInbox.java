@@ -52,12 +52,12 @@ final class PlainInbox extends Inbox {
 
     @Override
     void update() {
-        if (waiting.isEmpty()) {
+        if (waiting.isEmpty() && !willBeAskedAgain) {
             // Nobody could have these until their locks ended, which would count a delivery just as abandoning does.
             for (AzureDelivery unwanted : take(arrived, Integer.MAX_VALUE)) {
                 var unused = settler.settle(unwanted, Settlement.of(Settlement.Outcome.ABANDON, Map.of()), null);
             }
-        } else if (currentPoll == null && !closed) {
+        } else if (!waiting.isEmpty() && currentPoll == null && !closed) {
             currentPoll = new CompletableFuture<>();
             polling = CompletableFuture.runAsync(this::pollWhileWanted, sdk.scheduler);
         }

@@ -52,11 +52,11 @@ final class SessionInbox extends Inbox {
     }
 
     @Override
-    synchronized CompletableFuture<List<Delivery>> receive(int maxCount) {
+    synchronized CompletableFuture<List<Delivery>> receive(int maxCount, int enough) {
         if (!closed) {
             session.checkHeld();
         }
-        return super.receive(maxCount);
+        return super.receive(maxCount, enough);
     }
 
     /** Runs an abandon, and keeps later messages back meanwhile if any has arrived or can. */

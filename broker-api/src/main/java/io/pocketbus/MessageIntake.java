@@ -51,6 +51,11 @@ final class MessageIntake extends Handover<List<Delivery>, List<ServiceBusReceiv
     }
 
     @Override
+    protected boolean isEmpty(List<ServiceBusReceivedMessage> messages) {
+        return messages.isEmpty();
+    }
+
+    @Override
     protected void giveBack(List<Delivery> deliveries) {
         receiver.link.release(deliveries);
     }

@@ -270,7 +270,9 @@ public final class ServiceBusReceivedMessage extends Renewable {
 
     void markSettled(Outcome how) {
         outcome = how;
-        transaction = null;
+        if (transaction != null) {
+            transaction = null;
+        }
         stopKeeping();
     }
 

@@ -4,7 +4,6 @@ import io.pocketbus.ServiceBusException;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.Scheduler;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -39,6 +38,11 @@ public abstract class Handover<S, T> {
         return true;
     }
 
+    /** Tells whether a result says that nothing came. */
+    protected boolean isEmpty(T result) {
+        return false;
+    }
+
     /** Makes the caller's result, or throws, when nothing came in time. */
     protected abstract T timedOut();
 
@@ -52,7 +56,7 @@ public abstract class Handover<S, T> {
             }
             scheduler.receivesOnThisThread(source);
             T result = finish(source);
-            gotSomething = !(result instanceof Collection<?> messages && messages.isEmpty());
+            gotSomething = !isEmpty(result);
             return result;
         } finally {
             scheduler.receivedOnThisThread(gotSomething);

@@ -13,6 +13,8 @@ public final class Main {
         // Spares picocli from loading classes for converters that no option uses.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
 
+        // Spares Netty from starting the flight recorder's machinery, for events about its buffers.
+        System.setProperty("io.pocketbus.shaded.netty.jfr.enabled", "false");
         ServerCommand command = new ServerCommand(System.getenv());
         CommandLine commandLine = command.commandLine();
         int status = commandLine.execute(args);

@@ -9,6 +9,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a described list, by position. Trailing null fields are left off on the wire. */
@@ -82,12 +83,17 @@ public final class Fields {
     /** Returns a modifiable copy of a map whose keys are names; null gives an empty one. */
     public static Map<String, @Nullable Object> named(String name, @Nullable Object value) {
         Map<String, @Nullable Object> named = new LinkedHashMap<>();
+        forEachNamed(name, value, named::put);
+        return named;
+    }
+
+    /** Goes through a map whose keys are names; null counts as an empty one. */
+    static void forEachNamed(String name, @Nullable Object value, BiConsumer<String, @Nullable Object> action) {
         Map<?, ?> map = cast(name, value, Map.class);
         if (map != null) {
-            map.forEach(
-                    (key, item) -> named.put(key instanceof byte[] ? text("A name", key) : String.valueOf(key), item));
+            map.forEach((key, item) ->
+                    action.accept(key instanceof byte[] ? text("A name", key) : String.valueOf(key), item));
         }
-        return named;
     }
 
     /** Returns null unless the bytes are UTF-8. */

@@ -46,8 +46,8 @@ public final class IncomingMessages {
                 .timeToLive(timeToLive(sections))
                 .scheduledEnqueueTime(Fields.cast(scheduled, annotations.get(scheduled), Instant.class))
                 .partitionKey(Fields.text(partition, annotations.get(partition)))
-                .applicationProperties(sections.applicationProperties())
                 .amqp(details(sections, annotations));
+        sections.forEachApplicationProperty(message::applicationProperty);
         Plumbing.withEncodedSize(message, sections.size());
         if (sections.hasValue) {
             message.valueBody(sections.value());

@@ -48,7 +48,8 @@ public final class OutgoingMessages {
         ServiceBusMessage message = delivery.message();
         ValueWriter out =
                 new ValueWriter(BROKER_BYTES + (withBody ? message.sizeInBytes() : Plumbing.propertiesSize(message)));
-        out.writeDescribed(Sections.HEADER, header(delivery));
+        boolean expires = delivery.expiresAt().isBefore(DotNet.LAST_SECOND);
+        out.writeDescribed(Sections.HEADER, header(delivery, expires));
         Map<Symbol, @Nullable Object> deliveryAnnotations =
                 withSymbolKeys(message.amqp().deliveryAnnotations());
         put(deliveryAnnotations, Annotation.LOCK_TOKEN, delivery.lockToken());
@@ -57,7 +58,7 @@ public final class OutgoingMessages {
             out.writeDescribed(Sections.DELIVERY_ANNOTATIONS, deliveryAnnotations);
         }
         out.writeDescribed(Sections.MESSAGE_ANNOTATIONS, annotations(delivery));
-        out.writeDescribed(Sections.PROPERTIES, properties(delivery));
+        out.writeDescribed(Sections.PROPERTIES, properties(delivery, expires));
         writeUnlessEmpty(out, Sections.APPLICATION_PROPERTIES, message.applicationProperties());
         if (withBody) {
             writeBody(out, message);
@@ -78,13 +79,13 @@ public final class OutgoingMessages {
     }
 
     /** Java needs a header on every message, and JS a delivery count even when that is zero (WIRE-13). */
-    private static List<@Nullable Object> header(Delivery delivery) {
+    private static List<@Nullable Object> header(Delivery delivery, boolean expires) {
         AmqpDetails amqp = delivery.message().amqp();
         Integer priority = amqp.priority();
         return Arrays.asList(
                 amqp.durable(),
                 priority == null ? null : new AmqpUnsigned(8, priority),
-                expires(delivery) ? headerTimeToLive(delivery.timeToLive()) : null,
+                expires ? headerTimeToLive(delivery.timeToLive()) : null,
                 null,
                 new AmqpUnsigned(32, delivery.deliveryCount()));
     }
@@ -92,10 +93,6 @@ public final class OutgoingMessages {
     /** A longer one than the header holds is read from the creation and expiry times. Zero would mean none. */
     private static AmqpUnsigned headerTimeToLive(Duration timeToLive) {
         return new AmqpUnsigned(32, Math.max(1, Math.min(timeToLive.toMillis(), IncomingMessages.MAX_HEADER_MILLIS)));
-    }
-
-    private static boolean expires(Delivery delivery) {
-        return delivery.expiresAt().isBefore(DotNet.LAST_SECOND);
     }
 
     private Map<Symbol, @Nullable Object> annotations(Delivery delivery) {
@@ -130,13 +127,13 @@ public final class OutgoingMessages {
         return delivery.lockToken() == null ? null : DotNet.LAST_SECOND;
     }
 
-    private List<@Nullable Object> properties(Delivery delivery) {
+    private List<@Nullable Object> properties(Delivery delivery, boolean expires) {
         ServiceBusMessage message = delivery.message();
         AmqpDetails amqp = message.amqp();
         Long groupSequence = amqp.groupSequence();
         // JS and .NET take the expiry less the creation time for the time to live, so the latter is the sender's own
         // only if nothing expires.
-        Instant expiry = expires(delivery) ? clock.toClient(delivery.expiresAt()) : null;
+        Instant expiry = expires ? clock.toClient(delivery.expiresAt()) : null;
         Instant creation = expiry == null ? amqp.creationTime() : expiry.minus(delivery.timeToLive());
         if (expiry != null && peer.judgesExpiryItself()) {
             expiry = clock.deadlineForClient(delivery.expiresAt());

@@ -5,6 +5,7 @@ import io.pocketbus.AmqpUnsigned;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A message as it came off the wire, before anything is made of it. */
@@ -73,6 +74,10 @@ public final class Sections {
     /** Returns a copy of the application properties. */
     public Map<String, @Nullable Object> applicationProperties() {
         return Fields.named("The application properties", applicationProperties);
+    }
+
+    void forEachApplicationProperty(BiConsumer<String, @Nullable Object> action) {
+        Fields.forEachNamed("The application properties", applicationProperties, action);
     }
 
     /** Returns the data sections. */

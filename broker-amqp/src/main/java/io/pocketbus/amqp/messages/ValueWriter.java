@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.apache.qpid.protonj2.buffer.ProtonBufferAllocator;
 import org.apache.qpid.protonj2.codec.CodecFactory;
@@ -42,11 +43,26 @@ final class ValueWriter {
     }
 
     void writeDescribed(long code, @Nullable Object value) {
-        out.writeByte(EncodingCodes.DESCRIBED_TYPE_INDICATOR);
-        ENCODER.writeUnsignedLong(out, state, code);
+        writeDescriptor(code);
         write(value);
     }
 
+    void writeDescribed(long code, List<?> list) {
+        writeDescriptor(code);
+        writeList(list);
+    }
+
+    void writeDescribed(long code, Map<?, ?> map) {
+        writeDescriptor(code);
+        writeMap(map);
+    }
+
+    private void writeDescriptor(long code) {
+        out.writeByte(EncodingCodes.DESCRIBED_TYPE_INDICATOR);
+        ENCODER.writeUnsignedLong(out, state, code);
+    }
+
+    /** The common classes come first, because finding that a value is not a List or a Map is slow. */
     private void write(@Nullable Object value) {
         if (value == null) {
             ENCODER.writeNull(out, state);
@@ -56,6 +72,12 @@ final class ValueWriter {
             ENCODER.writeSymbol(out, state, symbol);
         } else if (value instanceof Long number) {
             ENCODER.writeLong(out, state, number);
+        } else if (value instanceof Integer number) {
+            ENCODER.writeInteger(out, state, number);
+        } else if (value instanceof Boolean truth) {
+            ENCODER.writeBoolean(out, state, truth);
+        } else if (value instanceof UUID id) {
+            ENCODER.writeUUID(out, state, id);
         } else if (value instanceof Instant time) {
             ENCODER.writeTimestamp(out, state, epochMillis(time));
         } else if (value instanceof byte[] bytes) {

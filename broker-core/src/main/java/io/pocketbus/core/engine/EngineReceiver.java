@@ -214,8 +214,8 @@ final class EngineReceiver implements ReceiverLink {
             throw closedException();
         }
         if (store == null || entity == null || entity.isDeleted()) {
-            MessageStore found = namespace.entities().store(path);
             Entity owner = namespace.entities().entity(path);
+            MessageStore found = namespace.entities().store(owner, path);
             connection.noteReceiver(owner, found);
             store = found;
             entity = owner;

@@ -3,11 +3,14 @@ package io.pocketbus.core.engine;
 import io.pocketbus.ClosedException;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.runtime.NamespaceLock;
+import io.pocketbus.core.runtime.OperationClock;
+import io.pocketbus.core.runtime.RoomWaits;
 import io.pocketbus.core.runtime.Timers;
 import io.pocketbus.core.time.Nanos;
 import io.pocketbus.core.time.Timeline;
 import io.pocketbus.spi.Scheduler;
 import io.pocketbus.spi.Transaction;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -23,7 +26,10 @@ final class Operations {
 
     private final Context context;
     private final NamespaceLock lock;
+    private final OperationClock clock;
     private final Timers timers;
+    private final ArrayDeque<Runnable> handOvers;
+    private final RoomWaits roomWaits;
     private Scheduler.@Nullable Cancellable wakeUp;
     private long wakeUpAt = Nanos.NEVER;
     private boolean closed;
@@ -31,7 +37,10 @@ final class Operations {
     Operations(Context context) {
         this.context = context;
         lock = context.lock();
+        clock = context.clock();
         timers = context.timers();
+        handOvers = context.handOvers();
+        roomWaits = context.roomWaits();
     }
 
     /** Runs one operation. The paths that every message takes spell this out instead, to allocate nothing. */
@@ -105,7 +114,7 @@ final class Operations {
 
     boolean enterIfOpen() {
         // The time is read outside the lock to keep that short, and again if we had to wait.
-        Timeline timeline = context.clock().timeline();
+        Timeline timeline = clock.timeline();
         long time = timeline.nanos();
         if (!lock.tryLock()) {
             lock.lock();
@@ -114,8 +123,10 @@ final class Operations {
         boolean entered = false;
         try {
             if (!closed) {
-                context.clock().advanceTo(time);
-                catchUp();
+                clock.advanceTo(time);
+                if (hasWorkDue()) {
+                    catchUp();
+                }
                 entered = true;
             }
             return entered;
@@ -130,7 +141,9 @@ final class Operations {
         List<String> warnings;
         try {
             if (!closed) {
-                catchUp();
+                if (hasWorkDue()) {
+                    catchUp();
+                }
                 armWakeUp();
             }
             warnings = context.warnings().take();
@@ -154,16 +167,21 @@ final class Operations {
                 "The namespace '" + context.name() + "' is closed. Create a new Pocketbus, or close this one later.");
     }
 
+    /** Most operations have none, and this much is small enough to be compiled into each. */
+    private boolean hasWorkDue() {
+        return timers.firstDeadline() <= clock.now() || !handOvers.isEmpty() || !roomWaits.isEmpty();
+    }
+
     /** Does all that is due and all that follows from it, each step of which can cause another. */
     private void catchUp() {
         while (true) {
-            if (timers.firstDeadline() <= context.now()) {
+            if (timers.firstDeadline() <= clock.now()) {
                 timers.fireDue();
             }
-            Runnable handOver = context.handOvers().poll();
+            Runnable handOver = handOvers.poll();
             if (handOver != null) {
                 handOver.run();
-            } else if (context.roomWaits().isEmpty() || !context.roomWaits().resumeOne()) {
+            } else if (roomWaits.isEmpty() || !roomWaits.resumeOne()) {
                 return;
             }
         }
@@ -172,7 +190,7 @@ final class Operations {
     /** Arranges an operation at the first deadline, if anybody would notice it. Otherwise no thread is needed. */
     private void armWakeUp() {
         long deadline = timers.firstDeadline();
-        if (deadline < wakeUpAt && context.isWatched()) {
+        if (context.isWatched() && deadline < wakeUpAt) {
             // The new one first, so that virtual time never finds none.
             Scheduler.Cancellable sooner =
                     context.scheduler().scheduleAt(deadline, Scheduler.Phase.BROKER, this::wakeUp);

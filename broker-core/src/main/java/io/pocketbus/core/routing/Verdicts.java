@@ -5,7 +5,7 @@ import io.pocketbus.core.entity.Rule;
 import io.pocketbus.core.entity.Subscription;
 import io.pocketbus.core.entity.Topic;
 import io.pocketbus.core.inspect.Verdict;
-import io.pocketbus.core.rules.Trial;
+import io.pocketbus.core.rules.RuleTrial;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,7 +31,7 @@ public final class Verdicts {
 
     public Verdict of(Rule rule) {
         List<Verdict.Reading> readings = new ArrayList<>();
-        Trial trial = Trial.of(
+        RuleTrial trial = RuleTrial.of(
                 rule.compiled(),
                 publication,
                 (name, present, value) -> readings.add(new Verdict.Reading(name, present, value)));

@@ -73,6 +73,10 @@ enum Comparison {
     }
 
     private int relate(Object left, Object right) {
+        // Most comparisons are of an int or long property with an integer literal, and need no promotion.
+        if (right instanceof Long literal && (left instanceof Integer || left instanceof Long)) {
+            return Relation.ofLongs(left instanceof Integer small ? small : (Long) left, literal);
+        }
         NumberType type = NumberType.common(left, right);
         return type == null ? relateOthers(left, right) : relateNumbers(type, left, right);
     }

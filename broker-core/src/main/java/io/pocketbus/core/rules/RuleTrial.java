@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param matched whether the subscription would get a copy
  * @param failure why the filter or the action failed, if one did
  */
-public record Trial(boolean matched, @Nullable String failure) {
+public record RuleTrial(boolean matched, @Nullable String failure) {
     /** Applies the rule, and reports the properties that its filter reads. */
-    public static Trial of(CompiledRule rule, RuleInput input, Readings.Reader reader) {
+    public static RuleTrial of(CompiledRule rule, RuleInput input, Readings.Reader reader) {
         SqlFilter sql = rule.sql();
         if (sql != null) {
             Readings.report(sql, input, reader);
@@ -31,17 +31,17 @@ public record Trial(boolean matched, @Nullable String failure) {
     }
 
     private static final class Result implements Copies<String> {
-        private Trial trial = new Trial(false, null);
+        private RuleTrial trial = new RuleTrial(false, null);
 
         @Override
         public void deliver(String subscription, ServiceBusMessage copy, CompiledRule rule) {
-            trial = new Trial(true, null);
+            trial = new RuleTrial(true, null);
         }
 
         @Override
         public void fail(
                 String subscription, ServiceBusMessage copy, CompiledRule rule, String reason, String description) {
-            trial = new Trial(false, description);
+            trial = new RuleTrial(false, description);
         }
     }
 }

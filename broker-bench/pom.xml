@@ -23,13 +23,19 @@
 
   <dependencyManagement>
     <dependencies>
-      <!-- Artemis and the AMQP client would each bring parts of a different Netty. -->
+      <!-- Artemis and the JMS client would each bring parts of a different Netty. -->
       <dependency>
         <groupId>io.netty</groupId>
         <artifactId>netty-bom</artifactId>
         <version>4.1.140.Final</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <!-- Artemis needs a later one than the clients bring. -->
+        <groupId>org.apache.qpid</groupId>
+        <artifactId>proton-j</artifactId>
+        <version>0.35.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -63,8 +69,37 @@
     </dependency>
     <dependency>
       <groupId>org.apache.qpid</groupId>
-      <artifactId>protonj2-client</artifactId>
-      <version>1.5.0</version>
+      <artifactId>qpid-jms-client</artifactId>
+      <version>2.9.0</version>
+    </dependency>
+    <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-explorer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-spring</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-test</artifactId>
+      <version>3.5.16</version>
+    </dependency>
+    <dependency>
+      <groupId>com.azure.spring</groupId>
+      <artifactId>spring-cloud-azure-starter-servicebus</artifactId>
+      <version>6.1.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-logging</artifactId>
+        </exclusion>
+        <exclusion>
+          <!-- It would put more of Netty on the peers' class paths, and slow their start. -->
+          <groupId>com.azure</groupId>
+          <artifactId>azure-core-http-netty</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.artemis</groupId>
@@ -98,7 +133,7 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
-      <!-- Takes the features to the endpoint through the official SDK, which needs no HTTP for that. -->
+      <!-- Takes our clients to the endpoint through the official SDK, which needs no HTTP for that. -->
       <groupId>io.pocketbus</groupId>
       <artifactId>broker-azure</artifactId>
       <scope>runtime</scope>

@@ -3,9 +3,7 @@ package io.pocketbus.bench;
 import io.pocketbus.bench.Row.Group;
 import io.pocketbus.bench.Row.Side;
 import io.pocketbus.bench.contender.Contender;
-import io.pocketbus.bench.features.Column;
-import io.pocketbus.bench.features.Feature;
-import io.pocketbus.bench.features.Interface;
+import io.pocketbus.bench.measure.Jvm;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -13,8 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,7 +29,6 @@ import picocli.CommandLine.Spec;
         footer = "A first argument of --no-build reuses the last build.",
         description = "Measures Pocketbus beside its peers and prints the ratios as Markdown.")
 public final class Bench implements Callable<Integer> {
-    private static final String LISTED = "  %-27s %s%n";
 
     @Parameters(paramLabel = "ROW", description = "Rows or groups to run (default: all).")
     List<String> selection = new ArrayList<>();
@@ -42,15 +39,8 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Some of ${COMPLETION-CANDIDATES}.")
     List<Contender> contenders = List.of(Contender.values());
 
-    @Option(
-            names = "--through",
-            split = ",",
-            paramLabel = "NAME",
-            description = "Columns of the features: some of ${COMPLETION-CANDIDATES}.")
-    List<Interface> interfaces = List.of(Interface.values());
-
     @Option(names = "--rounds", paramLabel = "N", description = "Measured rounds (default: ${DEFAULT-VALUE}).")
-    int rounds = 5;
+    int rounds = 3;
 
     @Option(names = "--round-ms", paramLabel = "MS", description = "Length of a round (default: the group's).")
     @Nullable
@@ -93,10 +83,8 @@ public final class Bench implements Callable<Integer> {
         if (list) {
             for (Group group : Catalogue.groups()) {
                 out.println(group.id());
-                group.rows().forEach(row -> out.printf(LISTED, row.id(), row.title()));
+                group.rows().forEach(row -> out.printf("  %-22s %s%n", row.id(), row.title()));
             }
-            out.println(Matrix.ID);
-            Stream.of(Feature.values()).forEach(feature -> out.printf(LISTED, feature.id(), feature.title()));
             return 0;
         }
         out.printf(
@@ -110,7 +98,6 @@ public final class Bench implements Callable<Integer> {
         for (Group group : Catalogue.groups()) {
             run(group, out);
         }
-        runFeatures(out);
         return failed ? 1 : 0;
     }
 
@@ -120,13 +107,12 @@ public final class Bench implements Callable<Integer> {
             List<Row> rows = Catalogue.groups().stream()
                     .flatMap(group -> rowsOf(group, alone).stream())
                     .toList();
-            List<Feature> features = featuresOf(alone);
+            check(!rows.isEmpty(), "There is no row or group '" + name + "'; --list names them.");
             check(
-                    !rows.isEmpty() || !features.isEmpty(),
-                    "There is no row or group '" + name + "'; --list names them.");
-            check(
-                    measuresSomething(rows, features),
-                    "--only or --through leaves nothing of '" + name + "' to measure.");
+                    rows.stream()
+                            .flatMap(row -> row.sides().stream())
+                            .anyMatch(side -> contenders.contains(side.contender())),
+                    "--only leaves nothing of '" + name + "' to measure.");
         }
         check(rounds >= 1 && (roundMillis == null || roundMillis >= 1), "--rounds and --round-ms must be at least 1.");
         check(warmUpMillis == null || warmUpMillis >= 0, "--warm-up-ms must not be negative.");
@@ -141,15 +127,6 @@ public final class Bench implements Callable<Integer> {
         }
     }
 
-    private boolean measuresSomething(List<Row> rows, List<Feature> features) {
-        return rows.stream()
-                        .flatMap(row -> row.sides().stream())
-                        .anyMatch(side -> contenders.contains(side.contender()))
-                || (contenders.contains(Contender.POCKETBUS)
-                        && features.stream()
-                                .anyMatch(feature -> interfaces.stream().anyMatch(feature::appliesTo)));
-    }
-
     private void run(Group group, PrintWriter out) throws InterruptedException {
         List<Row> rows = rowsOf(group, selection);
         if (rows.isEmpty()) {
@@ -158,80 +135,57 @@ public final class Bench implements Callable<Integer> {
         Table table = new Table(group);
         out.println();
         out.println(table.header());
+        for (List<Row> together :
+                group.sharesJvm() ? List.of(rows) : rows.stream().map(List::of).toList()) {
+            Map<String, Map<String, Samples>> results = new HashMap<>();
+            together.forEach(row -> results.put(row.id(), new HashMap<>()));
+            for (Contender contender : contenders) {
+                measure(plan(together, contender, orDefault(roundMillis, group.roundLength())), results);
+            }
+            together.forEach(row -> out.println(table.line(row, results.getOrDefault(row.id(), Map.of()))));
+        }
+    }
+
+    /** Returns what one JVM is to measure. */
+    private List<Measurement> plan(List<Row> rows, Contender contender, Duration roundLength) {
+        List<Measurement> plan = new ArrayList<>();
+        boolean warm = false;
         for (Row row : rows) {
-            out.println(table.line(row, measure(row, orDefault(roundMillis, group.roundLength()))));
-        }
-    }
-
-    private Map<String, Samples> measure(Row row, Duration roundLength) throws InterruptedException {
-        Map<String, Samples> results = new HashMap<>();
-        for (Side side : row.sides()) {
-            if (!contenders.contains(side.contender())) {
-                continue;
-            }
-            Duration warmUp = orDefault(warmUpMillis, side.warmUp());
-            try {
-                results.put(
-                        side.name(),
-                        new Measurement(row.id(), side.name(), warmUp, rounds, roundLength)
-                                .fork(!row.hasPeers(), jvmOptions));
-            } catch (IOException e) {
-                fail(row.id(), side.name(), e);
+            for (Side side : row.sides()) {
+                if (side.contender() == contender) {
+                    Duration warmUp =
+                            warm ? side.warmUp().warm() : side.warmUp().cold();
+                    plan.add(new Measurement(
+                            row.id(), side.name(), orDefault(warmUpMillis, warmUp), rounds, roundLength));
+                    warm |= !warmUp.isZero();
+                }
             }
         }
-        return results;
+        return plan;
     }
 
-    private void runFeatures(PrintWriter out) throws InterruptedException {
-        List<Feature> features = featuresOf(selection);
-        if (features.isEmpty() || !contenders.contains(Contender.POCKETBUS)) {
+    private void measure(List<Measurement> plan, Map<String, Map<String, Samples>> results)
+            throws InterruptedException {
+        if (plan.isEmpty()) {
             return;
         }
-        Matrix matrix = new Matrix(features, interfaces);
-        for (Interface through : interfaces) {
-            List<Feature> measured = features.stream()
-                    .filter(feature -> feature.appliesTo(through))
-                    .toList();
-            if (measured.isEmpty()) {
-                continue;
+        Measurement current = plan.get(0);
+        try (Jvm jvm = Measurement.fork(plan, jvmOptions)) {
+            for (Measurement measurement : plan) {
+                current = measurement;
+                Objects.requireNonNull(results.get(current.row())).put(current.side(), current.readFrom(jvm));
             }
-            Column column = new Column(
-                    through,
-                    orDefault(warmUpMillis, through.warmUp()),
-                    rounds,
-                    orDefault(roundMillis, Matrix.ROUND),
-                    measured);
-            try {
-                matrix.add(
-                        column,
-                        Measurement.figuresOf(Column.class, column.arguments(), column.answers(), true, jvmOptions));
-            } catch (IOException e) {
-                fail(Matrix.ID, through.title(), e);
-            }
+            jvm.awaitExit();
+        } catch (IOException e) {
+            spec.commandLine().getErr().println(current.row() + ", " + current.side() + " failed: " + e.getMessage());
+            failed = true;
         }
-        out.println();
-        matrix.lines().forEach(out::println);
     }
 
     private static List<Row> rowsOf(Group group, List<String> names) {
         return group.rows().stream()
-                .filter(row -> isSelected(names, group.id(), row.id()))
+                .filter(row -> names.isEmpty() || names.contains(group.id()) || names.contains(row.id()))
                 .toList();
-    }
-
-    private static List<Feature> featuresOf(List<String> names) {
-        return Stream.of(Feature.values())
-                .filter(feature -> isSelected(names, Matrix.ID, feature.id()))
-                .toList();
-    }
-
-    private static boolean isSelected(List<String> names, String group, String row) {
-        return names.isEmpty() || names.contains(group) || names.contains(row);
-    }
-
-    private void fail(String row, String column, IOException cause) {
-        spec.commandLine().getErr().println(row + ", " + column + " failed: " + cause.getMessage());
-        failed = true;
     }
 
     private static Duration orDefault(@Nullable Integer millis, Duration fallback) {

@@ -13,11 +13,10 @@ final class Catalogue {
         return List.of(
                 PeerRows.embedded(),
                 PeerRows.wire(),
-                DurableRows.durable(),
-                OwnRows.testKit(),
-                OwnRows.sdkTests(),
-                OwnRows.interfaces(),
-                OwnRows.scale());
+                PeerRows.durable(),
+                OwnRows.tests(),
+                OwnRows.scale(),
+                OwnRows.protocols());
     }
 
     static Side side(String rowId, String name) {

@@ -1,51 +1,51 @@
 package io.pocketbus.bench;
 
 import io.pocketbus.bench.measure.Jvm;
+import io.pocketbus.bench.measure.Resources;
 import io.pocketbus.bench.measure.Trial;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Warms up and measures one side of one row, in a JVM of its own. */
+/** Warms up and measures one side of one row. */
 record Measurement(String row, String side, Duration warmUp, int rounds, Duration roundLength) {
     private static final List<String> HEAP = List.of("-Xms1g", "-Xmx6g", "-XX:+AlwaysPreTouch");
-    /** With a large backlog the heap would grow, and touching the new pages would be timed as a pause of a second. */
-    private static final List<String> FIXED_HEAP = List.of("-Xms3g", "-Xmx3g", "-XX:+AlwaysPreTouch");
-
     private static final List<String> ALL_LIBRARIES = List.of("");
 
-    Samples fork(boolean fixedHeap, List<String> jvmOptions) throws IOException, InterruptedException {
-        String[] arguments = {row, side, warmUp.toString(), Integer.toString(rounds), roundLength.toString()};
-        return new Samples(figuresOf(Measurement.class, arguments, rounds, fixedHeap, jvmOptions));
+    /** Starts a JVM that takes the measurements in turn, and answers with each round's figure. */
+    static Jvm fork(List<Measurement> measurements, List<String> jvmOptions) throws IOException {
+        List<String> options = new ArrayList<>(HEAP);
+        options.addAll(jvmOptions);
+        String[] arguments = measurements.stream().map(Measurement::toArgument).toArray(String[]::new);
+        return new Jvm(options, ALL_LIBRARIES, Measurement.class.getName(), arguments);
     }
 
-    /** Runs a main class in a JVM of its own, and returns so many of its answers. */
-    static List<Double> figuresOf(
-            Class<?> main, String[] arguments, int count, boolean fixedHeap, List<String> jvmOptions)
-            throws IOException, InterruptedException {
-        List<String> options = new ArrayList<>(fixedHeap ? FIXED_HEAP : HEAP);
-        options.addAll(jvmOptions);
-        try (Jvm jvm = new Jvm(options, ALL_LIBRARIES, main.getName(), arguments)) {
-            List<Double> figures = new ArrayList<>();
-            while (figures.size() < count) {
-                figures.add(Double.valueOf(jvm.nextAnswer()));
-            }
-            jvm.awaitExit();
-            return figures;
+    Samples readFrom(Jvm jvm) throws IOException {
+        List<Double> figures = new ArrayList<>();
+        while (figures.size() < rounds) {
+            figures.add(Double.valueOf(jvm.nextAnswer()));
         }
+        return new Samples(figures);
     }
 
     public static void main(String[] arguments) throws Exception {
         Jvm.exitOnFailure();
-        new Measurement(
-                        arguments[0],
-                        arguments[1],
-                        Duration.parse(arguments[2]),
-                        Integer.parseInt(arguments[3]),
-                        Duration.parse(arguments[4]))
-                .run();
+        for (String argument : arguments) {
+            String[] fields = argument.split(",", -1);
+            new Measurement(
+                            fields[0],
+                            fields[1],
+                            Duration.parse(fields[2]),
+                            Integer.parseInt(fields[3]),
+                            Duration.parse(fields[4]))
+                    .run();
+        }
         System.exit(0);
+    }
+
+    private String toArgument() {
+        return row + "," + side + "," + warmUp + "," + rounds + "," + roundLength;
     }
 
     private void run() throws Exception {
@@ -57,5 +57,6 @@ record Measurement(String row, String side, Duration warmUp, int rounds, Duratio
         for (int i = 0; i < rounds; i++) {
             Jvm.answer(trial.round(roundLength));
         }
+        Resources.closeAll();
     }
 }

@@ -2,33 +2,37 @@ package io.pocketbus.bench;
 
 import static io.pocketbus.bench.contender.Contender.POCKETBUS;
 
+import io.pocketbus.TransportType;
 import io.pocketbus.bench.Row.Group;
 import io.pocketbus.bench.Row.Role;
 import io.pocketbus.bench.Row.Side;
+import io.pocketbus.bench.Row.WarmUp;
 import io.pocketbus.bench.contender.Broker;
+import io.pocketbus.bench.contender.Durable;
 import io.pocketbus.bench.contender.Filter;
 import io.pocketbus.bench.contender.PocketbusBroker;
+import io.pocketbus.bench.measure.Resources;
 import io.pocketbus.bench.measure.Trial;
-import io.pocketbus.bench.scale.Draining;
 import io.pocketbus.bench.scale.Holdings;
 import io.pocketbus.bench.scale.MassExpiry;
+import io.pocketbus.bench.scale.Processors;
+import io.pocketbus.bench.scale.Protocols;
 import io.pocketbus.bench.scale.Shapes;
-import io.pocketbus.bench.workload.ExtensionCost;
+import io.pocketbus.bench.workload.JUnitRun;
 import io.pocketbus.bench.workload.OneThread;
-import io.pocketbus.bench.workload.Pipelines;
 import io.pocketbus.bench.workload.SdkTests;
+import io.pocketbus.bench.workload.SpringTests;
 import io.pocketbus.core.Pocketbus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 
-/** The rows that compare Pocketbus with itself. */
+/** The rows that have no peer: the time of a test, and how a cost grows. */
 final class OwnRows {
-    private static final Duration WARM_UP = Duration.ofMillis(1_500);
-    private static final Duration ROUND = Duration.ofMillis(200);
     private static final int TOPIC_BURST = 20;
+
+    /** An item may cost this much more at the large size, since that does not fit the processor's caches. */
+    private static final double GROWTH = 3;
 
     private OwnRows() {}
 
@@ -37,155 +41,144 @@ final class OwnRows {
         Trial setUp(int size) throws Exception;
     }
 
-    static Group interfaces() {
+    static Group tests() {
         return new Group(
-                "interfaces",
-                "Variant against baseline",
-                ROUND,
+                "tests",
+                "A warm test",
+                Duration.ofMillis(300),
+                true,
                 List.of(
-                        variant(
-                                "processor",
-                                "Processor against a receive loop",
-                                0.5,
-                                Draining.LOOP::rate,
-                                Draining.PROCESSOR::rate),
-                        variant(
-                                "async",
-                                "Asynchronous calls against a receive loop",
-                                null,
-                                Draining.LOOP::rate,
-                                Draining.ASYNCHRONOUS::rate),
-                        variant(
-                                "iterator",
-                                "Iterator against a receive loop",
-                                null,
-                                Draining.LOOP::rate,
-                                Draining.ITERATOR::rate),
-                        variant(
-                                "trace",
-                                "Round trip with the trace on against off",
-                                null,
-                                () -> traced(false),
-                                () -> traced(true)),
-                        variant(
-                                "busy-queues",
-                                "Four busy queues against one",
-                                1.0,
-                                () -> Pipelines.onQueues(broker(), 1, 1),
-                                () -> Pipelines.onQueues(broker(), 4, 1))));
-    }
-
-    static Group testKit() {
-        Side cost = new Side("Added time", Role.SUBJECT, POCKETBUS, Duration.ofSeconds(10), ExtensionCost::new);
-        double target = (double) Duration.ofMillis(1).toNanos();
-        Row row = new Row("extension", "A warm test with one queue", Unit.NANOSECONDS, target, List.of(cost));
-        return new Group("test-kit", "JUnit extension", Duration.ofMillis(600), List.of(row));
-    }
-
-    static Group sdkTests() {
-        return new Group(
-                "sdk-tests",
-                "A warm test on Microsoft's SDK",
-                Duration.ofSeconds(1),
-                List.of(
-                        sdkTest("sdk-lock-expiry", "Ten locks expire", "lockExpiry"),
-                        sdkTest("sdk-renewal", "A handler of 90 seconds has its lock renewed", "renewal"),
-                        sdkTest("sdk-back-off", "A send meets a busy server twice", "backOff"),
-                        sdkTest("sdk-sessions", "Three sessions follow each other", "sessions")));
-    }
-
-    private static Row sdkTest(String id, String title, String test) {
-        Side whole = new Side("Median time", Role.SUBJECT, POCKETBUS, Duration.ofSeconds(10), () -> new SdkTests(test));
-        return new Row(
-                id, title, Unit.NANOSECONDS, (double) Duration.ofMillis(50).toNanos(), List.of(whole));
+                        test(
+                                "sdk-test",
+                                "Send and receive through Microsoft's SDK",
+                                20,
+                                SdkTests.class,
+                                "sendAndReceive"),
+                        test("sdk-lock-expiry", "Ten locks expire", 50, SdkTests.class, "lockExpiry"),
+                        test("sdk-renewal", "A handler of 90 seconds", 50, SdkTests.class, "renewal"),
+                        test("sdk-back-off", "A send meets a busy server twice", 50, SdkTests.class, "backOff"),
+                        test("sdk-sessions", "Three sessions follow each other", 50, SdkTests.class, "sessions"),
+                        test("spring-test", "In a cached Spring context", 10, SpringTests.class, "sendAndReceive")));
     }
 
     static Group scale() {
         return new Group(
                 "scale",
-                "Cost of an item, small against large",
-                ROUND,
+                "Cost of an item in process",
+                Duration.ofMillis(80),
+                true,
                 List.of(
-                        growth(
-                                "many-correlation",
-                                "Send among correlation filters",
-                                20,
-                                2_000,
-                                2,
-                                Shapes::correlationFilters),
-                        growth("many-sessions", "Next session among sessions", 1_000, 100_000, 3, Holdings::sessions),
-                        growth(
-                                "many-scheduled",
-                                "Schedule and deliver among scheduled",
-                                1_000,
-                                1_000_000,
-                                3,
-                                Holdings::scheduled),
-                        growth(
-                                "many-cancelled",
-                                "Schedule and cancel among scheduled",
-                                1_000,
-                                1_000_000,
-                                3,
-                                Holdings::cancellations),
-                        growth(
-                                "many-ids",
-                                "Duplicate check among remembered ids",
-                                1_000,
-                                1_000_000,
-                                3,
-                                Holdings::rememberedIds),
-                        growth("backlog", "Round trip behind a backlog", 1_000, 10_000, 2, OwnRows::backlog),
-                        growth("deep-backlog", "Round trip behind a backlog", 100_000, 1_000_000, 2, OwnRows::backlog),
-                        growth("peek", "Message peeked in a backlog", 100_000, 1_000_000, 2, Holdings::peeking),
-                        growth("deferred", "Defer and fetch among deferred", 10_000, 100_000, 2, Holdings::deferred),
-                        growth(
-                                "waiting",
-                                "Hand-over among waiting receivers",
-                                100,
-                                1_000,
-                                2,
-                                Holdings::waitingReceivers),
-                        growth("empty-body", "Round trip, by bytes of body", 0, 256, 2, Shapes::body),
+                        growth("backlog", "Round trip behind a backlog", 1_000, 1_000_000, OwnRows::backlog),
+                        growth("peek", "Message peeked in a backlog", 1_000, 100_000, Holdings::peeking),
+                        growth("deferred", "Defer and fetch among deferred", 1_000, 100_000, Holdings::deferred),
+                        growth("many-sessions", "Next session among sessions", 1_000, 100_000, Holdings::sessions),
+                        growth("many-scheduled", "Delivery among scheduled", 1_000, 100_000, Holdings::scheduled),
+                        growth("many-ids", "Duplicate check among ids", 1_000, 100_000, Holdings::rememberedIds),
+                        growth("waiting", "Hand-over among waiting receivers", 10, 1_000, Holdings::waitingReceivers),
                         growth(
                                 "large-body",
-                                "Kilobyte of body, by bytes",
-                                25_600,
-                                256_000,
+                                "Kilobyte of body",
                                 2,
-                                n -> Shapes.body(n).dividedBy(n / 1e3)),
+                                250,
+                                n -> Shapes.body(1_000 * n).dividedBy(n)),
                         growth(
                                 "properties",
                                 "Property among properties",
                                 5,
                                 50,
-                                2,
                                 n -> Shapes.properties(n).dividedBy(n)),
                         growth(
                                 "transaction",
                                 "Message in a transaction",
                                 5,
                                 50,
-                                2,
                                 n -> Shapes.transactions(n).dividedBy(n)),
-                        growth("entities", "Create, use and delete among queues", 1_000, 10_000, 2, Shapes::entities),
-                        growth("wide-fan-out", "Copy among subscriptions", 200, 2_000, 2, OwnRows::copies),
-                        growth("many-sql", "Filter among SQL filters", 200, 2_000, 2, OwnRows::sqlFilters),
-                        growth("expiry", "Message in a mass expiry", 30_000, 300_000, 2, n -> new MassExpiry(n).cost()),
-                        growth("lock-expiry", "Lock in a mass expiry", 10_000, 100_000, 2, MassExpiry::ofLocks)));
+                        growth("entities", "Create, use and delete among queues", 100, 10_000, Shapes::entities),
+                        growth("wide-fan-out", "Copy among subscriptions", 20, 2_000, OwnRows::copies),
+                        growth(
+                                "many-correlation",
+                                "Send among correlation filters",
+                                20,
+                                2_000,
+                                Shapes::correlationFilters),
+                        growth("many-sql", "Filter among SQL filters", 200, 2_000, OwnRows::sqlFilters),
+                        growth("expiry", "Message in a mass expiry", 10_000, 100_000, n -> new MassExpiry(n).cost()),
+                        growth("lock-expiry", "Lock in a mass expiry", 10_000, 100_000, MassExpiry::ofLocks),
+                        growth("session-processor", "Session in a processor", 500, 50_000, Processors::sessions),
+                        growth("retry", "Retry among waiting messages", 100, 10_000, Processors::retries),
+                        growth("stored-backlog", "Stored batch behind a backlog", 1_000, 200_000, OwnRows::stored)));
+    }
+
+    static Group protocols() {
+        return new Group(
+                "protocols",
+                "Cost of an item over loopback",
+                Duration.ofMillis(150),
+                true,
+                List.of(
+                        growth("tls", "Kilobyte under TLS", 25, 250, n -> kilobytes(TransportType.AMQP, n)),
+                        growth(
+                                "websocket",
+                                "Kilobyte in a WebSocket",
+                                25,
+                                250,
+                                n -> kilobytes(TransportType.AMQP_OVER_WEBSOCKET, n)),
+                        growth(
+                                "prefetch",
+                                "Message of a new prefetching receiver",
+                                10,
+                                1_000,
+                                n -> new Protocols().prefetching(n)),
+                        growth(
+                                "http",
+                                "Kilobyte over HTTP",
+                                25,
+                                250,
+                                n -> new Protocols().httpRoundTrip(1_000 * n).dividedBy(n)),
+                        growth("http-batch", "Message in an HTTP batch", 100, 2_000, n -> new Protocols().httpBatch(n)),
+                        growth(
+                                "jms-selector",
+                                "Selected behind a backlog",
+                                100,
+                                100_000,
+                                n -> new Protocols().jmsSelector(n)),
+                        growth("jms-browser", "Message browsed", 500, 20_000, n -> new Protocols().jmsBrowser(n)),
+                        growth(
+                                "explorer-page",
+                                "Last page of a backlog",
+                                100,
+                                100_000,
+                                n -> new Protocols().explorerPage(n)),
+                        growth(
+                                "explorer-search",
+                                "Message searched",
+                                5_000,
+                                100_000,
+                                n -> new Protocols().explorerSearch(n)),
+                        growth(
+                                "explorer-entities",
+                                "Queue listed",
+                                100,
+                                5_000,
+                                n -> new Protocols().explorerEntities(n))));
     }
 
     private static Broker broker() {
-        return new PocketbusBroker(Pocketbus.create());
-    }
-
-    private static Trial traced(boolean trace) throws Exception {
-        return Trial.rateOf(OneThread.roundTrips(
-                new PocketbusBroker(Pocketbus.builder().trace(trace).build()), 0));
+        return new PocketbusBroker(Resources.closeAfterRow(Pocketbus.create()));
     }
 
     private static Trial backlog(int size) throws Exception {
         return Trial.costOf(OneThread.roundTrips(broker(), size));
+    }
+
+    private static Trial stored(int backlog) throws Exception {
+        Broker broker = Durable.BATCHES.start(POCKETBUS, Resources.directory());
+        Resources.closeAfterRow(broker::stop);
+        return Trial.costOf(OneThread.batches(broker.queue("orders", false), backlog));
+    }
+
+    private static Trial kilobytes(TransportType transport, int count) {
+        return new Protocols().sdkRoundTrip(transport, 1_000 * count).dividedBy(count);
     }
 
     private static Trial copies(int subscriptions) throws Exception {
@@ -194,33 +187,34 @@ final class OwnRows {
     }
 
     private static Trial sqlFilters(int count) throws Exception {
-        return Trial.costOf(OneThread.publishing(
-                        broker(), count, i -> new Filter.Opaque(new Filter.Books(i, i + 1)), TOPIC_BURST))
+        return Trial.costOf(OneThread.publishing(broker(), count, i -> new Filter.Books(i, i + 1), TOPIC_BURST))
                 .dividedBy(count);
     }
 
-    private static Row variant(
-            String id, String title, @Nullable Double target, Callable<Trial> baseline, Callable<Trial> variant) {
-        return new Row(
-                id,
-                title,
-                Unit.PER_SECOND,
-                target,
-                List.of(side("Baseline", Role.BASELINE, baseline), side("Variant", Role.SUBJECT, variant)));
+    private static Row test(String id, String title, int targetMillis, Class<?> tests, String method) {
+        WarmUp warmUp = WarmUp.ofMillis(8_000, tests == SpringTests.class ? 6_000 : 900);
+        Side time = new Side("Time", Role.SUBJECT, POCKETBUS, warmUp, () -> Trial.costOf(new JUnitRun(tests, method)));
+        return new Row(id, title, Unit.NANOSECONDS, targetMillis * 1e6, List.of(time));
     }
 
-    private static Row growth(String id, String item, int small, int large, double target, Sized workload) {
+    private static Row growth(String id, String item, int small, int large, Sized workload) {
         return new Row(
                 id,
                 String.format(Locale.ROOT, "%s: %,d and %,d", item, small, large),
                 Unit.NANOSECONDS,
-                target,
+                GROWTH,
                 List.of(
-                        side("Small", Role.BASELINE, () -> workload.setUp(small)),
-                        side("Large", Role.SUBJECT, () -> workload.setUp(large))));
-    }
-
-    private static Side side(String name, Role role, Callable<Trial> setUp) {
-        return new Side(name, role, POCKETBUS, WARM_UP, setUp);
+                        new Side(
+                                "Small",
+                                Role.BASELINE,
+                                POCKETBUS,
+                                WarmUp.ofMillis(2_000, 600),
+                                () -> workload.setUp(small)),
+                        new Side(
+                                "Large",
+                                Role.SUBJECT,
+                                POCKETBUS,
+                                WarmUp.ofMillis(2_000, 200),
+                                () -> workload.setUp(large))));
     }
 }

@@ -7,33 +7,38 @@ import static io.pocketbus.bench.contender.Contender.POCKETBUS;
 import io.pocketbus.bench.Row.Group;
 import io.pocketbus.bench.Row.Role;
 import io.pocketbus.bench.Row.Side;
-import io.pocketbus.bench.contender.Broker;
+import io.pocketbus.bench.Row.WarmUp;
 import io.pocketbus.bench.contender.Contender;
 import io.pocketbus.bench.contender.Contender.Threads;
+import io.pocketbus.bench.contender.Durable;
 import io.pocketbus.bench.contender.Filter;
 import io.pocketbus.bench.contender.Order;
 import io.pocketbus.bench.measure.Trial;
 import io.pocketbus.bench.wire.Wire;
 import io.pocketbus.bench.workload.Lifecycle;
+import io.pocketbus.bench.workload.OnDisk;
 import io.pocketbus.bench.workload.OneThread;
 import io.pocketbus.bench.workload.Pipelines;
 import io.pocketbus.bench.workload.RequestReply;
-import io.pocketbus.bench.workload.WakeUp;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that compare Pocketbus with other brokers. */
 final class PeerRows {
-    private static final List<Contender> ALL = List.of(Contender.values());
-    static final List<Contender> BROKERS = List.of(POCKETBUS, ARTEMIS, CLASSIC);
+    private static final List<Contender> ALL = List.of(POCKETBUS, ARTEMIS, CLASSIC);
 
-    /** The warm-up of a figure that does not depend on the JIT compiler. */
-    private static final Duration ONE_ROUND = Duration.ofMillis(10);
+    /** Where one thread does the work, Artemis is far behind Classic, and warming it up would double the run. */
+    private static final List<Contender> BUT_ARTEMIS = List.of(POCKETBUS, CLASSIC);
 
-    /** For work that repeats too few times in a second to be compiled sooner. */
-    private static final Duration LONG_WARM_UP = Duration.ofSeconds(15);
+    private static final List<Contender> SERVERS = List.of(POCKETBUS, ARTEMIS);
+
+    /** For a figure that does not depend on the JIT compiler. */
+    private static final WarmUp NONE = WarmUp.ofMillis(0, 0);
+
+    private static final Duration ROUND = Duration.ofMillis(400);
 
     private PeerRows() {}
 
@@ -43,170 +48,151 @@ final class PeerRows {
     }
 
     static Group embedded() {
+        Workload roundTrips = c -> Trial.rateOf(OneThread.roundTrips(c.start(Threads.ONE), 0));
+        Workload batches =
+                c -> Trial.rateOf(OneThread.batches(c.start(Threads.ONE).queue("orders", false), 0));
+        Workload requests = c -> Trial.rateOf(new RequestReply(c.start(Threads.ONE)));
+        Workload regions = publishing(Order.REGIONS, i -> new Filter.Region(Order.region(i)));
+        Workload opaque = publishing(50, i -> new Filter.Opaque(books(i)));
+        Workload sessions = c -> Pipelines.onSessions(c.start(Threads.MANY), 4);
         return new Group(
                 "peers",
-                "Workload",
-                Duration.ofMillis(600),
+                "In process",
+                ROUND,
+                false,
                 List.of(
-                        rate(
-                                "round-trip",
-                                "Round trip on one thread",
-                                10,
-                                ALL,
-                                c -> Trial.rateOf(OneThread.roundTrips(c.start(Threads.ONE), 0))),
-                        rate("one-one", "One producer, one consumer", 5, ALL, c -> Pipelines.onQueues(shared(c), 1, 1)),
-                        rate(
-                                "four-four",
-                                "Four producers, four consumers",
-                                10,
-                                ALL,
-                                c -> Pipelines.onQueues(shared(c), 1, 4)),
-                        rate(
-                                "four-queues",
-                                "Four queues, a pair on each",
-                                3,
-                                ALL,
-                                c -> Pipelines.onQueues(c.start(Threads.PAIRS), 4, 1)),
-                        rate(
-                                "batches",
-                                "Batches of 100",
-                                10,
-                                ALL,
-                                c -> Trial.rateOf(OneThread.batches(c.start(Threads.ONE)))),
-                        rate("fan-out", "Sends to 10 subscriptions", 5, ALL, publishing(10, i -> new Filter.All())),
-                        rate(
-                                "correlation",
-                                "200 correlation filters, one match",
-                                10,
-                                BROKERS,
-                                publishing(Order.REGIONS, i -> new Filter.Region(Order.region(i)))),
-                        rate("sql", "50 SQL range filters, one match", 4, BROKERS, publishing(50, PeerRows::books)),
-                        rate(
-                                "sql-general",
-                                "50 SQL filters that must all be evaluated",
-                                4,
-                                BROKERS,
-                                publishing(50, i -> new Filter.Opaque(books(i)))),
-                        rate(
-                                "sessions",
-                                "1,000 sessions on 4 consumers",
-                                5,
-                                BROKERS,
-                                c -> Pipelines.onSessions(shared(c), 4)),
-                        time(
-                                "wake-median",
-                                "Send to a waiting receiver, median",
-                                0.5,
-                                c -> new WakeUp(c.start(Threads.ONE), WakeUp.BRIEFLY, 0.5)),
-                        time(
-                                "wake-p99",
-                                "Send to a waiting receiver, 99th percentile",
-                                0.5,
-                                c -> new WakeUp(c.start(Threads.ONE), WakeUp.BRIEFLY, 0.99)),
-                        time(
-                                "wake-idle",
-                                "Send to a receiver idle for 2 ms, median",
-                                0.5,
-                                c -> new WakeUp(c.start(Threads.ONE), WakeUp.IDLE, 0.5)),
-                        new Row(
-                                "request-reply",
-                                "Request and reply between two threads",
-                                Unit.PER_SECOND,
-                                null,
-                                sides(
-                                        ALL,
-                                        Contender::warmUp,
-                                        c -> Trial.rateOf(new RequestReply(c.start(Threads.ONE))))),
-                        new Row(
-                                "warm-start",
-                                "Warm JVM: create, round trip, close",
-                                Unit.NANOSECONDS,
-                                1 / 50.0,
-                                sides(
-                                        ALL,
-                                        c -> role(c) == Role.BASELINE ? LONG_WARM_UP : c.warmUp(),
-                                        Lifecycle::warmStart)),
-                        new Row(
+                        rate("round-trip", "Round trip on one thread", 10.0, BUT_ARTEMIS, roundTrips),
+                        rate("one-one", "One producer, one consumer", 5.0, ALL, pairs(1)),
+                        rate("four-four", "Four producers, four consumers", 10.0, ALL, pairs(4)),
+                        rate("batches", "Batches of 100", 10.0, BUT_ARTEMIS, batches),
+                        rate("fan-out", "10 subscriptions", 5.0, BUT_ARTEMIS, publishing(10, i -> new Filter.All())),
+                        rate("correlation", "200 correlation filters", 10.0, BUT_ARTEMIS, regions),
+                        rate("sql", "50 SQL range filters", 3.0, BUT_ARTEMIS, publishing(50, PeerRows::books)),
+                        rate("sql-general", "50 negated SQL filters", 3.0, BUT_ARTEMIS, opaque),
+                        rate("sessions", "1,000 sessions, four consumers", 5.0, ALL, sessions),
+                        rate("request-reply", "Request and reply", null, BUT_ARTEMIS, requests),
+                        once(
                                 "cold-start",
-                                "Fresh JVM to first settled message",
+                                "Fresh JVM to first settlement",
                                 Unit.NANOSECONDS,
-                                1 / 3.0,
-                                sides(ALL, c -> ONE_ROUND, Lifecycle::coldStart)),
-                        new Row(
+                                0.5,
+                                ALL,
+                                Lifecycle::coldStart),
+                        once(
                                 "heap",
-                                "Heap for a queued message, beyond its body",
+                                "Heap for a message, beyond its body",
                                 Unit.BYTES,
                                 0.5,
-                                sides(ALL, c -> ONE_ROUND, Lifecycle::footprint))));
+                                ALL,
+                                Lifecycle::footprint)));
     }
 
     static Group wire() {
-        List<Contender> servers = List.of(POCKETBUS, ARTEMIS);
         return new Group(
                 "wire",
                 "As an AMQP server",
-                Duration.ofSeconds(1),
+                Duration.ofMillis(600),
+                true,
                 List.of(
-                        new Row(
-                                "wire-ready",
-                                "Launch to ready",
-                                Unit.NANOSECONDS,
-                                1 / 3.0,
-                                sides(servers, c -> ONE_ROUND, Wire::readiness)),
-                        new Row(
-                                "wire-rate",
-                                "One client, sending and receiving",
-                                Unit.PER_SECOND,
-                                2.0,
-                                sides(servers, c -> LONG_WARM_UP, Wire::throughput)),
-                        new Row(
-                                "wire-cpu",
-                                "Server's processor time for a message",
-                                Unit.NANOSECONDS,
-                                null,
-                                sides(servers, c -> LONG_WARM_UP, Wire::processorTime))));
+                        once("wire-ready", "Launch to ready", Unit.NANOSECONDS, 0.5, SERVERS, Wire::readiness),
+                        once("wire-memory", "Resident when idle", Unit.BYTES, 2 / 3.0, SERVERS, Wire::idleMemory),
+                        served("wire-cpu", "Processor time for a message", 0, c -> Wire.processorTime(c, 1, false)),
+                        served("wire-cpu-50", "The same, 50 connections", 2, c -> Wire.processorTime(c, 50, false)),
+                        served("wire-cpu-tls", "The same, TLS", 5, c -> Wire.processorTime(c, 1, true)),
+                        served(
+                                "wire-cpu-tls-50",
+                                "The same, TLS, 50 connections",
+                                2,
+                                c -> Wire.processorTime(c, 50, true)),
+                        servedRate("wire-rate", "Rate, one connection", 1, c -> Wire.rate(c, 1)),
+                        servedRate("wire-jms", "Rate, Qpid JMS, transacted", 8, Wire::transactedJms)));
     }
 
-    private static Broker shared(Contender contender) throws Exception {
-        return contender.start(Threads.MANY);
+    static Group durable() {
+        return new Group(
+                "durable",
+                "With storage",
+                ROUND,
+                true,
+                List.of(
+                        rate("durable-round-trip", "Round trip on one thread", 1.3, ALL, onDisk(Durable.ONE_THREAD)),
+                        rate(
+                                "durable-eight-eight",
+                                "Eight producers, eight consumers",
+                                3.0,
+                                ALL,
+                                onDisk(Durable.MANY_THREADS)),
+                        rate("durable-batches", "Batches of 100", 5.0, ALL, onDisk(Durable.BATCHES)),
+                        syncs("syncs-round-trip", "Syncs for a message, one thread", Durable.ONE_THREAD),
+                        syncs("syncs-eight-eight", "Syncs for a message, eight and eight", Durable.MANY_THREADS),
+                        syncs("syncs-batches", "Syncs for a message, batches", Durable.BATCHES),
+                        once(
+                                "bare-sync",
+                                "A bare write and sync",
+                                Unit.NANOSECONDS,
+                                null,
+                                List.of(POCKETBUS),
+                                c -> OnDisk.bareSync()),
+                        once(
+                                "durable-reopen",
+                                "Reopen a million messages",
+                                Unit.NANOSECONDS,
+                                1 / 3.0,
+                                ALL,
+                                OnDisk::reopening)));
     }
 
     private static Filter.Books books(int index) {
         return new Filter.Books(20 * index, 20 * (index + 1));
     }
 
+    private static Workload pairs(int count) {
+        return c -> Pipelines.onQueue(c.start(Threads.MANY), count);
+    }
+
     private static Workload publishing(int subscriptions, IntFunction<Filter> filters) {
         return c -> Trial.rateOf(OneThread.publishing(c.start(Threads.ONE), subscriptions, filters, Order.CYCLE));
     }
 
-    private static Row rate(String id, String title, double target, List<Contender> contenders, Workload workload) {
-        return new Row(id, title, Unit.PER_SECOND, target, sides(contenders, Contender::warmUp, workload));
+    private static Workload onDisk(Durable use) {
+        return c -> OnDisk.of(use, c).rate();
     }
 
-    private static Row time(String id, String title, double target, Workload workload) {
-        return new Row(id, title, Unit.NANOSECONDS, target, sides(ALL, Contender::warmUp, workload));
+    private static Row syncs(String id, String title, Durable use) {
+        return once(id, title, Unit.COUNT, null, ALL, c -> OnDisk.of(use, c).syncsPerMessage());
     }
 
-    static List<Side> sides(List<Contender> contenders, Function<Contender, Duration> warmUp, Workload workload) {
-        return contenders.stream()
-                .map(c -> new Side(name(c), role(c), c, warmUp.apply(c), () -> workload.setUp(c)))
+    private static Row rate(String id, String title, @Nullable Double target, List<Contender> who, Workload workload) {
+        Function<Contender, WarmUp> warmUp =
+                c -> new WarmUp(c.warmUp(), c.warmUp().dividedBy(3));
+        return new Row(id, title, Unit.PER_SECOND, target, sides(who, warmUp, workload));
+    }
+
+    private static Row once(
+            String id, String title, Unit unit, @Nullable Double target, List<Contender> who, Workload workload) {
+        return new Row(id, title, unit, target, sides(who, c -> NONE, workload));
+    }
+
+    private static Row served(String id, String title, int laterSeconds, Workload workload) {
+        return new Row(id, title, Unit.NANOSECONDS, 0.5, servers(laterSeconds, workload));
+    }
+
+    private static Row servedRate(String id, String title, int laterSeconds, Workload workload) {
+        return new Row(id, title, Unit.PER_SECOND, 2.0, servers(laterSeconds, workload));
+    }
+
+    private static List<Side> servers(int laterSeconds, Workload workload) {
+        return sides(SERVERS, c -> new WarmUp(ARTEMIS.warmUp(), Duration.ofSeconds(laterSeconds)), workload);
+    }
+
+    private static List<Side> sides(List<Contender> who, Function<Contender, WarmUp> warmUp, Workload workload) {
+        return who.stream()
+                .map(c -> new Side(
+                        c.title(),
+                        c == POCKETBUS ? Role.SUBJECT : Role.BASELINE,
+                        c,
+                        warmUp.apply(c),
+                        () -> workload.setUp(c)))
                 .toList();
-    }
-
-    private static String name(Contender contender) {
-        return switch (contender) {
-            case POCKETBUS -> "Pocketbus";
-            case ARTEMIS -> "Artemis";
-            case CLASSIC -> "Classic";
-            case BARE -> "Bare queue";
-        };
-    }
-
-    private static Role role(Contender contender) {
-        return switch (contender) {
-            case POCKETBUS -> Role.SUBJECT;
-            case ARTEMIS, CLASSIC -> Role.BASELINE;
-            case BARE -> Role.LIMIT;
-        };
     }
 }

@@ -18,20 +18,25 @@ record Row(String id, String title, Unit unit, @Nullable Double target, List<Sid
         /** What the row is about. */
         SUBJECT,
         /** What the subject is compared with. */
-        BASELINE,
-        /** Shown for scale only. */
-        LIMIT
+        BASELINE
     }
 
-    /** One figure of a row, measured in a JVM of its own. */
-    record Side(String name, Role role, Contender contender, Duration warmUp, Callable<Trial> setUp) {}
+    /** One figure of a row. */
+    record Side(String name, Role role, Contender contender, WarmUp warmUp, Callable<Trial> setUp) {}
 
-    /** Rows that are printed as one table, and that have the same sides in the same order. */
-    record Group(String id, String title, Duration roundLength, List<Row> rows) {}
-
-    boolean hasPeers() {
-        return sides.stream().anyMatch(side -> side.contender() != Contender.POCKETBUS);
+    /** How long a workload runs before it is measured: in a JVM that is cold, and in one that has been warmed up. */
+    record WarmUp(Duration cold, Duration warm) {
+        static WarmUp ofMillis(int cold, int warm) {
+            return new WarmUp(Duration.ofMillis(cold), Duration.ofMillis(warm));
+        }
     }
+
+    /**
+     * Rows that are printed as one table.
+     *
+     * @param sharesJvm whether a contender takes all rows in one JVM, and not each in its own
+     */
+    record Group(String id, String title, Duration roundLength, boolean sharesJvm, List<Row> rows) {}
 
     boolean hasBaseline() {
         return sides.stream().anyMatch(side -> side.role() == Role.BASELINE);

@@ -11,7 +11,7 @@ import java.util.stream.DoubleStream;
 
 /** Writes a group's results as Markdown, a line at a time. */
 final class Table {
-    static final String NOTHING = "-";
+    private static final String NOTHING = "-";
 
     private final String title;
     private final List<String> columns;
@@ -29,10 +29,6 @@ final class Table {
         List<String> cells = new ArrayList<>(List.of("Row", title));
         cells.addAll(columns);
         cells.addAll(List.of("Ratio", "Target", "Met"));
-        return header(cells);
-    }
-
-    static String header(List<String> cells) {
         return join(cells) + "\n" + join(Collections.nCopies(cells.size(), "---"));
     }
 
@@ -54,8 +50,7 @@ final class Table {
             return join(cells);
         }
         cells.add((row.unit().moreIsBetter() ? ">= " : "<= ") + format(row, target));
-        boolean complete =
-                row.sides().stream().allMatch(side -> side.role() == Role.LIMIT || results.containsKey(side.name()));
+        boolean complete = row.sides().stream().allMatch(side -> results.containsKey(side.name()));
         cells.add(complete ? verdict(row.unit(), score.orElseThrow(), target) : NOTHING);
         return join(cells);
     }
@@ -86,7 +81,7 @@ final class Table {
         return row.hasBaseline() ? Unit.threeDigits(score) + "x" : row.unit().format(score);
     }
 
-    static String join(List<String> cells) {
+    private static String join(List<String> cells) {
         return "| " + String.join(" | ", cells) + " |";
     }
 }

@@ -19,7 +19,7 @@ enum Unit {
         return switch (this) {
             case PER_SECOND -> threeDigits(figure) + "/s";
             case COUNT -> threeDigits(figure);
-            case BYTES -> threeDigits(figure) + " B";
+            case BYTES -> figure < 1e6 ? threeDigits(figure) + " B" : threeDigits(figure / 1e6) + " MB";
             case NANOSECONDS -> {
                 if (figure < 1e3) {
                     yield threeDigits(figure) + " ns";

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pocketbus.bench.contender.Broker;
 import io.pocketbus.bench.contender.Consumer;
-import io.pocketbus.bench.contender.Contender;
 import io.pocketbus.bench.contender.Filter;
 import io.pocketbus.bench.contender.Producer;
 import io.pocketbus.bench.workload.OneThread;
@@ -22,7 +21,7 @@ class ArrivalChecksTest {
 
     @Test
     void aPipelineNoticesAWrongMessage() throws Exception {
-        Pipelines pipelines = Pipelines.onQueues(new Repeating(), 1, 2);
+        Pipelines pipelines = Pipelines.onQueue(new Repeating(), 2);
 
         assertThatIllegalStateException().isThrownBy(() -> pipelines.round(Duration.ZERO));
     }
@@ -49,9 +48,7 @@ class ArrivalChecksTest {
 
     /** Ignores filters, and on a queue delivers order 6 again in place of order 7. */
     private static final class Repeating implements Broker {
-        private final Broker bare = Contender.BARE.start(Contender.Threads.MANY);
-
-        Repeating() throws Exception {}
+        private final Broker bare = new BareBroker();
 
         @Override
         public Queue queue(String name, boolean sessions) throws Exception {

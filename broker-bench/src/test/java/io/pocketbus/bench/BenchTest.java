@@ -25,42 +25,38 @@ class BenchTest {
 
     @Test
     void aRowIsMeasuredForEveryContender() {
-        assertThat(run("round-trip", "--rounds=1", "--round-ms=1", "--warm-up-ms=0"))
+        assertThat(run("one-one", "--rounds=1", "--round-ms=1", "--warm-up-ms=0"))
                 .isZero();
         assertThat(output.toString())
-                .containsPattern("`round-trip` \\| [^|]+ \\|( [\\d,.]+/s \\S+ \\|){4} [\\d,.]+x \\|")
+                .containsPattern("`one-one` \\| [^|]+ \\|( [\\d,.]+/s \\S+ \\|){3} [\\d,.]+x \\|")
                 .doesNotContain("batches");
     }
 
     @Test
     void everyContenderStartsWithOnlyItsOwnLibraries() {
         assumeTrue(Files.exists(Path.of("../broker-server/target/pocketbus.jar")), "The server has not been packaged.");
-        assertThat(run("cold-start", "wire-ready", "--rounds=1", "--warm-up-ms=0"))
+        assertThat(run("cold-start", "wire-ready", "wire-cpu-tls", "--rounds=1", "--round-ms=1", "--warm-up-ms=0"))
                 .isZero();
     }
 
     @Test
-    void aFeatureIsMeasuredAloneThroughTheInterfacesThatItHas() {
-        assertThat(run("feature-peek", "--through=iterator,wire", "--rounds=1", "--round-ms=1", "--warm-up-ms=0"))
+    void rowsThatShareAJvmEachGetTheirOwnFigures() {
+        assertThat(run("http", "retry", "properties", "--rounds=1", "--round-ms=1", "--warm-up-ms=0"))
                 .isZero();
-        assertThat(output.toString())
-                .containsPattern("`feature-peek` \\| [^|]+ \\| - \\| [\\d,.]+ .s \\([\\d.]+x\\) \\|")
-                .doesNotContain("feature-plain");
+
+        assertThat(output.toString().lines().filter(line -> line.startsWith("| `")))
+                .hasSize(3)
+                .noneMatch(line -> line.contains("| - |"));
     }
 
     @Test
     void aJvmThatFailsFailsTheRun() {
-        assertThat(run("round-trip", "--only=bare", "--jvm=--dry-run")).isEqualTo(1);
-        assertThat(output.toString()).contains("round-trip, Bare queue failed");
+        assertThat(run("round-trip", "--only=classic", "--jvm=--dry-run")).isEqualTo(1);
+        assertThat(output.toString()).contains("round-trip, Classic failed");
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "feature-plain,--only=artemis",
-        "sql,--only=bare",
-        "scale,--only=classic",
-        "feature-peek,--through=iterator"
-    })
+    @CsvSource({"sql,--only=artemis", "scale,--only=classic"})
     void aSelectionThatMeasuresNothingIsRefused(String row, String option) {
         assertThat(run(row, option)).isEqualTo(2);
         assertThat(output.toString()).contains("leaves nothing of '" + row + "'");

@@ -40,15 +40,9 @@ public final class ArtemisBroker implements Broker {
         return new ArtemisBroker();
     }
 
-    /** Starts a tuned server that listens at the given address. */
-    public static ActiveMQServer startServer(String acceptor) throws Exception {
-        ActiveMQServer server = ActiveMQServers.newActiveMQServer(configuration(acceptor), false);
-        server.start();
-        return server;
-    }
-
+    /** Returns the settings of a tuned server that listens at the given address. */
     @SuppressWarnings("deprecation") // Asynchronous connection execution is faster off, and has no other switch.
-    static Configuration configuration(String acceptor) throws Exception {
+    public static Configuration configuration(String acceptor) throws Exception {
         return new ConfigurationImpl()
                 .setPersistenceEnabled(false)
                 .setSecurityEnabled(false)
@@ -64,7 +58,8 @@ public final class ArtemisBroker implements Broker {
     }
 
     private ArtemisBroker() throws Exception {
-        server = startServer(IN_VM + ";protocols=CORE");
+        server = ActiveMQServers.newActiveMQServer(configuration(IN_VM + ";protocols=CORE"), false);
+        server.start();
         locator = locator();
         connection = locator.createSessionFactory();
     }

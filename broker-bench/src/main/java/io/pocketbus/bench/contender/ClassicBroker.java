@@ -27,7 +27,6 @@ final class ClassicBroker implements Broker {
     /** More than any backlog. At the default of 1,000, a consumer that is full holds up dispatch. */
     private static final String WIDE_PREFETCH = "?consumer.prefetchSize=32766";
 
-    private final Contender.Threads threads;
     private final BrokerService service;
     private final ActiveMQConnection connection;
 
@@ -41,7 +40,6 @@ final class ClassicBroker implements Broker {
     }
 
     private ClassicBroker(Contender.Threads threads) throws Exception {
-        this.threads = threads;
         service = service(threads);
         service.start();
         connection = (ActiveMQConnection) factory().createConnection();
@@ -96,7 +94,7 @@ final class ClassicBroker implements Broker {
     @Override
     public Queue queue(String name, boolean sessions) {
         var queue = new ActiveMQQueue(name);
-        var source = sessions || threads == Contender.Threads.PAIRS ? new ActiveMQQueue(name + WIDE_PREFETCH) : queue;
+        var source = sessions ? new ActiveMQQueue(name + WIDE_PREFETCH) : queue;
         return new Queue() {
             @Override
             public Producer producer() throws JMSException {

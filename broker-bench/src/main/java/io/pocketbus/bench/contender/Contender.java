@@ -2,20 +2,18 @@ package io.pocketbus.bench.contender;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 
-/** The brokers that are compared, and the bare queue that shows the limit. */
+/** The brokers that are compared. */
 public enum Contender {
     POCKETBUS,
     ARTEMIS,
-    CLASSIC,
-    BARE;
+    CLASSIC;
 
     /** Whether one thread or several will use the broker, for a peer that is tuned differently for each. */
     public enum Threads {
         ONE,
-        MANY,
-        /** Several queues, each with a producer and a consumer of its own. */
-        PAIRS
+        MANY
     }
 
     public Broker start(Threads threads) throws Exception {
@@ -23,18 +21,16 @@ public enum Contender {
             case POCKETBUS -> PocketbusBroker.start();
             case ARTEMIS -> ArtemisBroker.start();
             case CLASSIC -> ClassicBroker.start(threads);
-            case BARE -> new BareBroker();
         };
     }
 
     /** How long it runs a workload before it is up to speed. */
     public Duration warmUp() {
-        return Duration.ofSeconds(
-                switch (this) {
-                    case ARTEMIS -> 12;
-                    case POCKETBUS, CLASSIC -> 4;
-                    case BARE -> 1;
-                });
+        return Duration.ofSeconds(this == ARTEMIS ? 12 : 4);
+    }
+
+    public String title() {
+        return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT);
     }
 
     /** Names its own libraries, so that its start-up does not pay for opening the others'. */
@@ -59,7 +55,6 @@ public enum Contender {
                         "micrometer",
                         "slf4j");
             case CLASSIC -> List.of("broker-bench", "activemq-", "hawtbuf", "jakarta", "jackson", "slf4j");
-            case BARE -> List.of("broker-bench");
         };
     }
 }

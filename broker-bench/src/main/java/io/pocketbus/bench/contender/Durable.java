@@ -21,7 +21,6 @@ public enum Durable {
                 new PocketbusBroker(Pocketbus.builder().storage(directory).build(), inBatches());
             case ARTEMIS -> new DurableArtemis(directory, this);
             case CLASSIC -> new DurableClassic(directory, this);
-            case BARE -> throw new IllegalArgumentException("The bare queue has no files.");
         };
     }
 

@@ -81,6 +81,12 @@ public final class Jvm implements AutoCloseable {
         return process.info().totalCpuDuration().orElseThrow();
     }
 
+    /** Asks {@code ps}, since Java has no way to tell. */
+    public long residentBytes() throws IOException {
+        Process ps = new ProcessBuilder("ps", "-o", "rss=", "-p", Long.toString(process.pid())).start();
+        return 1024 * Long.parseLong(ps.inputReader().readLine().strip());
+    }
+
     /** Lets the child end by itself, so that a profiler in it can write its recording. */
     public void awaitExit() throws InterruptedException {
         process.waitFor();

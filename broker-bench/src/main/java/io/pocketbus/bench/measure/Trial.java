@@ -2,7 +2,7 @@ package io.pocketbus.bench.measure;
 
 import java.time.Duration;
 
-/** A workload that is set up and ready to be measured. It lives as long as its JVM. */
+/** A workload that is set up and ready to be measured. */
 @FunctionalInterface
 public interface Trial {
     /**

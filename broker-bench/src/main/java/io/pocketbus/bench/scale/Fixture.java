@@ -7,6 +7,7 @@ import io.pocketbus.ServiceBusSender;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.QueueRuntimeProperties;
 import io.pocketbus.bench.contender.PocketbusBroker;
+import io.pocketbus.bench.measure.Resources;
 import io.pocketbus.bench.measure.Tally;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.VirtualTime;
@@ -16,14 +17,14 @@ import java.util.List;
 import java.util.function.LongConsumer;
 
 /** A namespace with one queue, on virtual time, so that a million deadlines can pass at once. */
-public final class Fixture {
+final class Fixture {
     static final String QUEUE = "orders";
 
     /** How many operations a step makes between two readings of the clock. */
     static final int STEP = 100;
 
     final VirtualTime time = VirtualTime.startingAt(Instant.now());
-    final Pocketbus bus = Pocketbus.builder().time(time).build();
+    final Pocketbus bus = Resources.closeAfterRow(Pocketbus.builder().time(time).build());
     final ServiceBusClient client = bus.client();
     final ServiceBusSender sender;
     private long sent;
@@ -62,7 +63,7 @@ public final class Fixture {
         return only(receiver.receiveMessages(1, Duration.ZERO));
     }
 
-    public static ServiceBusReceivedMessage only(List<ServiceBusReceivedMessage> messages) {
+    static ServiceBusReceivedMessage only(List<ServiceBusReceivedMessage> messages) {
         Tally.expect(1, messages.size(), "the number of messages received");
         return messages.get(0);
     }

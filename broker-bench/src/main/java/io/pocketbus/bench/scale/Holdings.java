@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 
 /** The cost of one operation on a queue that holds a given number of something, and goes on holding as many. */
@@ -62,27 +61,6 @@ public final class Holdings {
             }
             return STEP;
         });
-    }
-
-    /** Schedules a message for a random time among the others, and cancels the one scheduled longest ago. */
-    public static Trial cancellations(int count) {
-        Fixture queue = new Fixture();
-        SplittableRandom random = new SplittableRandom(1);
-        Queue<Long> scheduled = new ArrayDeque<>();
-        Runnable schedule = () -> scheduled.addAll(queue.sender.scheduleMessages(
-                List.of(order(0).build()), queue.time.now().plusMillis(random.nextInt(1, Integer.MAX_VALUE))));
-        for (int i = 0; i < count; i++) {
-            schedule.run();
-        }
-        Trial trial = each(() -> {
-            schedule.run();
-            queue.sender.cancelScheduledMessages(List.of(scheduled.remove()));
-        });
-        return length -> {
-            double cost = trial.round(length);
-            Tally.expect(count, queue.counts().scheduledMessageCount(), "the scheduled count");
-            return cost;
-        };
     }
 
     /** Passes a new id through and has an old one dropped, while as many leave the window as enter it. */

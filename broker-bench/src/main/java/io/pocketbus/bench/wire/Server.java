@@ -2,6 +2,7 @@ package io.pocketbus.bench.wire;
 
 import io.pocketbus.bench.contender.Contender;
 import io.pocketbus.bench.measure.Jvm;
+import io.pocketbus.bench.measure.Resources;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.server.Main;
 import java.io.IOException;
@@ -11,33 +12,42 @@ import java.net.URI;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** How to launch a contender as a server with one queue, in a JVM without options. */
-record Server(int port, List<String> javaArguments, String readyText) {
+/** How to launch a contender as a server, in a JVM without options. */
+record Server(int port, int tlsPort, List<String> javaArguments, String readyText) {
     static final String HOST = "127.0.0.1";
-    static final String QUEUE = "orders";
 
-    static Server of(Contender contender) throws IOException {
+    /** With a certificate it is a server to put under load: it serves TLS too, and keeps no trace. */
+    static Server of(Contender contender, int queues, @Nullable Certificate certificate) throws IOException {
         int port = freePort();
-        return switch (contender) {
-            case POCKETBUS ->
-                new Server(
-                        port,
-                        List.of("-jar", standaloneJar().toString(), "--port=" + port, "--config=" + configFile()),
-                        "Endpoint=");
-            case ARTEMIS ->
-                new Server(
-                        port,
-                        Jvm.commandLine(
-                                List.of(),
-                                libraries(contender, "artemis-amqp", "proton-j-0"),
-                                ArtemisServer.class.getName(),
-                                Integer.toString(port)),
-                        ArtemisServer.READY);
-            case CLASSIC, BARE -> throw new IllegalArgumentException(contender + " is not measured as a server.");
-        };
+        if (contender == Contender.POCKETBUS) {
+            List<String> arguments = new ArrayList<>(
+                    List.of("-jar", standaloneJar().toString(), "--port=" + port, "--config=" + configFile(queues)));
+            if (certificate != null) {
+                arguments.addAll(List.of("--certificate=" + certificate.pem, "--no-explorer"));
+                // It would warn of the orders that are on their way when it is stopped.
+                arguments.add(0, "-Dorg.slf4j.simpleLogger.defaultLogLevel=error");
+            }
+            return new Server(port, port, arguments, "Endpoint=");
+        }
+        List<String> libraries = new ArrayList<>(contender.libraries());
+        libraries.addAll(List.of("artemis-amqp", "proton-j-0"));
+        List<String> arguments = Jvm.commandLine(
+                List.of(), libraries, ArtemisServer.class.getName(), Integer.toString(queues), acceptor(port));
+        int tlsPort = freePort();
+        if (certificate != null) {
+            arguments.add(acceptor(tlsPort) + ";sslEnabled=true;keyStoreType=PKCS12;keyStorePassword="
+                    + Certificate.PASSWORD + ";keyStorePath=" + certificate.keyStore);
+        }
+        return new Server(port, tlsPort, arguments, ArtemisServer.READY);
+    }
+
+    static String queue(int number) {
+        return "orders-" + number;
     }
 
     /** Returns once the server has said that it is ready. */
@@ -53,8 +63,8 @@ record Server(int port, List<String> javaArguments, String readyText) {
         return Path.of(URI.create(module.toString())).resolveSibling("pocketbus.jar");
     }
 
-    private static List<String> libraries(Contender contender, String... more) {
-        return Stream.concat(contender.libraries().stream(), Stream.of(more)).toList();
+    private static String acceptor(int port) {
+        return "tcp://" + HOST + ":" + port + "?protocols=AMQP";
     }
 
     private static int freePort() throws IOException {
@@ -63,11 +73,10 @@ record Server(int port, List<String> javaArguments, String readyText) {
         }
     }
 
-    private static Path configFile() throws IOException {
-        Path file = Files.createTempFile("pocketbus-bench", ".json");
-        file.toFile().deleteOnExit();
+    private static Path configFile(int queues) throws IOException {
+        Path file = Resources.directory().resolve("Config.json");
         try (Pocketbus bus = Pocketbus.create()) {
-            bus.admin().createQueue(QUEUE);
+            IntStream.range(0, queues).forEach(i -> bus.admin().createQueue(queue(i)));
             return Files.writeString(file, bus.configJson());
         }
     }

@@ -37,14 +37,6 @@ public final class Lifecycle {
         broker.stop();
     }
 
-    /** Nanoseconds to start a broker, create a queue, pass one message through it and stop. */
-    public static Trial warmStart(Contender contender) {
-        return Trial.costOf(() -> {
-            startAndSettleOne(contender).stop();
-            return 1;
-        });
-    }
-
     private static Broker startAndSettleOne(Contender contender) throws Exception {
         Broker broker = contender.start(Threads.ONE);
         Broker.Queue queue = broker.queue("orders", false);

@@ -8,13 +8,12 @@ import io.pocketbus.bench.contender.Contender;
 import io.pocketbus.bench.contender.Durable;
 import io.pocketbus.bench.contender.Order;
 import io.pocketbus.bench.contender.Producer;
+import io.pocketbus.bench.measure.Resources;
 import io.pocketbus.bench.measure.Sequence;
 import io.pocketbus.bench.measure.Trial;
-import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
@@ -38,12 +37,15 @@ public final class OnDisk {
 
     /** Sets up the workload that a use stands for. */
     public static OnDisk of(Durable use, Contender contender) throws Exception {
-        Broker broker = use.start(contender, directory());
+        Broker broker = use.start(contender, Resources.directory());
+        Resources.closeAfterRow(broker::stop);
         if (use == Durable.MANY_THREADS) {
-            Pipelines pipelines = Pipelines.onQueues(broker, 1, PAIRS);
+            Pipelines pipelines = Pipelines.onQueue(broker, PAIRS);
             return new OnDisk(pipelines, pipelines::sentSoFar);
         }
-        Trial.Step step = use == Durable.BATCHES ? OneThread.batches(broker) : OneThread.roundTrips(broker, 0);
+        Trial.Step step = use == Durable.BATCHES
+                ? OneThread.batches(broker.queue("orders", false), 0)
+                : OneThread.roundTrips(broker, 0);
         AtomicLong count = new AtomicLong();
         Trial.Step counted = () -> {
             int messages = step.run();
@@ -59,7 +61,7 @@ public final class OnDisk {
 
     /** Counts the syncs with the flight recorder, which shows that every contender keeps the same promise. */
     public Trial syncsPerMessage() throws IOException {
-        Path events = directory().resolve("syncs.jfr");
+        Path events = Resources.directory().resolve("syncs.jfr");
         return length -> {
             long before = messagesSoFar.getAsLong();
             try (Recording recording = new Recording()) {
@@ -73,24 +75,24 @@ public final class OnDisk {
         };
     }
 
-    /** Writes and syncs twice for each message, in a file that already has its size, and does nothing else. */
-    public static Trial bareSyncs() throws IOException {
+    /** Writes and syncs, in a file that already has its size, and does nothing else. */
+    public static Trial bareSync() throws IOException {
         int slots = 4096;
-        FileChannel file = FileChannel.open(directory().resolve("bare"), CREATE, WRITE);
+        FileChannel file = FileChannel.open(Resources.directory().resolve("bare"), CREATE, WRITE);
         file.write(ByteBuffer.allocate(slots * Order.BODY_SIZE));
         ByteBuffer body = ByteBuffer.allocateDirect(Order.BODY_SIZE);
-        return Trial.rateOf(() -> {
+        return Trial.costOf(() -> {
             for (long slot = 0; slot < slots; slot++) {
                 file.write(body.clear(), slot * Order.BODY_SIZE);
                 file.force(false);
             }
-            return slots / 2;
+            return slots;
         });
     }
 
     /** Gives the time from starting on a directory of a million messages until the first of them is settled. */
     public static Trial reopening(Contender contender) throws Exception {
-        Path directory = directory();
+        Path directory = Resources.directory();
         Broker filling = Durable.BACKLOG.start(contender, directory);
         Producer producer = filling.queue("orders", false).producer();
         for (int first = 0; first < BACKLOG; first += FILLING_BATCH) {
@@ -107,19 +109,5 @@ public final class OnDisk {
             broker.stop();
             return nanos;
         };
-    }
-
-    private static Path directory() throws IOException {
-        Path directory = Files.createTempDirectory("broker-bench");
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(directory.toFile())));
-        return directory;
-    }
-
-    private static void delete(File file) {
-        File[] children = file.listFiles();
-        for (File child : children == null ? new File[0] : children) {
-            delete(child);
-        }
-        file.delete();
     }
 }

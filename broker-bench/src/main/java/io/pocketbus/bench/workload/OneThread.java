@@ -38,13 +38,16 @@ public final class OneThread {
         };
     }
 
-    public static Step batches(Broker broker) throws Exception {
-        Broker.Queue queue = broker.queue("orders", false);
+    /** As {@link #roundTrips}, a hundred at a time. */
+    public static Step batches(Broker.Queue queue, int backlog) throws Exception {
         Producer producer = queue.producer();
         Consumer consumer = queue.consumer();
+        for (int first = 0; first < backlog; first += BATCH) {
+            producer.sendBatch(first, BATCH);
+        }
         Sequence arrivals = new Sequence();
         return () -> {
-            producer.sendBatch(arrivals.next(), BATCH);
+            producer.sendBatch(arrivals.next() + backlog, BATCH);
             consumer.receiveAll(BATCH, arrivals);
             return BATCH;
         };

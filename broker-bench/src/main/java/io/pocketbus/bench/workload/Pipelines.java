@@ -19,7 +19,7 @@ import java.util.function.LongConsumer;
 
 /** Producers and consumers on threads of their own. A round gives the messages settled in a second. */
 public final class Pipelines implements Trial {
-    /** Producers pause at this backlog, over all queues, so that no contender is measured on how it hoards. */
+    /** Producers pause at this backlog, so that no contender is measured on how it hoards. */
     private static final int MAX_BACKLOG = 10_000;
 
     /** Threads share their counts once in this many messages, to keep the harness out of the figure. */
@@ -33,19 +33,10 @@ public final class Pipelines implements Trial {
     private final AtomicLong nextNumber = new AtomicLong();
     private final LongConsumer orderCheck;
 
-    /** So many queues, each with so many producers and as many consumers. */
-    public static Pipelines onQueues(Broker broker, int queues, int pairs) throws Exception {
+    /** So many producers and as many consumers. */
+    public static Pipelines onQueue(Broker broker, int pairs) throws Exception {
         Pipelines pipelines = new Pipelines(number -> {});
-        for (int i = 0; i < queues; i++) {
-            pipelines.attach(broker.queue("orders-" + i, false), pairs, pairs);
-        }
-        return pipelines;
-    }
-
-    /** One producer and one consumer. */
-    public static Pipelines on(Broker.Queue queue) throws Exception {
-        Pipelines pipelines = new Pipelines(number -> {});
-        pipelines.attach(queue, 1, 1);
+        pipelines.attach(broker.queue("orders", false), pairs, pairs);
         return pipelines;
     }
 

@@ -1,5 +1,10 @@
-package io.pocketbus.bench.contender;
+package io.pocketbus.bench;
 
+import io.pocketbus.bench.contender.Broker;
+import io.pocketbus.bench.contender.Consumer;
+import io.pocketbus.bench.contender.Filter;
+import io.pocketbus.bench.contender.Order;
+import io.pocketbus.bench.contender.Producer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -61,7 +61,7 @@ public interface Journal {
         /** Takes the lock, and while holding it passes on the effects that would rebuild the namespace, if it is open. */
         void describe(Consumer<List<Effect>> receiver);
 
-        /** Fails the calls that wait for a message, a session or room. */
+        /** Fails the calls that wait for a message or a session. */
         void storageFailed(RuntimeException failure);
     }
 }

@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pocketbus.ReceiverOptions;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusServerBusyException;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.behaviour.Proves;
+import io.pocketbus.core.faults.Effect;
+import io.pocketbus.core.faults.FaultInjector;
+import io.pocketbus.core.hooks.Call;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -79,5 +83,14 @@ class BatchDeletionTest extends OrdersFixture {
         return bus.inspect("orders").stream()
                 .map(held -> held.message().bodyAsString())
                 .toList();
+    }
+
+    @Test
+    void aFaultThatIsPlannedForAReceiveStrikesIt() {
+        send("a");
+        FaultInjector.of(Adapters.hooks(bus)).plan(null, Call.Kind.RECEIVE, Effect.SERVER_BUSY, 1);
+
+        assertThatThrownBy(() -> receiver.deleteMessages(1)).isInstanceOf(ServiceBusServerBusyException.class);
+        assertThat(receiver.deleteMessages(1)).isOne();
     }
 }

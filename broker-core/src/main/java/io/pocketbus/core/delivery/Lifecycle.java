@@ -23,11 +23,7 @@ public final class Lifecycle {
     public static void enqueue(SubQueues into, StoredMessage stored) {
         MessageStore main = into.main();
         if (main.sessions() != null && stored.message().sessionId() == null) {
-            deadLetter(
-                    main,
-                    into.deadLetters(),
-                    stored,
-                    main.context().dialect().reasons().missingSessionId());
+            deadLetter(main, stored, main.context().dialect().reasons().missingSessionId());
         } else {
             move(main, stored, MessageState.AVAILABLE);
         }
@@ -52,16 +48,14 @@ public final class Lifecycle {
         }
     }
 
-    /** Draws the consequences of that delivery, once everything has been {@linkplain #restore restored}. */
+    /** Expires or dead-letters a message that was locked at a restart, if it must, once all are {@link #restore}d. */
     public static void lockEndedWithItsProcess(MessageStore store, StoredMessage stored) {
         if (store.messages().get(stored.sequenceNumber()) == null) {
             // It has expired with another message of its session.
             return;
         }
         store.context().journal().record(MessageEffects.changed(store, stored));
-        store.context()
-                .events()
-                .emit(Kind.LOCK_EXPIRED, store, stored, EventDetails.because("the namespace was restarted"));
+        emit(Kind.LOCK_EXPIRED, store, stored, "the namespace was restarted");
         if (store.hasExpired(stored)) {
             expire(store, stored);
         } else {
@@ -155,8 +149,7 @@ public final class Lifecycle {
             MessageStore store = delivery.store();
             endLock(store, lock, "its transaction was rolled back");
             store.context().scheduler().noteProgress();
-            String cause = "its JMS transaction ended, because " + why;
-            store.context().events().emit(Kind.ABANDONED, store, lock.stored(), EventDetails.because(cause));
+            emit(Kind.ABANDONED, store, lock.stored(), "its JMS transaction ended, because " + why);
             putBack(store, lock.stored(), true);
         }
     }
@@ -166,14 +159,14 @@ public final class Lifecycle {
         lock.markExpired(store.context().now(), store.options().lockDuration());
         endLock(store, lock, "it expired");
         String why = lock.receiver().isClosed() ? "its receiver had been closed without settling it" : null;
-        store.context().events().emit(Kind.LOCK_EXPIRED, store, lock.stored(), EventDetails.because(why));
+        emit(Kind.LOCK_EXPIRED, store, lock.stored(), why);
         putBack(store, lock.stored(), true);
     }
 
     /** Takes back a message without counting a delivery (LCK-8, SES-15). */
     static void lockLost(MessageStore store, MessageLock lock, String why) {
         endLock(store, lock, why);
-        store.context().events().emit(Kind.LOCK_LOST, store, lock.stored(), EventDetails.because(why));
+        emit(Kind.LOCK_LOST, store, lock.stored(), why);
         putBack(store, lock.stored(), false);
     }
 
@@ -192,8 +185,13 @@ public final class Lifecycle {
         }
     }
 
+    /** Moves a message that nobody has locked to its entity's ordinary dead-letter queue. */
+    public static void deadLetter(MessageStore from, StoredMessage stored, DeadLetterReason reason) {
+        deadLetter(from, from.subQueues().deadLetters(), stored, reason);
+    }
+
     /**
-     * Moves a message that nobody has locked to a dead-letter queue, with its number, time and count (DLQ-5, DLQ-6).
+     * Moves a message that nobody has locked to either dead-letter queue, with its number, time and count (DLQ-5, DLQ-6).
      *
      * @param from the sub-queue that holds it, or that it was meant for
      */
@@ -217,12 +215,12 @@ public final class Lifecycle {
     }
 
     /** Removes a message in any state, because somebody has asked for that or deleted its entity. */
-    public static void purge(MessageStore store, StoredMessage stored, String why) {
+    public static void purge(MessageHolder holder, StoredMessage stored, String why) {
         MessageLock lock = stored.lock();
         if (lock != null) {
-            endLock(store, lock, why);
+            endLock((MessageStore) holder, lock, why);
         }
-        remove(store, stored, Kind.PURGED, EventDetails.because(why));
+        remove(holder, stored, Kind.PURGED, EventDetails.because(why));
     }
 
     /** Removes a message that nobody has locked, and reports that as an event. */
@@ -263,7 +261,11 @@ public final class Lifecycle {
         return session == null ? null : session.hold();
     }
 
-    /** Returns a message whose lock has ended to where it was (DEF-4), unless its time to live ran out meanwhile (TTL-6). */
+    /**
+     * Returns a message whose lock has ended to where it was (DEF-4), unless its time to live ran out meanwhile (TTL-6).
+     *
+     * @param counts whether this was a failed delivery, which adds to the count and may have been the last allowed
+     */
     private static void putBack(MessageStore store, StoredMessage stored, boolean counts) {
         MessageState before = stored.state() == MessageState.LOCKED ? MessageState.AVAILABLE : MessageState.DEFERRED;
         if (counts) {
@@ -310,10 +312,6 @@ public final class Lifecycle {
         }
     }
 
-    private static void deadLetter(MessageStore store, StoredMessage stored, DeadLetterReason reason) {
-        deadLetter(store, store.subQueues().deadLetters(), stored, reason);
-    }
-
     /** Gives a message its modified properties (SET-4), and tells whether it did: at the memory ceiling it cannot grow. */
     private static boolean modify(MessageStore store, StoredMessage stored, ServiceBusMessage changed) {
         if (store.context().memory().isAtCeiling()
@@ -348,5 +346,9 @@ public final class Lifecycle {
 
     private static void emit(Kind kind, MessageHolder holder, StoredMessage stored) {
         holder.context().events().emit(kind, holder, stored);
+    }
+
+    private static void emit(Kind kind, MessageHolder holder, StoredMessage stored, @Nullable String why) {
+        holder.context().events().emit(kind, holder, stored, EventDetails.because(why));
     }
 }

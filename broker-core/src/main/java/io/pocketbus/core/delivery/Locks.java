@@ -23,7 +23,10 @@ abstract class Locks<L extends Lock<L>> implements Timer.Task {
         timer = new Timer(context.timers(), this);
     }
 
-    /** Ends a lock whose time is up, and {@linkplain #remove removes} it. */
+    /**
+     * Ends a lock whose time is up, and {@linkplain #remove removes} it. A message's goes to {@code
+     * Lifecycle.lockExpired}; so does each unsettled message of a session whose lock it was.
+     */
     abstract void expire(L lock);
 
     /** Starts a lock, which lasts the entity's lock duration (LCK-1, SES-11). */
@@ -54,11 +57,12 @@ abstract class Locks<L extends Lock<L>> implements Timer.Task {
         return found;
     }
 
-    /** Lets go of a sub-queue that has no locks left, which the timer would otherwise keep in memory. */
+    /** Cancels the timer when no locks are left, or it would keep a deleted entity in memory until it fired. */
     final void stopTimer() {
         timer.cancel();
     }
 
+    /** Expires the locks that are due. There may be none, since ending or renewing a lock leaves the timer as it is. */
     @Override
     public final void onTimer() {
         for (L lock = held.first(); lock != null; lock = held.first()) {

@@ -13,7 +13,6 @@ public final class MessageEffects {
 
     /** Returns the effect that brings a message, as it is now, to its holder. */
     public static Effect stored(MessageHolder holder, StoredMessage stored) {
-        ForwardingHistory history = stored.history();
         Effect.Message message = new Effect.Message(
                 stored.message(),
                 stored.shared() != null,
@@ -21,36 +20,19 @@ public final class MessageEffects {
                 stored.enqueuedSequenceNumber(),
                 holder.context().instantAt(stored.enqueuedAt()),
                 stored.timeToLive(),
-                history.equals(ForwardingHistory.DIRECT)
-                        ? Effect.Origin.DIRECT
-                        : new Effect.Origin(
-                                history.hops(),
-                                history.source(),
-                                history.timeToLive(),
-                                history.deadLetterSource(),
-                                history.undeliveredTo(),
-                                history.failedRule()));
+                stored.history());
         return new Effect.MessageStored(holder.entityPath(), holder.place(), message, status(stored));
     }
 
     /** Returns the record of a message that storage has kept, which no entity holds yet. */
     public static StoredMessage restored(Context context, Effect.Message message, @Nullable SharedContent shared) {
-        Effect.Origin origin = message.origin();
         return new StoredMessage(
                 message.content(),
                 message.sequenceNumber(),
                 message.enqueuedSequenceNumber(),
                 context.nanosAt(message.enqueuedAt()),
                 message.timeToLive(),
-                origin.equals(Effect.Origin.DIRECT)
-                        ? ForwardingHistory.DIRECT
-                        : new ForwardingHistory(
-                                origin.hops(),
-                                origin.source(),
-                                origin.timeToLive(),
-                                origin.deadLetterSource(),
-                                origin.undeliveredTo(),
-                                origin.failedRule()),
+                message.history(),
                 shared);
     }
 

@@ -37,7 +37,7 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
     private int waitingCalls;
     private int plainConsumers;
 
-    /** Lets a message that is being handed back know that it was purged meanwhile. */
+    /** How often it has been emptied. A message deleted on receipt may be handed back only if that has not changed. */
     private int purges;
 
     private @Nullable String path;
@@ -99,7 +99,7 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
         return subQueue != null;
     }
 
-    /** Returns every message, whether available, locked or deferred, for reading only. */
+    @Override
     public MessageSet<StoredMessage> messages() {
         return messages;
     }
@@ -316,13 +316,14 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
         }
     }
 
+    /** A message has become available: it can be received, it can expire, and if the sub-queue forwards, it moves on. */
     private void offer(StoredMessage stored) {
         availableIn(stored.session()).add(stored);
         if (expiry != null) {
             expiry.watch(stored);
         }
         if (forwardsTo() != null) {
-            subQueues.owner().forwardFrom(this);
+            subQueues.forwarder().forwardFrom(this);
         }
     }
 

@@ -66,7 +66,11 @@ public final class Sessions {
         return hold(session, receiver);
     }
 
-    /** Locks the next available session, waiting until there is one, and gives what the caller makes of the lock. */
+    /**
+     * Locks the next available session (SES-8), waiting until {@link #review} finds one.
+     *
+     * @param toResult wraps the lock, under the namespace's lock, in what the future is to give
+     */
     public <R> CompletableFuture<R> acceptNext(Receiver receiver, Function<SessionHold, R> toResult) {
         if (!ready.isEmpty()) {
             return CompletableFuture.completedFuture(toResult.apply(holdNext(receiver)));
@@ -204,6 +208,7 @@ public final class Sessions {
         return hold;
     }
 
+    /** Ends a session's lock, fails its holder's waiting receives, and has {@code unlock} take back each unsettled message. */
     private void end(SessionHold hold, String why, Consumer<MessageLock> unlock) {
         hold.markEnded(why);
         locks.remove(hold);

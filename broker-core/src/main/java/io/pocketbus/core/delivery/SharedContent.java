@@ -13,7 +13,7 @@ public final class SharedContent {
     private final Usage topic;
     private final ServiceBusMessage original;
 
-    /** That of the first topic that the message passed, which keeps the count for the memory budget. */
+    /** The count of the first topic that the message passed, which may be this one. It alone charges the budget. */
     private final SharedContent first;
 
     private int copies;

@@ -2,8 +2,8 @@ package io.pocketbus.core.delivery;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusMessageState;
-import io.pocketbus.core.collect.DeadlineHeap;
 import io.pocketbus.core.collect.MessageSet;
+import io.pocketbus.core.journal.ForwardingHistory;
 import io.pocketbus.core.runtime.Events;
 import io.pocketbus.core.time.Nanos;
 import java.time.Duration;

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SubQueues {
     private final Owner owner;
+    private final Forwarding forwarder;
     private final Usage usage;
     private final Partitions partitions;
     private final MessageStore main;
@@ -27,8 +28,15 @@ public final class SubQueues {
 
     private EntityFigures.@Nullable HandlerError lastError;
 
-    public SubQueues(Context context, Owner owner, Usage usage, Partitions partitions, ReceivableOptions options) {
+    public SubQueues(
+            Context context,
+            Owner owner,
+            Forwarding forwarder,
+            Usage usage,
+            Partitions partitions,
+            ReceivableOptions options) {
         this.owner = owner;
+        this.forwarder = forwarder;
         this.usage = usage;
         this.partitions = partitions;
         this.options = options;
@@ -88,7 +96,7 @@ public final class SubQueues {
             }
             store.loseLocks(null, "the entity's settings were changed");
             if (store.forwardsTo() != null) {
-                owner.forwardFrom(store);
+                forwarder.forwardFrom(store);
             }
         }
     }
@@ -141,6 +149,10 @@ public final class SubQueues {
         return (long) main.size() + deadLetters.size() + transferDeadLetters.size();
     }
 
+    Forwarding forwarder() {
+        return forwarder;
+    }
+
     Usage usage() {
         return usage;
     }
@@ -153,8 +165,14 @@ public final class SubQueues {
     public interface Owner extends Events.Place {
         /** Notes a messaging operation. */
         void accessed();
+    }
 
-        /** Has the available messages of a sub-queue that forwards moved on, before the operation ends. */
-        void forwardFrom(MessageStore store);
+    /** The {@code Forwarder}, which lies above this package, in {@code routing}. */
+    public interface Forwarding {
+        /** Moves on the available messages of a sub-queue that forwards, before the operation ends. */
+        void forwardFrom(MessageStore source);
+
+        /** Tries again the dead letters that wait because their destination was missing, disabled or full (FWD-11). */
+        void retryStalled();
     }
 }

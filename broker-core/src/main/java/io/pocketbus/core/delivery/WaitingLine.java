@@ -28,7 +28,7 @@ final class WaitingLine implements Runnable {
         site.waitingChanged(-1);
     }
 
-    /** Notes that there is something new to hand out. */
+    /** Has {@link #run} called as the operation ends, if anybody waits, because there is something new to hand out. */
     void serveAtEndOfOperation() {
         if (!calls.isEmpty() && !toBeServed) {
             toBeServed = true;

@@ -3,7 +3,8 @@
  * the receivers that wait. Start at {@link io.pocketbus.core.delivery.Lifecycle}, which makes every move.
  *
  * <p>It may touch {@code runtime} and what that may touch. It knows its entity only as a {@link
- * io.pocketbus.core.delivery.SubQueues.Owner}, and a connection only as a {@link
+ * io.pocketbus.core.delivery.SubQueues.Owner}, routing only as {@link
+ * io.pocketbus.core.delivery.SubQueues.Forwarding}, and a connection only as a {@link
  * io.pocketbus.core.delivery.Receiver.Owner}.
  */
 @NullMarked

@@ -5,9 +5,9 @@ import io.pocketbus.core.delivery.Session;
 import io.pocketbus.core.delivery.SessionHold;
 import io.pocketbus.core.delivery.Sessions;
 import io.pocketbus.core.delivery.StoredMessage;
+import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entity;
-import io.pocketbus.core.entity.Topic;
 import io.pocketbus.core.inspect.Deadline;
 import io.pocketbus.core.inspect.Deadline.Kind;
 import io.pocketbus.core.inspect.HeldState;
@@ -51,8 +51,9 @@ final class Deadlines {
                 add(context.nanosAt(due), Kind.SCHEDULED_MESSAGE, entity.path(), stored, null);
             }
         }
-        if (!(entity instanceof Topic)) {
-            entity.receivable().get(0).stores().forEach(this::addThoseOf);
+        SubQueues subQueues = entity.subQueues();
+        if (subQueues != null) {
+            subQueues.stores().forEach(this::addThoseOf);
         }
     }
 

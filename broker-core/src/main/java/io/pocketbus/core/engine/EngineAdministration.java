@@ -23,7 +23,6 @@ import io.pocketbus.core.entity.Topic;
 import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.SettingRules;
 import io.pocketbus.core.policy.TierLimits;
-import io.pocketbus.core.routing.Forwarder;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.spi.Administration;
 import java.time.Instant;
@@ -37,7 +36,6 @@ final class EngineAdministration implements Administration {
     private final Context context;
     private final Operations operations;
     private final Entities entities;
-    private final Forwarder forwarder;
     private final SettingRules settings;
     private final boolean declared;
 
@@ -47,7 +45,6 @@ final class EngineAdministration implements Administration {
         context = namespace.context();
         operations = namespace.operations();
         entities = namespace.entities();
-        forwarder = namespace.router().forwarder();
         settings = new SettingRules(context.tier(), context.dialect(), declared);
     }
 
@@ -60,9 +57,7 @@ final class EngineAdministration implements Administration {
         try {
             QueueOptions checked = settings.queue(options, null);
             checkForwarding(checked, null);
-            Queue queue = entities.createQueue(name, checked);
-            forwarder.retryStalled();
-            created = properties(queue);
+            created = properties(entities.createQueue(name, checked));
         } finally {
             operations.exit();
         }
@@ -90,7 +85,6 @@ final class EngineAdministration implements Administration {
             QueueOptions checked = settings.queue(options, queue.options());
             checkForwarding(checked, queue.options());
             queue.update(checked);
-            forwarder.retryStalled();
             return properties(queue);
         });
     }
@@ -109,11 +103,7 @@ final class EngineAdministration implements Administration {
     @Override
     public TopicProperties createTopic(String name, TopicOptions options) {
         Names.checkQueueOrTopic(name);
-        return operations.callDurably(() -> {
-            Topic topic = entities.createTopic(name, settings.topic(options, null));
-            forwarder.retryStalled();
-            return properties(topic);
-        });
+        return operations.callDurably(() -> properties(entities.createTopic(name, settings.topic(options, null))));
     }
 
     @Override
@@ -134,7 +124,6 @@ final class EngineAdministration implements Administration {
         return operations.callDurably(() -> {
             Topic topic = entities.topic(name);
             topic.update(settings.topic(options, topic.options()));
-            forwarder.retryStalled();
             return properties(topic);
         });
     }

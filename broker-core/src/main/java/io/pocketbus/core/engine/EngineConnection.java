@@ -39,6 +39,7 @@ final class EngineConnection implements Connection, Receiver.Owner {
             "Local transactions cannot span multiple top-level entities such as queue or topic. ";
 
     private final Namespace namespace;
+    private final Operations operations;
     private final String host;
     private final Set<EngineTransaction> transactions = new LinkedHashSet<>();
 
@@ -56,6 +57,7 @@ final class EngineConnection implements Connection, Receiver.Owner {
     EngineConnection(Namespace namespace, String host) {
         this.namespace = namespace;
         this.host = host;
+        operations = namespace.operations();
     }
 
     @Override
@@ -106,24 +108,21 @@ final class EngineConnection implements Connection, Receiver.Owner {
     @Override
     public CompletableFuture<ReceiverLink> acceptSession(
             EntityPath path, ServiceBusReceiveMode mode, @Nullable String sessionId) {
-        return namespace.operations().whenDurable(new EngineReceiver(this, path, mode).acceptSession(sessionId));
+        return operations.whenDurable(new EngineReceiver(this, path, mode).acceptSession(sessionId));
     }
 
     @Override
     public CompletableFuture<List<String>> listSessions(EntityPath path, @Nullable Instant stateUpdatedAfter) {
         Long after = stateUpdatedAfter == null ? null : namespace.context().nanosAt(stateUpdatedAfter);
-        List<String> ids = namespace
-                .operations()
-                .call(() -> EngineReceiver.sessionsOf(namespace.entities().store(path)).all().stream()
+        List<String> ids = operations.call(() ->
+                EngineReceiver.sessionsOf(namespace.entities().store(path)).all().stream()
                         .filter(session -> after == null
                                 ? session.state() != null || !session.messages().isEmpty()
                                 : session.state() != null && session.stateUpdatedAt() > after)
                         .map(Session::id)
                         .toList());
-        return namespace
-                .operations()
-                .whenDurable(
-                        CompletableFuture.completedFuture(ids.stream().sorted().toList()));
+        return operations.whenDurable(
+                CompletableFuture.completedFuture(ids.stream().sorted().toList()));
     }
 
     @Override
@@ -166,18 +165,18 @@ final class EngineConnection implements Connection, Receiver.Owner {
 
     @Override
     public void close() {
-        if (namespace.operations().enterIfOpen()) {
+        if (operations.enterIfOpen()) {
             try {
                 rollBackTransactions("its client was closed");
             } finally {
-                namespace.operations().exit();
+                operations.exit();
             }
         }
     }
 
     @Override
     public void runIfOpen(Runnable work) {
-        namespace.operations().runIfOpen(work);
+        operations.runIfOpen(work);
     }
 
     boolean abandonsOnRollback() {

@@ -7,6 +7,7 @@ import io.pocketbus.admin.RuleProperties;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.delivery.Lifecycle;
+import io.pocketbus.core.delivery.MessageHolder;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Session;
 import io.pocketbus.core.delivery.SessionHold;
@@ -17,7 +18,6 @@ import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entities;
 import io.pocketbus.core.entity.Entity;
 import io.pocketbus.core.entity.Rule;
-import io.pocketbus.core.entity.ScheduledMessages;
 import io.pocketbus.core.entity.Subscription;
 import io.pocketbus.core.entity.Topic;
 import io.pocketbus.core.inspect.Deadline;
@@ -30,7 +30,6 @@ import io.pocketbus.core.inspect.Verdict;
 import io.pocketbus.core.routing.DryRun;
 import io.pocketbus.core.routing.Verdicts;
 import io.pocketbus.core.runtime.Context;
-import io.pocketbus.core.runtime.EventDetails;
 import io.pocketbus.spi.EntityPath;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -75,8 +74,8 @@ final class EngineInspector implements Inspector {
 
     @Override
     public List<EntityView> entities() {
-        return operations.call(
-                () -> everyEntity().stream().map(EngineInspector::view).toList());
+        return operations.call(() ->
+                entities.withSubscriptions().stream().map(EngineInspector::view).toList());
     }
 
     @Override
@@ -90,24 +89,12 @@ final class EngineInspector implements Inspector {
 
     @Override
     public List<HeldMessage> messages(EntityPath path, @Nullable HeldState state, long from, int maxCount) {
-        return operations.call(() -> {
-            List<HeldMessage> found = new ArrayList<>();
-            ScheduledMessages scheduled = scheduledAt(path);
-            if (scheduled != null && (state == null || state == HeldState.SCHEDULED)) {
-                scheduled
-                        .messages()
-                        .from(from, maxCount)
-                        .forEach(stored -> found.add(Inspection.view(scheduled, stored)));
-            }
-            MessageStore store = storeAt(path);
-            if (store != null) {
-                inState(store, state, from, maxCount).forEach(stored -> found.add(Inspection.view(store, stored)));
-            }
-            return found.stream()
-                    .sorted(Comparator.comparingLong(HeldMessage::sequenceNumber))
-                    .limit(maxCount)
-                    .toList();
-        });
+        return operations.call(() -> entities.holdersAt(path).stream()
+                .flatMap(holder ->
+                        inState(holder, state, from, maxCount).stream().map(stored -> Inspection.view(holder, stored)))
+                .sorted(Comparator.comparingLong(HeldMessage::sequenceNumber))
+                .limit(maxCount)
+                .toList());
     }
 
     @Override
@@ -141,7 +128,7 @@ final class EngineInspector implements Inspector {
 
     @Override
     public List<Deadline> deadlines(int maxCount) {
-        return operations.call(() -> Deadlines.of(context, everyEntity(), maxCount));
+        return operations.call(() -> Deadlines.of(context, entities.withSubscriptions(), maxCount));
     }
 
     @Override
@@ -170,21 +157,15 @@ final class EngineInspector implements Inspector {
 
     @Override
     public void delete(EntityPath path, long sequenceNumber) {
-        String why = "it was deleted in the explorer";
         operations.runDurably(() -> {
-            ScheduledMessages scheduled = scheduledAt(path);
-            StoredMessage waiting =
-                    scheduled == null ? null : scheduled.messages().get(sequenceNumber);
-            if (scheduled != null && waiting != null) {
-                Lifecycle.remove(scheduled, waiting, BrokerEvent.Kind.PURGED, EventDetails.because(why));
-                return;
+            for (MessageHolder holder : entities.holdersAt(path)) {
+                StoredMessage stored = holder.messages().get(sequenceNumber);
+                if (stored != null) {
+                    Lifecycle.purge(holder, stored, "it was deleted in the explorer");
+                    return;
+                }
             }
-            MessageStore store = storeAt(path);
-            StoredMessage stored = store == null ? null : store.messages().get(sequenceNumber);
-            if (store == null || stored == null) {
-                throw notFound(path, sequenceNumber);
-            }
-            Lifecycle.purge(store, stored, why);
+            throw notFound(path, sequenceNumber);
         });
     }
 
@@ -194,9 +175,11 @@ final class EngineInspector implements Inspector {
     }
 
     /** Finds messages by state. That has no index, but the counts tell when there are no more to find. */
-    static List<StoredMessage> inState(MessageStore store, @Nullable HeldState state, long from, int maxCount) {
-        if (state == null) {
-            return store.messages().from(from, maxCount);
+    static List<StoredMessage> inState(MessageHolder holder, @Nullable HeldState state, long from, int maxCount) {
+        if (state == null || !(holder instanceof MessageStore store)) {
+            return state == null || state == HeldState.SCHEDULED
+                    ? holder.messages().from(from, maxCount)
+                    : List.of();
         }
         int wanted = Math.min(
                 maxCount,
@@ -220,27 +203,6 @@ final class EngineInspector implements Inspector {
         return found;
     }
 
-    private List<Entity> everyEntity() {
-        List<Entity> all = new ArrayList<>();
-        for (Destination destination : entities.all()) {
-            all.add(destination);
-            if (destination instanceof Topic topic) {
-                all.addAll(topic.subscriptions());
-            }
-        }
-        return all;
-    }
-
-    private @Nullable ScheduledMessages scheduledAt(EntityPath path) {
-        return path.subQueue() == null && entities.entity(path) instanceof Destination destination
-                ? destination.scheduled()
-                : null;
-    }
-
-    private @Nullable MessageStore storeAt(EntityPath path) {
-        return path.subQueue() == null && entities.entity(path) instanceof Topic ? null : entities.store(path);
-    }
-
     private Verdicts verdictsAt(Topic topic, BrokerEvent arrival) {
         return new Verdicts(topic, arrival.message(), arrival.sequenceNumber(), context.nanosAt(arrival.time()));
     }
@@ -250,8 +212,8 @@ final class EngineInspector implements Inspector {
                 ? destination.scheduled().size()
                 : 0;
         EntityView.Counts counts = new EntityView.Counts(0, 0, 0, scheduled, 0, 0);
-        if (!(entity instanceof Topic)) {
-            SubQueues subQueues = entity.receivable().get(0);
+        SubQueues subQueues = entity.subQueues();
+        if (subQueues != null) {
             MessageStore main = subQueues.main();
             counts = new EntityView.Counts(
                     main.availableCount(),

@@ -8,9 +8,7 @@ import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entities;
 import io.pocketbus.core.entity.Entity;
-import io.pocketbus.core.entity.Topic;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Works out {@link EntityFigures}, inside an operation. Its cost does not grow with the messages. */
@@ -19,14 +17,7 @@ final class Figures {
 
     /** Returns those of every queue, topic and subscription, in order of path. */
     static List<EntityFigures> ofAll(Entities entities) {
-        List<EntityFigures> all = new ArrayList<>();
-        for (Destination destination : entities.all()) {
-            all.add(of(destination));
-            if (destination instanceof Topic topic) {
-                topic.subscriptions().forEach(subscription -> all.add(of(subscription)));
-            }
-        }
-        return all;
+        return entities.withSubscriptions().stream().map(Figures::of).toList();
     }
 
     /** Returns those of the entities that hold any message. */
@@ -40,10 +31,10 @@ final class Figures {
         long scheduled = entity instanceof Destination destination
                 ? destination.scheduled().size()
                 : 0;
-        if (entity instanceof Topic) {
+        SubQueues subQueues = entity.subQueues();
+        if (subQueues == null) {
             return new EntityFigures(entity.path(), 0, 0, 0, scheduled, 0, Duration.ZERO, 0, null);
         }
-        SubQueues subQueues = entity.receivable().get(0);
         MessageStore main = subQueues.main();
         return new EntityFigures(
                 entity.path(),

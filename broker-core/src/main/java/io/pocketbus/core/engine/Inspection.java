@@ -4,15 +4,11 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusMessageState;
 import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.HeldMessage;
-import io.pocketbus.core.collect.MessageSet;
 import io.pocketbus.core.delivery.MessageHolder;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Sessions;
 import io.pocketbus.core.delivery.StoredMessage;
-import io.pocketbus.core.delivery.SubQueues;
-import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entity;
-import io.pocketbus.core.entity.Topic;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.spi.EntityPath;
 import java.time.Instant;
@@ -32,16 +28,7 @@ public final class Inspection {
     /** Returns what the path holds, scheduled messages included, in sequence order. */
     public List<HeldMessage> at(EntityPath path) {
         List<HeldMessage> found = new ArrayList<>();
-        namespace.operations().run(() -> {
-            Entity entity = namespace.entities().entity(path);
-            if (!(entity instanceof Topic) || path.subQueue() != null) {
-                MessageStore store = namespace.entities().store(path);
-                add(store, store.messages(), message -> true, found);
-            }
-            if (path.subQueue() == null && entity instanceof Destination destination) {
-                add(destination.scheduled(), destination.scheduled().messages(), message -> true, found);
-            }
-        });
+        namespace.operations().run(() -> add(namespace.entities().holdersAt(path), message -> true, found));
         found.sort(Comparator.comparingLong(HeldMessage::sequenceNumber));
         return found;
     }
@@ -63,11 +50,8 @@ public final class Inspection {
     public List<HeldMessage> everywhere(Predicate<ServiceBusMessage> wanted) {
         List<HeldMessage> found = new ArrayList<>();
         namespace.operations().run(() -> {
-            for (Destination destination : namespace.entities().all()) {
-                add(destination.scheduled(), destination.scheduled().messages(), wanted, found);
-                for (SubQueues subQueues : destination.receivable()) {
-                    subQueues.stores().forEach(store -> add(store, store.messages(), wanted, found));
-                }
+            for (Entity entity : namespace.entities().withSubscriptions()) {
+                add(entity.holders(), wanted, found);
             }
         });
         return found;
@@ -106,14 +90,12 @@ public final class Inspection {
                 !locked && holder instanceof MessageStore store && store.hasExpired(stored));
     }
 
-    private static void add(
-            MessageHolder holder,
-            MessageSet<StoredMessage> messages,
-            Predicate<ServiceBusMessage> wanted,
-            List<HeldMessage> found) {
-        for (StoredMessage stored : messages.toList()) {
-            if (wanted.test(stored.message())) {
-                found.add(view(holder, stored));
+    private static void add(List<MessageHolder> holders, Predicate<ServiceBusMessage> wanted, List<HeldMessage> found) {
+        for (MessageHolder holder : holders) {
+            for (StoredMessage stored : holder.messages().toList()) {
+                if (wanted.test(stored.message())) {
+                    found.add(view(holder, stored));
+                }
             }
         }
     }

@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  * Before it creates or deletes anything, it gives the path to {@code requireManage}, which throws to refuse that.
  */
 public final class JmsEntities {
-    private final Namespace namespace;
     private final Context context;
     private final Operations operations;
     private final Entities entities;
@@ -42,7 +41,6 @@ public final class JmsEntities {
     private final Map<String, Object> clientIds = new HashMap<>();
 
     JmsEntities(Namespace namespace) {
-        this.namespace = namespace;
         context = namespace.context();
         operations = namespace.operations();
         entities = namespace.entities();
@@ -159,26 +157,14 @@ public final class JmsEntities {
         operations.runDurably(() -> unused(name, requireManage).delete());
     }
 
-    private void create(String name, boolean topic, Duration autoDeleteOnIdle) {
-        SettingRules settings = settings();
+    private void create(String name, boolean topic, Duration idle) {
         if (topic) {
-            entities.createTopic(
-                    name,
-                    settings.topic(
-                            TopicOptions.builder()
-                                    .autoDeleteOnIdle(autoDeleteOnIdle)
-                                    .build(),
-                            null));
+            TopicOptions options = TopicOptions.builder().autoDeleteOnIdle(idle).build();
+            entities.createTopic(name, settings().topic(options, null));
         } else {
-            entities.createQueue(
-                    name,
-                    settings.queue(
-                            QueueOptions.builder()
-                                    .autoDeleteOnIdle(autoDeleteOnIdle)
-                                    .build(),
-                            null));
+            QueueOptions options = QueueOptions.builder().autoDeleteOnIdle(idle).build();
+            entities.createQueue(name, settings().queue(options, null));
         }
-        namespace.router().forwarder().retryStalled();
     }
 
     private Subscription replace(

@@ -2,13 +2,13 @@ package io.pocketbus.core.entity;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.SendableOptions;
-import io.pocketbus.core.delivery.ForwardingHistory;
 import io.pocketbus.core.delivery.Partitions;
 import io.pocketbus.core.delivery.Session;
 import io.pocketbus.core.delivery.SharedContent;
 import io.pocketbus.core.delivery.StoredMessage;
 import io.pocketbus.core.delivery.Usage;
 import io.pocketbus.core.journal.Effect;
+import io.pocketbus.core.journal.ForwardingHistory;
 import io.pocketbus.core.policy.TierLimits;
 import java.time.Duration;
 import java.util.List;

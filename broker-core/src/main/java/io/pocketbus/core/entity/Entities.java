@@ -5,6 +5,7 @@ import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.TopicOptions;
+import io.pocketbus.core.delivery.MessageHolder;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.memory.Weights;
@@ -38,6 +39,18 @@ public final class Entities {
 
     public Collection<Destination> all() {
         return byName.values();
+    }
+
+    /** Returns the queues and topics, each topic followed by its subscriptions. */
+    public List<Entity> withSubscriptions() {
+        List<Entity> all = new ArrayList<>();
+        for (Destination destination : byName.values()) {
+            all.add(destination);
+            if (destination instanceof Topic topic) {
+                all.addAll(topic.subscriptions());
+            }
+        }
+        return all;
     }
 
     /** Returns the sub-queues of every queue and subscription. */
@@ -90,14 +103,26 @@ public final class Entities {
 
     /** As {@link #store(EntityPath)}, for a caller who has already found the path's entity. */
     public MessageStore store(Entity entity, EntityPath path) {
-        if (entity instanceof Topic) {
+        SubQueues subQueues = entity.subQueues();
+        if (subQueues == null) {
             String why =
                     "is a topic, which holds no messages and has no dead-letter queue. Receive from one of its subscriptions.";
             throw context.dialect().topicsCanBePeeked()
                     ? Names.notFound(path.toString(), "'" + entity.name() + "' " + why)
                     : ServiceBusException.notAllowed("'" + entity.name() + "' " + why);
         }
-        return entity.receivable().get(0).store(path.subQueue());
+        return subQueues.store(path.subQueue());
+    }
+
+    /** Returns where the messages at a path lie. Those that are scheduled count as being at their queue or topic. */
+    public List<MessageHolder> holdersAt(EntityPath path) {
+        Entity entity = entity(path);
+        if (path.subQueue() != null || !(entity instanceof Destination destination)) {
+            return List.of(store(entity, path));
+        }
+        return entity instanceof Topic
+                ? List.of(destination.scheduled())
+                : List.of(store(entity, path), destination.scheduled());
     }
 
     /** Returns what a sender at the path writes to: never a subscription (ENT-1) or a dead-letter queue (DLQ-3). */
@@ -143,6 +168,8 @@ public final class Entities {
         if (!listings.isEmpty()) {
             listings = new HashMap<>();
         }
+        // The change may have given waiting dead letters a destination, or have deleted their source.
+        routes.forwarder().retryStalled();
     }
 
     void remove(Destination deleted) {

@@ -4,6 +4,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.BrokerEvent.Kind;
+import io.pocketbus.core.delivery.MessageHolder;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.memory.Weights;
@@ -16,6 +17,7 @@ import io.pocketbus.core.runtime.Timer;
 import io.pocketbus.core.time.Nanos;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +54,9 @@ public abstract sealed class Entity implements Events.Place permits Destination,
     /** Returns the queue or topic that this entity is or belongs to. */
     public abstract Destination root();
 
+    /** Returns its own sub-queues, or null for a topic, which has none. */
+    public abstract @Nullable SubQueues subQueues();
+
     /** Returns where this entity's messages can be received: its own sub-queues, or those of each subscription. */
     public abstract List<SubQueues> receivable();
 
@@ -72,6 +77,19 @@ public abstract sealed class Entity implements Events.Place permits Destination,
 
     public final boolean isDeleted() {
         return deleted;
+    }
+
+    /** Returns every place where its own messages lie: among the scheduled ones, or in a sub-queue. */
+    public final List<MessageHolder> holders() {
+        List<MessageHolder> holders = new ArrayList<>();
+        if (this instanceof Destination destination) {
+            holders.add(destination.scheduled());
+        }
+        SubQueues own = subQueues();
+        if (own != null) {
+            holders.addAll(own.stores());
+        }
+        return holders;
     }
 
     /** Removes the entity with all that it holds (ENT-18). */
@@ -169,7 +187,6 @@ public abstract sealed class Entity implements Events.Place permits Destination,
     final void dismantle(SubQueues subQueues) {
         subQueues.failWaiting(Names.deleted(path()));
         subQueues.clear(DELETED);
-        subQueues.stores().forEach(entities.routes()::forget);
     }
 
     final Instant createdAt() {

@@ -2,7 +2,6 @@ package io.pocketbus.core.entity;
 
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.QueueRuntimeProperties;
-import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.SubQueues;
 import java.util.List;
 
@@ -14,9 +13,10 @@ public final class Queue extends Destination implements SubQueues.Owner {
     Queue(Entities entities, String name, QueueOptions options) {
         super(entities, name, options);
         this.options = options;
-        subQueues = new SubQueues(context(), this, usage(), partitions(), options);
+        subQueues = new SubQueues(context(), this, entities.routes().forwarder(), usage(), partitions(), options);
     }
 
+    @Override
     public SubQueues subQueues() {
         return subQueues;
     }
@@ -34,11 +34,6 @@ public final class Queue extends Destination implements SubQueues.Owner {
     @Override
     public List<SubQueues> receivable() {
         return List.of(subQueues);
-    }
-
-    @Override
-    public void forwardFrom(MessageStore store) {
-        entities().routes().forwardFrom(store);
     }
 
     public void update(QueueOptions changed) {

@@ -167,6 +167,6 @@ public final class Restoring {
     }
 
     private static SubQueues subQueues(Entity entity) {
-        return entity instanceof Queue queue ? queue.subQueues() : ((Subscription) entity).subQueues();
+        return Objects.requireNonNull(entity.subQueues());
     }
 }

@@ -2,9 +2,7 @@ package io.pocketbus.core.entity;
 
 import io.pocketbus.core.delivery.MessageEffects;
 import io.pocketbus.core.delivery.MessageHolder;
-import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Sessions;
-import io.pocketbus.core.delivery.StoredMessage;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.runtime.Context;
@@ -19,21 +17,18 @@ public final class Saving {
     public static List<Effect> state(Entities entities) {
         List<Effect> effects = new ArrayList<>();
         effects.add(opened(entities.context()));
-        for (Entity entity : all(entities)) {
+        for (Entity entity : entities.withSubscriptions()) {
             effects.add(entity.definition());
             if (entity instanceof Destination destination) {
                 destination.partitions().describe(effects);
                 destination.describeDuplicateHistory(effects);
-                addMessages(
-                        destination.scheduled(),
-                        destination.scheduled().messages().toList(),
-                        effects);
             } else if (entity instanceof Subscription subscription) {
                 subscription.subQueues().partitions().describe(effects);
                 subscription.rules().forEach(rule -> effects.add(new Effect.RulePut(entity.path(), rule.properties())));
             }
-            if (!(entity instanceof Topic)) {
-                addSubQueues(entity.receivable().get(0), effects);
+            addSessionStates(entity, effects);
+            for (MessageHolder holder : entity.holders()) {
+                holder.messages().toList().forEach(stored -> effects.add(MessageEffects.stored(holder, stored)));
             }
             effects.add(new Effect.EntityUsed(entity.path(), entity.accessedAt(), null));
         }
@@ -42,7 +37,7 @@ public final class Saving {
 
     /** Records, as the namespace closes, when each entity was last used. */
     public static void recordUse(Entities entities) {
-        for (Entity entity : all(entities)) {
+        for (Entity entity : entities.withSubscriptions()) {
             entities.context()
                     .journal()
                     .record(new Effect.EntityUsed(entity.path(), entity.accessedAt(), entity.idleSince()));
@@ -53,31 +48,14 @@ public final class Saving {
         return new Effect.Opened(context.tier().label(), context.tier().namespacePartitions(), context.createdAt());
     }
 
-    private static List<Entity> all(Entities entities) {
-        List<Entity> all = new ArrayList<>();
-        for (Destination destination : entities.all()) {
-            all.add(destination);
-            if (destination instanceof Topic topic) {
-                all.addAll(topic.subscriptions());
-            }
-        }
-        return all;
-    }
-
-    private static void addSubQueues(SubQueues subQueues, List<Effect> effects) {
-        Sessions sessions = subQueues.main().sessions();
+    private static void addSessionStates(Entity entity, List<Effect> effects) {
+        SubQueues subQueues = entity.subQueues();
+        Sessions sessions = subQueues == null ? null : subQueues.main().sessions();
         if (sessions != null) {
             sessions.all().stream()
                     .filter(session -> session.state() != null)
                     .map(sessions::stateOf)
                     .forEach(effects::add);
         }
-        for (MessageStore store : subQueues.stores()) {
-            addMessages(store, store.messages().toList(), effects);
-        }
-    }
-
-    private static void addMessages(MessageHolder holder, List<StoredMessage> messages, List<Effect> effects) {
-        messages.forEach(stored -> effects.add(MessageEffects.stored(holder, stored)));
     }
 }

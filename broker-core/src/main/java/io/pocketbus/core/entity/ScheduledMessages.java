@@ -1,6 +1,7 @@
 package io.pocketbus.core.entity;
 
 import io.pocketbus.MessageNotFoundException;
+import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.collect.DeadlineHeap;
@@ -68,20 +69,26 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
         return byNumber.size();
     }
 
-    /** Returns the messages in sequence order, for reading only. */
+    @Override
     public MessageSet<StoredMessage> messages() {
         return byNumber;
     }
 
     /** Returns up to {@code maxCount} messages from the number on: all, or those of one session. */
     public List<StoredMessage> from(long number, int maxCount, @Nullable Session session) {
-        MessageSet<StoredMessage> messages = session == null ? byNumber : bySession.get(Session.keyOf(session.id()));
+        MessageSet<StoredMessage> messages = session == null ? byNumber : bySession.get(session.key());
         return messages == null ? List.of() : messages.from(number, maxCount);
     }
 
     /** Returns the messages whose time will come soonest. */
     public List<StoredMessage> nextDue(int maxCount) {
         return byTime.earliestAfter(context.now(), maxCount);
+    }
+
+    /** Tells whether the message asks for a time that has yet to come. */
+    public boolean isForLater(ServiceBusMessage message) {
+        Instant wanted = message.scheduledEnqueueTime();
+        return wanted != null && context.nanosAt(wanted) > context.now();
     }
 
     /** Tells whether a message that has just been accepted must be held back: for its time, or in a topic for memory. */
@@ -118,14 +125,11 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
     public int clear(String why) {
         int count = size();
         for (StoredMessage stored = byNumber.first(); stored != null; stored = byNumber.first()) {
-            Lifecycle.remove(this, stored, Kind.PURGED, EventDetails.because(why));
+            Lifecycle.purge(this, stored, why);
         }
         timer.cancel();
         context.roomWaits().remove(this);
         waitsForMemory = false;
-        if (count > 0) {
-            owner.keepAlive();
-        }
         return count;
     }
 
@@ -140,6 +144,8 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
         } else {
             byTime.remove(stored);
             byNumber.remove(stored);
+            // An entity with scheduled messages is not idle (ENT-17), so its idle time starts when the last has gone.
+            owner.keepAlive();
         }
         String sessionId = stored.message().sessionId();
         if (sessionId != null && owner.requiresSession()) {

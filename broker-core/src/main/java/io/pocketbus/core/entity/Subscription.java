@@ -4,7 +4,6 @@ import io.pocketbus.MessagingEntityAlreadyExistsException;
 import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
-import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Partitions;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.journal.Effect;
@@ -38,6 +37,7 @@ public final class Subscription extends Entity implements SubQueues.Owner {
         subQueues = new SubQueues(
                 context(),
                 this,
+                entities().routes().forwarder(),
                 topic.usage(),
                 new Partitions(context(), path, topic.partitions().count()),
                 options);
@@ -48,6 +48,7 @@ public final class Subscription extends Entity implements SubQueues.Owner {
         return path;
     }
 
+    @Override
     public SubQueues subQueues() {
         return subQueues;
     }
@@ -67,16 +68,16 @@ public final class Subscription extends Entity implements SubQueues.Owner {
         return List.of(subQueues);
     }
 
-    @Override
-    public void forwardFrom(MessageStore store) {
-        entities().routes().forwardFrom(store);
-    }
-
     /** A subscription's activity keeps its topic from idling too (ENT-17). */
     @Override
     public void keepAlive() {
         super.keepAlive();
         topic.keepAlive();
+    }
+
+    /** Tells whether a copy on which a rule fails is dead-lettered, rather than dropped (RUL-10). */
+    public boolean keepsFailedCopies() {
+        return Objects.equals(options.deadLetteringOnFilterEvaluationExceptions(), true);
     }
 
     /** Tells whether the dialect, not the user, chose what becomes of a copy on which a rule fails. */

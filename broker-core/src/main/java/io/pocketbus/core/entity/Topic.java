@@ -46,6 +46,11 @@ public final class Topic extends Destination {
     }
 
     @Override
+    public @Nullable SubQueues subQueues() {
+        return null;
+    }
+
+    @Override
     public List<SubQueues> receivable() {
         List<SubQueues> all = new ArrayList<>();
         for (Subscription subscription : subscriptions.values()) {

@@ -69,7 +69,8 @@ final class HookedReceiver implements ReceiverLink {
 
     @Override
     public CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore) {
-        return engine.deleteMessages(maxCount, connection.hooks.remoteClients().toNamespaceClock(enqueuedBefore));
+        Instant latest = connection.hooks.remoteClients().toNamespaceClock(enqueuedBefore);
+        return connection.call(Call.Kind.RECEIVE, path, null, () -> engine.deleteMessages(maxCount, latest));
     }
 
     @Override

@@ -79,18 +79,7 @@ public sealed interface Effect {
             long enqueuedSequenceNumber,
             Instant enqueuedAt,
             Duration timeToLive,
-            Origin origin) {}
-
-    /** What a message brings from the entities that it has passed through. */
-    record Origin(
-            int hops,
-            @Nullable String source,
-            @Nullable Duration timeToLive,
-            @Nullable String deadLetterSource,
-            @Nullable String undeliveredTo,
-            @Nullable String failedRule) {
-        public static final Origin DIRECT = new Origin(0, null, null, null, null, null);
-    }
+            ForwardingHistory history) {}
 
     /**
      * What changes while a message is in one place.

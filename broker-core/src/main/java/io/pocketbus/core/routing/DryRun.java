@@ -14,16 +14,13 @@ import io.pocketbus.core.inspect.Stop.Outcome;
 import io.pocketbus.core.inspect.Verdict;
 import io.pocketbus.core.policy.DeadLetterReason;
 import io.pocketbus.core.policy.Statuses;
-import io.pocketbus.core.rules.CompiledRule;
-import io.pocketbus.core.rules.Copies;
-import java.time.Instant;
+import io.pocketbus.core.routing.Publication.Copy;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the way that a message would take, asking the same checks and rules as a send, and stores nothing. */
@@ -63,10 +60,7 @@ public final class DryRun {
             add(at, way, Outcome.DUPLICATE_DROPPED, "It has seen this id within its window.", List.of());
             return;
         }
-        Instant due = message.scheduledEnqueueTime();
-        boolean scheduled = way.depth == 0
-                && due != null
-                && at.context().nanosAt(due) > at.context().now();
+        boolean scheduled = way.depth == 0 && at.scheduled().isForLater(message);
         if (scheduled) {
             add(
                     at,
@@ -85,7 +79,8 @@ public final class DryRun {
 
     private void publish(Topic topic, ServiceBusMessage message, Way way) {
         Verdicts verdicts = new Verdicts(topic, message, 1, topic.context().now());
-        Map<Subscription, List<Copy>> copies = copiesOf(topic, verdicts.publication());
+        Map<Subscription, List<Copy>> copies =
+                verdicts.publication().copiesBy(topic.rules()).stream().collect(Collectors.groupingBy(Copy::to));
         add(topic, way, copies.isEmpty() ? Outcome.UNROUTED : Outcome.PUBLISHED, null, List.of());
         for (Subscription subscription : topic.subscriptions()) {
             if (stops.size() >= MOST_STOPS) {
@@ -101,12 +96,11 @@ public final class DryRun {
                         rules);
             }
             for (Copy copy : copies.getOrDefault(subscription, List.of())) {
-                if (copy.failed) {
-                    boolean kept =
-                            Objects.equals(subscription.options().deadLetteringOnFilterEvaluationExceptions(), true);
+                if (copy.failed()) {
+                    boolean kept = subscription.keepsFailedCopies();
                     add(subscription, way.deeper(), kept ? Outcome.DEAD_LETTERED : Outcome.RULE_FAILED, null, rules);
                 } else {
-                    store(subscription, subscription.options(), copy.message, way.deeper(), rules);
+                    store(subscription, subscription.options(), copy.message(), way.deeper(), rules);
                 }
                 // Rules with actions give a copy each, and the verdicts are the same for all of them.
                 rules = List.of();
@@ -129,28 +123,9 @@ public final class DryRun {
         }
     }
 
-    private static Map<Subscription, List<Copy>> copiesOf(Topic topic, Publication publication) {
-        Map<Subscription, List<Copy>> copies = new HashMap<>();
-        topic.rules().route(publication, new Copies<>() {
-            @Override
-            public void deliver(Subscription to, ServiceBusMessage copy, CompiledRule rule) {
-                copies.computeIfAbsent(to, none -> new ArrayList<>()).add(new Copy(copy, false));
-            }
-
-            @Override
-            public void fail(
-                    Subscription to, ServiceBusMessage copy, CompiledRule rule, String reason, String description) {
-                copies.computeIfAbsent(to, none -> new ArrayList<>()).add(new Copy(copy, true));
-            }
-        });
-        return copies;
-    }
-
     private void add(Entity at, Way way, Outcome outcome, @Nullable String note, List<Verdict> rules) {
         stops.add(new Stop(at.path(), way.depth, outcome, note, rules));
     }
-
-    private record Copy(ServiceBusMessage message, boolean failed) {}
 
     /** How many entities and how many forwards lie behind the message. */
     private record Way(int depth, int hops) {

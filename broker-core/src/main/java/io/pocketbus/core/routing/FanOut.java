@@ -3,7 +3,6 @@ package io.pocketbus.core.routing;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.Dialect;
-import io.pocketbus.core.delivery.ForwardingHistory;
 import io.pocketbus.core.delivery.Lifecycle;
 import io.pocketbus.core.delivery.Partitions;
 import io.pocketbus.core.delivery.SharedContent;
@@ -11,6 +10,7 @@ import io.pocketbus.core.delivery.StoredMessage;
 import io.pocketbus.core.entity.Roster;
 import io.pocketbus.core.entity.Subscription;
 import io.pocketbus.core.entity.Topic;
+import io.pocketbus.core.journal.ForwardingHistory;
 import io.pocketbus.core.policy.DeadLetterReason;
 import io.pocketbus.core.policy.MessageLimits;
 import io.pocketbus.core.rules.CompiledRule;
@@ -20,7 +20,6 @@ import io.pocketbus.core.runtime.EventDetails;
 import io.pocketbus.core.runtime.Events;
 import java.time.Duration;
 import java.util.BitSet;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One message's way from a topic into the subscriptions that its rules select (SND-2). */
@@ -69,7 +68,10 @@ final class FanOut implements Copies<Subscription> {
         StoredMessage stored = record(subscription, copy, original.history());
         context.events().emit(Kind.COPIED, subscription, stored, EventDetails.byRule(rule.name()));
         if (copy != original.message() && MessageLimits.oversizedProperties(copy) != null) {
-            deadLetter(subscription, stored, context.dialect().reasons().headerTooLarge());
+            Lifecycle.deadLetter(
+                    subscription.subQueues().main(),
+                    stored,
+                    context.dialect().reasons().headerTooLarge());
         } else {
             Lifecycle.enqueue(subscription.subQueues(), stored);
         }
@@ -80,7 +82,7 @@ final class FanOut implements Copies<Subscription> {
     public void fail(
             Subscription subscription, ServiceBusMessage copy, CompiledRule rule, String reason, String description) {
         note(subscription);
-        boolean kept = Objects.equals(subscription.options().deadLetteringOnFilterEvaluationExceptions(), true);
+        boolean kept = subscription.keepsFailedCopies();
         String fate = kept ? "" : " (the copy is dropped, since deadLetteringOnFilterEvaluationExceptions is off)";
         context.events()
                 .emit(
@@ -93,7 +95,7 @@ final class FanOut implements Copies<Subscription> {
         }
         if (kept) {
             StoredMessage stored = record(subscription, copy, original.history().failedOn(rule.name()));
-            deadLetter(subscription, stored, new DeadLetterReason(reason, description));
+            Lifecycle.deadLetter(subscription.subQueues().main(), stored, new DeadLetterReason(reason, description));
         } else {
             context.warnings()
                     .warn(
@@ -125,10 +127,5 @@ final class FanOut implements Copies<Subscription> {
                 subscription.timeToLive(copy, wanted),
                 history,
                 shared);
-    }
-
-    private static void deadLetter(Subscription subscription, StoredMessage copy, DeadLetterReason reason) {
-        Lifecycle.deadLetter(
-                subscription.subQueues().main(), subscription.subQueues().deadLetters(), copy, reason);
     }
 }

@@ -8,7 +8,6 @@ import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.Dialect;
-import io.pocketbus.core.delivery.ForwardingHistory;
 import io.pocketbus.core.delivery.Lifecycle;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.StoredMessage;
@@ -16,6 +15,7 @@ import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entities;
 import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.journal.ForwardingHistory;
 import io.pocketbus.core.policy.DeadLetterReason;
 import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.Statuses;
@@ -23,6 +23,7 @@ import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.runtime.EventDetails;
 import io.pocketbus.core.runtime.Timer;
 import java.util.LinkedHashSet;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Moves messages on from the sub-queues that forward (FWD-1). A message first arrives in its source like any other, and
  * is moved by a timer that fires before the operation ends, so a chain of forwards never recurses.
  */
-public final class Forwarder implements Timer.Task {
+public final class Forwarder implements SubQueues.Forwarding, Timer.Task {
     private static final int MAX_HOPS = 4;
 
     /** A message that was dead-lettered for its hops can still be forwarded as a dead letter, but not for ever. */
@@ -52,9 +53,19 @@ public final class Forwarder implements Timer.Task {
         timer = new Timer(context.timers(), this);
     }
 
-    /** Has waiting dead letters tried again, because a destination has been created, updated or emptied a little. */
+    @Override
+    public void forwardFrom(MessageStore source) {
+        if (pending.isEmpty()) {
+            timer.fireNext();
+        }
+        pending.add(source);
+    }
+
+    @Override
     public void retryStalled() {
-        stalled.forEach(this::forwardFrom);
+        for (MessageStore source : stalled) {
+            forwardFrom(source);
+        }
         stalled.clear();
     }
 
@@ -65,7 +76,7 @@ public final class Forwarder implements Timer.Task {
             router.accept(
                     entities.destination(target), message, givenNumber, ForwardingHistory.sentVia(via.path()), null);
         } else {
-            SubQueues keeper = via.receivable().get(0);
+            SubQueues keeper = Objects.requireNonNull(via.subQueues());
             long number = keeper.partitions().nextNumber(0);
             StoredMessage stored = via.root().record(message, number, ForwardingHistory.undelivered(target), null);
             Lifecycle.deadLetter(keeper.main(), keeper.transferDeadLetters(), stored, refusal.reason());
@@ -77,20 +88,9 @@ public final class Forwarder implements Timer.Task {
         while (!pending.isEmpty()) {
             MessageStore source = pending.iterator().next();
             pending.remove(source);
-            drain(source);
+            forwardAvailable(source);
         }
         timer.cancel();
-    }
-
-    void forwardFrom(MessageStore source) {
-        if (pending.isEmpty()) {
-            timer.fireNext();
-        }
-        pending.add(source);
-    }
-
-    void forget(MessageStore source) {
-        stalled.remove(source);
     }
 
     /** Tells whether the named queue or topic would take the message now. */
@@ -106,7 +106,7 @@ public final class Forwarder implements Timer.Task {
     }
 
     /** Moves on all that a sub-queue has available, as far as it can. */
-    void drain(MessageStore source) {
+    void forwardAvailable(MessageStore source) {
         String target = source.forwardsTo();
         if (target == null
                 || Statuses.is(EntityStatus.RECEIVE_DISABLED, source.subQueues().options())) {
@@ -121,11 +121,11 @@ public final class Forwarder implements Timer.Task {
 
     /** Moves the message to the target or to a dead-letter queue, or returns false and leaves it. */
     private boolean forward(MessageStore source, StoredMessage stored, String target) {
-        boolean deadLetter = source.isDeadLetterQueue();
+        boolean isDeadLetter = source.isDeadLetterQueue();
         ForwardingHistory history = stored.history();
         Refusal refusal =
-                refusal(target, stored.message(), history.hops(), deadLetter ? MAX_DEAD_LETTER_HOPS : MAX_HOPS);
-        if (deadLetter && refusal != null && refusal.cause() == Cause.DESTINATION) {
+                refusal(target, stored.message(), history.hops(), isDeadLetter ? MAX_DEAD_LETTER_HOPS : MAX_HOPS);
+        if (isDeadLetter && refusal != null && refusal.cause() == Cause.DESTINATION) {
             stall(source, target);
             return false;
         }
@@ -135,7 +135,7 @@ public final class Forwarder implements Timer.Task {
         }
         Destination destination = entities.destination(target);
         Lifecycle.remove(source, stored, Kind.FORWARDED, EventDetails.to(destination.name()));
-        ForwardingHistory onward = deadLetter
+        ForwardingHistory onward = isDeadLetter
                 ? history.forwardedAsDeadLetter(
                         source.path(), source.subQueues().owner().path())
                 : history.forwardedFrom(source.path(), stored.timeToLive());
@@ -160,6 +160,7 @@ public final class Forwarder implements Timer.Task {
         }
     }
 
+    /** Leaves the dead letters where they are, until an entity changes or the destination frees something (FWD-11). */
     private void stall(MessageStore source, String target) {
         stalled.add(source);
         Destination destination = entities.find(target);
@@ -199,9 +200,13 @@ public final class Forwarder implements Timer.Task {
         return new DeadLetterReason(refusal.getClass().getSimpleName(), refusal.getMessage());
     }
 
+    /** What stands in the way of a forward, which decides what becomes of the message. */
     private enum Cause {
+        /** It is missing, disabled or full, which may pass. */
         DESTINATION,
+        /** It is too large, or has made too many hops. */
         MESSAGE,
+        /** The destination requires sessions, and the message has no session id. */
         SESSION_ID
     }
 

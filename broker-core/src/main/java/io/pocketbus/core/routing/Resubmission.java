@@ -3,7 +3,6 @@ package io.pocketbus.core.routing;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.core.BrokerEvent.Kind;
-import io.pocketbus.core.delivery.ForwardingHistory;
 import io.pocketbus.core.delivery.Lifecycle;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Partitions;
@@ -13,18 +12,15 @@ import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Entity;
 import io.pocketbus.core.entity.Rule;
 import io.pocketbus.core.entity.Subscription;
+import io.pocketbus.core.journal.ForwardingHistory;
 import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.policy.MessageLimits;
-import io.pocketbus.core.rules.CompiledRule;
-import io.pocketbus.core.rules.Copies;
 import io.pocketbus.core.rules.RuleIndex;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.runtime.EventDetails;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -73,10 +69,9 @@ public final class Resubmission {
 
     private void checkEdit(ServiceBusMessage message) {
         Admission.checkContent(entity.root(), List.of(Delivery.withoutDeadLetterData(message)));
-        Instant wanted = message.scheduledEnqueueTime();
-        if (wanted != null && context.nanosAt(wanted) > context.now()) {
+        if (entity.root().scheduled().isForLater(message)) {
             throw new IllegalArgumentException("A resubmitted message is available at once, so its scheduledEnqueueTime"
-                    + " cannot be " + wanted + ". Resubmit it when that time has come.");
+                    + " cannot be " + message.scheduledEnqueueTime() + ". Resubmit it when that time has come.");
         }
     }
 
@@ -128,7 +123,7 @@ public final class Resubmission {
         context.events().emit(Kind.RESUBMITTED, entity, fresh);
         Lifecycle.enqueue(subQueues, fresh);
         // At once, so that the next dead letter is judged by the room that this one has left.
-        forwarder.drain(subQueues.main());
+        forwarder.forwardAvailable(subQueues.main());
     }
 
     /** An edit may have given the message a key, which decides its partition (PAR-3). */
@@ -155,17 +150,17 @@ public final class Resubmission {
                 rules.add(subscription, rule.compiled());
             }
         }
-        Accepted accepted = new Accepted();
-        rules.route(
-                new Publication(
-                        message,
-                        dead.enqueuedSequenceNumber(),
-                        context.clock().timeline(),
-                        dead.enqueuedAt(),
-                        dead.timeToLive(),
-                        null),
-                accepted);
-        return accepted.copies;
+        Publication publication = new Publication(
+                message,
+                dead.enqueuedSequenceNumber(),
+                context.clock().timeline(),
+                dead.enqueuedAt(),
+                dead.timeToLive(),
+                null);
+        return publication.copiesBy(rules).stream()
+                .filter(copy -> !copy.failed())
+                .map(Publication.Copy::message)
+                .toList();
     }
 
     /**
@@ -178,22 +173,5 @@ public final class Resubmission {
         boolean isUnchanged() {
             return message == deadLetter.message();
         }
-    }
-
-    private static final class Accepted implements Copies<Subscription> {
-        private final List<ServiceBusMessage> copies = new ArrayList<>();
-
-        @Override
-        public void deliver(Subscription subscription, ServiceBusMessage copy, CompiledRule rule) {
-            copies.add(copy);
-        }
-
-        @Override
-        public void fail(
-                Subscription subscription,
-                ServiceBusMessage copy,
-                CompiledRule rule,
-                String reason,
-                String description) {}
     }
 }

@@ -3,9 +3,7 @@ package io.pocketbus.core.routing;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.Dialect;
-import io.pocketbus.core.delivery.ForwardingHistory;
 import io.pocketbus.core.delivery.Lifecycle;
-import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Partitions;
 import io.pocketbus.core.delivery.SharedContent;
 import io.pocketbus.core.delivery.StoredMessage;
@@ -14,10 +12,10 @@ import io.pocketbus.core.entity.Entities;
 import io.pocketbus.core.entity.Queue;
 import io.pocketbus.core.entity.Routes;
 import io.pocketbus.core.entity.Topic;
+import io.pocketbus.core.journal.ForwardingHistory;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.runtime.EventDetails;
 import java.time.Duration;
-import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a message that has been let in to where it belongs: dropped as a duplicate, scheduled, stored or fanned out. */
@@ -41,6 +39,7 @@ public final class Router implements Routes {
         return entities;
     }
 
+    @Override
     public Forwarder forwarder() {
         return forwarder;
     }
@@ -57,22 +56,11 @@ public final class Router implements Routes {
     /** Appends a scheduled message as if it were sent now: its time to live starts here (SCH-3, TTL-8). */
     @Override
     public void activate(Destination at, StoredMessage due) {
-        at.keepAlive();
         long number = at.partitions().nextNumber(Partitions.of(due.sequenceNumber()));
         StoredMessage stored = new StoredMessage(
                 due.message(), number, number, context.now(), due.timeToLive(), due.history(), due.shared());
         context.events().emit(Kind.ACTIVATED, at, stored);
         enqueue(at, stored);
-    }
-
-    @Override
-    public void forwardFrom(MessageStore source) {
-        forwarder.forwardFrom(source);
-    }
-
-    @Override
-    public void forget(MessageStore source) {
-        forwarder.forget(source);
     }
 
     void accept(
@@ -98,13 +86,9 @@ public final class Router implements Routes {
     }
 
     /** A message whose time came during its transaction must not overtake those that arrived meanwhile (SCH-3). */
-    private boolean keepsNumber(Destination to, ServiceBusMessage message, long givenNumber) {
-        if (givenNumber == NO_NUMBER) {
-            return false;
-        }
-        Instant wanted = message.scheduledEnqueueTime();
-        return (wanted != null && context.nanosAt(wanted) > context.now())
-                || to.partitions().isLatest(givenNumber);
+    private static boolean keepsNumber(Destination to, ServiceBusMessage message, long givenNumber) {
+        return givenNumber != NO_NUMBER
+                && (to.scheduled().isForLater(message) || to.partitions().isLatest(givenNumber));
     }
 
     private void enqueue(Destination to, StoredMessage stored) {

@@ -139,7 +139,10 @@ public final class Context {
         return roomWaits;
     }
 
-    /** Returns what hands messages to waiting receivers as the operation ends, so that they see a batch or commit whole. */
+    /**
+     * Returns the lines of waiting receivers that have something to be given. They are run only as the operation ends,
+     * so that a receiver sees a batch or a commit whole.
+     */
     public ArrayDeque<Runnable> handOvers() {
         return handOvers;
     }

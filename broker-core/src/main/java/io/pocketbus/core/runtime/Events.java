@@ -94,7 +94,7 @@ public final class Events {
         return lastNumber - count + 1;
     }
 
-    /** Passes on what is worked out only for listeners, uncounted. */
+    /** Hands a report to every sink, without counting its events. */
     public void report(Report report) {
         for (Sink sink : sinks) {
             sink.accept(report);

@@ -14,12 +14,12 @@ import io.pocketbus.core.journal.Effect.MessageRemoved;
 import io.pocketbus.core.journal.Effect.MessageStored;
 import io.pocketbus.core.journal.Effect.Numbered;
 import io.pocketbus.core.journal.Effect.Opened;
-import io.pocketbus.core.journal.Effect.Origin;
 import io.pocketbus.core.journal.Effect.Place;
 import io.pocketbus.core.journal.Effect.RuleDeleted;
 import io.pocketbus.core.journal.Effect.RulePut;
 import io.pocketbus.core.journal.Effect.SessionStateSet;
 import io.pocketbus.core.journal.Effect.Status;
+import io.pocketbus.core.journal.ForwardingHistory;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -169,16 +169,16 @@ final class EffectCodec {
         if (expires) {
             out.duration(message.timeToLive());
         }
-        Origin origin = message.origin();
-        boolean hasOrigin = !origin.equals(Origin.DIRECT);
-        out.flag(hasOrigin);
-        if (hasOrigin) {
-            out.number(origin.hops());
-            out.text(origin.source());
-            ValueCodec.write(out, origin.timeToLive());
-            out.text(origin.deadLetterSource());
-            out.text(origin.undeliveredTo());
-            out.text(origin.failedRule());
+        ForwardingHistory history = message.history();
+        boolean hasHistory = !history.equals(ForwardingHistory.DIRECT);
+        out.flag(hasHistory);
+        if (hasHistory) {
+            out.number(history.hops());
+            out.text(history.source());
+            ValueCodec.write(out, history.timeToLive());
+            out.text(history.deadLetterSource());
+            out.text(history.undeliveredTo());
+            out.text(history.failedRule());
         }
     }
 
@@ -190,11 +190,11 @@ final class EffectCodec {
                 in.number(),
                 in.instant(),
                 in.flag() ? in.duration() : EntityOptions.UNLIMITED,
-                in.flag() ? readOrigin(in) : Origin.DIRECT);
+                in.flag() ? readHistory(in) : ForwardingHistory.DIRECT);
     }
 
-    private static Origin readOrigin(Input in) {
-        return new Origin(
+    private static ForwardingHistory readHistory(Input in) {
+        return new ForwardingHistory(
                 in.count(),
                 in.optionalText(),
                 ValueCodec.read(in, Duration.class),

@@ -1,4 +1,7 @@
-/** What the namespace tells of itself: the trace, listeners, the log and diagrams. It holds no broker rule. */
+/**
+ * What the namespace tells of itself: the trace, listeners, the log and diagrams. It holds no broker rule. It may touch
+ * the engine's {@code EventStream}, the reports of {@code runtime}, and {@code memory}.
+ */
 @NullMarked
 package io.pocketbus.core.trace;
 

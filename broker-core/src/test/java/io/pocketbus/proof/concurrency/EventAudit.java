@@ -46,7 +46,7 @@ final class EventAudit implements Consumer<BrokerEvent> {
         private final Ledger ledger;
         private final boolean hasSessions;
         private final Place deadLettersOf;
-        private final Map<String, NavigableSet<Long>> lanes = new HashMap<>();
+        private final Map<String, NavigableSet<Long>> availableBySession = new HashMap<>();
         private final Set<Long> locked = new HashSet<>();
 
         Place(Ledger ledger, boolean hasSessions, Place deadLettersOf) {
@@ -57,7 +57,7 @@ final class EventAudit implements Consumer<BrokerEvent> {
 
         boolean allows(BrokerEvent event) {
             Long number = event.sequenceNumber();
-            NavigableSet<Long> available = lane(event);
+            NavigableSet<Long> available = availableWith(event);
             return switch (event.kind()) {
                 case ACCEPTED, COPIED -> available.add(number);
                 case LOCKED -> number.equals(available.pollFirst()) && locked.add(number);
@@ -75,8 +75,9 @@ final class EventAudit implements Consumer<BrokerEvent> {
             };
         }
 
-        private NavigableSet<Long> lane(BrokerEvent event) {
-            return lanes.computeIfAbsent(hasSessions ? event.message().sessionId() : "", id -> new TreeSet<>());
+        private NavigableSet<Long> availableWith(BrokerEvent event) {
+            return availableBySession.computeIfAbsent(
+                    hasSessions ? event.message().sessionId() : "", id -> new TreeSet<>());
         }
 
         private boolean depart(boolean wasThere) {
@@ -86,25 +87,25 @@ final class EventAudit implements Consumer<BrokerEvent> {
 
         private boolean unlock(BrokerEvent event, Incident how) {
             findings.note(how);
-            return locked.remove(event.sequenceNumber()) && lane(event).add(event.sequenceNumber());
+            return locked.remove(event.sequenceNumber()) && availableWith(event).add(event.sequenceNumber());
         }
 
         private boolean restore(BrokerEvent event) {
             findings.note(Incident.DELIVERY_TAKEN_BACK);
             ledger.restored(Integer.parseInt(event.message().messageId()));
             departures.decrementAndGet();
-            return lane(event).add(event.sequenceNumber());
+            return availableWith(event).add(event.sequenceNumber());
         }
 
         /** No receiver sees a message that is dropped, so this is where the ledger learns of it. */
         private boolean expire(BrokerEvent event) {
             ledger.end(Integer.parseInt(event.message().messageId()), Incident.EXPIRED);
             boolean couldExpire = hasSessions || event.message().timeToLive() != null;
-            return depart(lane(event).remove(event.sequenceNumber())) && couldExpire;
+            return depart(availableWith(event).remove(event.sequenceNumber())) && couldExpire;
         }
 
         private boolean giveUp(BrokerEvent event) {
-            return locked.remove(event.sequenceNumber()) || lane(event).remove(event.sequenceNumber());
+            return locked.remove(event.sequenceNumber()) || availableWith(event).remove(event.sequenceNumber());
         }
     }
 }

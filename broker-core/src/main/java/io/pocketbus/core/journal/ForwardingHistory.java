@@ -1,4 +1,4 @@
-package io.pocketbus.core.delivery;
+package io.pocketbus.core.journal;
 
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

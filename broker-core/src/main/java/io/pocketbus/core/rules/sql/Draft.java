@@ -6,7 +6,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The copy that an action is working on. A statement changes it wholly or, if it fails, not at all. */
-final class Draft extends RuleScope {
+final class Draft extends RuleSource {
     /** What later statements read, which is not always what the receiver gets (ACT-9). */
     private final Map<SystemProperty, Object> assigned = new EnumMap<>(SystemProperty.class);
 

@@ -7,7 +7,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Something that has a value for each message; see {@link Values} for what a value can be. */
 non-sealed interface Expression extends Node {
-    Object evaluate(Scope scope);
+    Object evaluate(PropertySource source);
 
     /** Returns how many values the result can be made of, if they are strings. */
     default int parts() {
@@ -29,7 +29,7 @@ non-sealed interface Expression extends Node {
 
     record Constant(Object value) implements Expression {
         @Override
-        public Object evaluate(Scope scope) {
+        public Object evaluate(PropertySource source) {
             return value;
         }
     }
@@ -37,31 +37,33 @@ non-sealed interface Expression extends Node {
     /** An application property; {@code index} numbers the mentions of properties within one rule. */
     record UserProperty(String name, int index) implements Expression {
         @Override
-        public Object evaluate(Scope scope) {
-            return scope.userProperty(name, index);
+        public Object evaluate(PropertySource source) {
+            return source.userProperty(name, index);
         }
     }
 
     /** A {@code sys.} property. */
     record SystemValue(SystemProperty property) implements Expression {
         @Override
-        public Object evaluate(Scope scope) {
-            return scope.systemProperty(property);
+        public Object evaluate(PropertySource source) {
+            return source.systemProperty(property);
         }
     }
 
     /** {@code property(name)}: it sees user properties only (SQL-9). */
     record NamedProperty(Expression name) implements Expression {
         @Override
-        public Object evaluate(Scope scope) {
-            Object value = name.evaluate(scope);
-            return value == Values.UNKNOWN ? value : scope.userProperty(Values.requireString(value, "A property name"));
+        public Object evaluate(PropertySource source) {
+            Object value = name.evaluate(source);
+            return value == Values.UNKNOWN
+                    ? value
+                    : source.userProperty(Values.requireString(value, "A property name"));
         }
     }
 
     record NewId() implements Expression {
         @Override
-        public Object evaluate(Scope scope) {
+        public Object evaluate(PropertySource source) {
             // A version 4 UUID, without the start-up cost of SecureRandom.
             ThreadLocalRandom random = ThreadLocalRandom.current();
             return new UUID((random.nextLong() & ~0xF000L) | 0x4000L, (random.nextLong() >>> 2) | Long.MIN_VALUE);
@@ -70,8 +72,8 @@ non-sealed interface Expression extends Node {
 
     record Signed(Arithmetic sign, Expression operand) implements Expression {
         @Override
-        public Object evaluate(Scope scope) {
-            return sign.applyAsSign(operand.evaluate(scope));
+        public Object evaluate(PropertySource source) {
+            return sign.applyAsSign(operand.evaluate(source));
         }
     }
 
@@ -96,10 +98,10 @@ non-sealed interface Expression extends Node {
         }
 
         @Override
-        public Object evaluate(Scope scope) {
-            Object result = first.evaluate(scope);
+        public Object evaluate(PropertySource source) {
+            Object result = first.evaluate(source);
             for (Step step : steps) {
-                result = step.operator().apply(result, step.operand().evaluate(scope));
+                result = step.operator().apply(result, step.operand().evaluate(source));
             }
             return result;
         }

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** A condition on a message. */
 sealed interface Predicate extends Node {
-    Truth test(Scope scope);
+    Truth test(PropertySource source);
 
     static Predicate like(Expression operand, Expression pattern, Expression escape) {
         return pattern instanceof Constant text && escape instanceof Constant mark
@@ -32,10 +32,10 @@ sealed interface Predicate extends Node {
         }
 
         @Override
-        public Truth test(Scope scope) {
+        public Truth test(PropertySource source) {
             boolean unknown = false;
             for (Predicate term : terms) {
-                Truth truth = term.test(scope);
+                Truth truth = term.test(source);
                 if (truth == decisive) {
                     return truth;
                 }
@@ -47,24 +47,24 @@ sealed interface Predicate extends Node {
 
     record Not(Predicate operand) implements Predicate {
         @Override
-        public Truth test(Scope scope) {
-            return operand.test(scope).not();
+        public Truth test(PropertySource source) {
+            return operand.test(source).not();
         }
     }
 
     record Compare(Expression left, Comparison operator, Expression right) implements Predicate {
         @Override
-        public Truth test(Scope scope) {
-            return operator.apply(left.evaluate(scope), right.evaluate(scope));
+        public Truth test(PropertySource source) {
+            return operator.apply(left.evaluate(source), right.evaluate(source));
         }
     }
 
     /** A comparison in a selector, which has nowhere to report a failure. */
     record FalseOnFailure(Predicate comparison) implements Predicate {
         @Override
-        public Truth test(Scope scope) {
+        public Truth test(PropertySource source) {
             try {
-                return comparison.test(scope);
+                return comparison.test(source);
             } catch (EvaluationException failure) {
                 return Truth.FALSE;
             }
@@ -73,14 +73,14 @@ sealed interface Predicate extends Node {
 
     record In(Expression operand, List<Expression> items) implements Predicate {
         @Override
-        public Truth test(Scope scope) {
-            Object value = operand.evaluate(scope);
+        public Truth test(PropertySource source) {
+            Object value = operand.evaluate(source);
             if (value == Values.UNKNOWN) {
                 return Truth.UNKNOWN;
             }
             Truth result = Truth.FALSE;
             for (int i = 0; i < items.size() && result != Truth.TRUE; i++) {
-                Truth equal = Comparison.EQUAL.apply(value, items.get(i).evaluate(scope));
+                Truth equal = Comparison.EQUAL.apply(value, items.get(i).evaluate(source));
                 result = equal == Truth.FALSE ? result : equal;
             }
             return result;
@@ -89,18 +89,18 @@ sealed interface Predicate extends Node {
 
     record Like(Expression operand, LikePattern pattern) implements Predicate {
         @Override
-        public Truth test(Scope scope) {
-            return pattern.test(operand.evaluate(scope));
+        public Truth test(PropertySource source) {
+            return pattern.test(operand.evaluate(source));
         }
     }
 
     /** A {@code LIKE} whose pattern or escape character depends on the message. */
     record ComputedLike(Expression operand, Expression pattern, Expression escape) implements Predicate {
         @Override
-        public Truth test(Scope scope) {
-            Object value = operand.evaluate(scope);
-            Object text = pattern.evaluate(scope);
-            Object mark = escape.evaluate(scope);
+        public Truth test(PropertySource source) {
+            Object value = operand.evaluate(source);
+            Object text = pattern.evaluate(source);
+            Object mark = escape.evaluate(source);
             return value == Values.UNKNOWN || text == Values.UNKNOWN || mark == Values.UNKNOWN
                     ? Truth.UNKNOWN
                     : LikePattern.compile(text, mark).test(value);
@@ -109,15 +109,15 @@ sealed interface Predicate extends Node {
 
     record IsNull(Expression property) implements Predicate {
         @Override
-        public Truth test(Scope scope) {
-            return Truth.of(Values.isMissing(property.evaluate(scope)));
+        public Truth test(PropertySource source) {
+            return Truth.of(Values.isMissing(property.evaluate(source)));
         }
     }
 
     record Exists(Expression property) implements Predicate {
         @Override
-        public Truth test(Scope scope) {
-            return Truth.of(property.evaluate(scope) != Values.UNKNOWN);
+        public Truth test(PropertySource source) {
+            return Truth.of(property.evaluate(source) != Values.UNKNOWN);
         }
     }
 }

@@ -7,7 +7,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out which properties a filter reads of a message, and their values. */
-public final class Readings extends RuleScope {
+public final class Readings extends RuleSource {
     private final Map<String, Object> found = new LinkedHashMap<>();
 
     private Readings(RuleInput input) {

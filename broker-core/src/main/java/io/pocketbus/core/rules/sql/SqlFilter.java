@@ -74,7 +74,7 @@ public final class SqlFilter {
     }
 
     /** Notes each property that is read. */
-    private static final class Witness extends RuleScope {
+    private static final class Witness extends RuleSource {
         private final Set<String> seen = new LinkedHashSet<>();
 
         Witness(RuleInput input) {

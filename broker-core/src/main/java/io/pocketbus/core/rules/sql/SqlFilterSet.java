@@ -46,11 +46,11 @@ public final class SqlFilterSet<T> {
         if (members.isEmpty()) {
             return;
         }
-        SlottedScope scope = new SlottedScope(input, slots.size() + freeSlots.size());
+        SlottedSource source = new SlottedSource(input, slots.size() + freeSlots.size());
         for (int i = 0; i < members.size(); i++) {
             Member<T> member = members.get(i);
             try {
-                if (member.predicate.test(scope.enter(member)) == Truth.TRUE) {
+                if (member.predicate.test(source.enter(member)) == Truth.TRUE) {
                     results.matched(member.owner);
                 }
             } catch (EvaluationException failure) {
@@ -98,7 +98,7 @@ public final class SqlFilterSet<T> {
         }
     }
 
-    private static final class SlottedScope extends RuleScope {
+    private static final class SlottedSource extends RuleSource {
         private static final int[] NO_MENTIONS = {};
 
         private final @Nullable Object[] values;
@@ -106,12 +106,12 @@ public final class SqlFilterSet<T> {
         /** Belongs to the filter that is being evaluated. */
         private int[] slotOfMention = NO_MENTIONS;
 
-        SlottedScope(RuleInput input, int slotCount) {
+        SlottedSource(RuleInput input, int slotCount) {
             super(input);
             this.values = new Object[slotCount];
         }
 
-        SlottedScope enter(Member<?> member) {
+        SlottedSource enter(Member<?> member) {
             slotOfMention = member.slotOfMention;
             return this;
         }

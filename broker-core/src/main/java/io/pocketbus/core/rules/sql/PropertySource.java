@@ -6,7 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Where an evaluation gets its properties from. Implementations remember them, report them or let an action change them. */
-interface Scope {
+interface PropertySource {
     ServiceBusMessage message();
 
     /** Reads the property that a rule names outright in its mention number {@code index}. */

@@ -3,10 +3,10 @@ package io.pocketbus.core.rules.sql;
 import io.pocketbus.ServiceBusMessage;
 
 /** The properties of a message that has reached a topic's rules. */
-class RuleScope implements Scope {
+class RuleSource implements PropertySource {
     private final RuleInput input;
 
-    RuleScope(RuleInput input) {
+    RuleSource(RuleInput input) {
         this.input = input;
     }
 

@@ -5,7 +5,7 @@ import { launchBrowser, startServer } from "./fixture.js";
 /** @import { Page } from "playwright-core" */
 
 const LOOKS = /** @type {const} */ ({
-  light: { colorScheme: "light", viewport: { width: 1440, height: 860 } },
+  light: { colorScheme: "light", deviceScaleFactor: 2, viewport: { width: 1440, height: 860 } },
   dark: { colorScheme: "dark", viewport: { width: 1440, height: 860 } },
   phone: { colorScheme: "light", viewport: { width: 390, height: 800 } },
 });
@@ -32,7 +32,11 @@ async function fillDraft(page) {
 /** @type {[string, string, ((page: Page) => Promise<unknown>)?][]} */
 const SCREENS = [
   ["live", `${demo.url}#/live`],
-  ["message", `${demo.url}#/live?${message}`],
+  [
+    "message",
+    `${demo.url}#/live?${message}`,
+    (page) => page.locator(".lost:nth-child(3)").waitFor({ timeout: 90_000 }),
+  ],
   [
     "verdicts",
     `${demo.url}#/live?only=lost&${message}`,

@@ -111,7 +111,7 @@ class LiveTest extends ExplorerFixture {
 
     @Test
     void theStreamSaysWhenItHasDroppedEvents() {
-        flood(60_000);
+        flood(30_000);
         try (Stream<JsonNode> stream = lines("stream?live=true")) {
             Iterator<JsonNode> lines = stream.iterator();
             assertThat(lines.next().at("/live/droppedEvents").asInt()).isZero();

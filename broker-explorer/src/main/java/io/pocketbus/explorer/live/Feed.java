@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * costs a sender nothing. If it has fallen far behind, it drops the older events and counts them.
  */
 public final class Feed {
-    private static final int MOST_EVENTS_AT_ONCE = 50_000;
+    private static final int MOST_EVENTS_AT_ONCE = 20_000;
 
     /** The messages that the list can be narrowed to. */
     public enum Only {

@@ -72,6 +72,35 @@ class ProcessingTest extends Behaviour {
         assertThat(errors).isEmpty();
     }
 
+    @Test
+    @Proves("SES-10")
+    void prefetchedMessagesOfASessionDoNotOvertakeAnAbandonedOne() throws InterruptedException {
+        Entity entity = create(Kind.QUEUE, o -> o.requiresSession(true));
+        for (String body : new String[] {"thrown on", "abandoned", "last"}) {
+            entity.send(message(body).sessionId("s"));
+        }
+        var options = SessionProcessorOptions.builder()
+                .maxConcurrentSessions(1)
+                .prefetchCount(2)
+                .onError(errors::add)
+                .onMessage(context -> {
+                    String body = context.message().bodyAsString();
+                    int count = context.message().deliveryCount();
+                    handled.add(body + " " + count);
+                    if (count == 0 && body.equals("thrown on")) {
+                        throw new IOException("an outage");
+                    } else if (count == 0 && body.equals("abandoned")) {
+                        context.abandon();
+                    }
+                })
+                .build();
+        try (var processor = client().getQueueSessionProcessor(entity.name(), options)) {
+            processor.start();
+            expectHandled("thrown on 0", "thrown on 1", "abandoned 0", "abandoned 1", "last 0");
+        }
+        expectCounts(entity, 0, 0);
+    }
+
     @OnEachKind
     @Proves({"LCK-11", "SES-10"})
     void aRetryKeepsASessionsOrderAndRecordsTheFailure(Kind kind) throws InterruptedException {

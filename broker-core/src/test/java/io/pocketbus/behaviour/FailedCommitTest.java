@@ -35,6 +35,26 @@ class FailedCommitTest extends FeatureBehaviour {
     }
 
     @OnEachKind
+    @Proves("TXN-10")
+    void aCommitAppliesNothingIfALockHadExpiredBeforeItsSettlement(Kind kind) {
+        Entity orders = create(kind, o -> o.lockDuration(SHORT));
+        orders.send("a");
+        var receiver = orders.receiver();
+        var message = expect(receiver, "a");
+        pass(SHORT);
+
+        try (var transaction = client().beginTransaction()) {
+            var unheeded = receiver.completeMessageAsync(message, transaction);
+            orders.sender().sendMessage(message("b").build(), transaction);
+            var unused = unheeded.handle((done, failure) -> true).join();
+
+            assertThrows(MessageLockLostException.class, transaction::commit);
+        }
+
+        expectCounts(orders, 1, 0);
+    }
+
+    @OnEachKind
     @Proves({"TXN-10", "SES-13"})
     void aCommitAfterTheSessionLockExpiredAppliesNothing(Kind kind) {
         Entity steps = withSessions(kind);

@@ -1,9 +1,11 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.ClosedException;
+import io.pocketbus.MessageLockLostException;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiveMode;
+import io.pocketbus.SessionLockLostException;
 import io.pocketbus.core.delivery.Browsing;
 import io.pocketbus.core.delivery.Choice;
 import io.pocketbus.core.delivery.Lifecycle;
@@ -162,6 +164,11 @@ final class EngineReceiver implements ReceiverLink {
                         .own(transaction)
                         .settle(Objects.requireNonNull(entity).root(), session, locked, settlement, content);
             }
+        } catch (MessageLockLostException | SessionLockLostException lost) {
+            if (transaction != null) {
+                connection.own(transaction).failCommitWith(lost);
+            }
+            throw lost;
         } finally {
             operations.exit();
         }

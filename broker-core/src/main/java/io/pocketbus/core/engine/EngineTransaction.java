@@ -52,6 +52,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
     private long heldWeight;
     private boolean finished;
     private @Nullable String abortedBecause;
+    private @Nullable ServiceBusException lostLock;
 
     EngineTransaction(EngineConnection connection, boolean crossEntity) {
         this.connection = connection;
@@ -67,6 +68,9 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
         namespace.operations().run(() -> {
             try {
                 requireOpen();
+                if (lostLock != null) {
+                    throw lostLock;
+                }
                 steps.forEach(step -> step.check().run());
             } catch (RuntimeException e) {
                 abort("its commit failed");
@@ -156,6 +160,14 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
         };
         add(wider, new Step(check, () -> Lifecycle.settle(locked, settlement, content), why -> unsettle(locked, why)));
         locked.setSettledInTransaction(true);
+    }
+
+    /**
+     * Notes a settlement that was refused for its lost lock. The message will come again, so committing the rest would
+     * do its work twice, and a caller who does not wait for each operation would never know.
+     */
+    void failCommitWith(ServiceBusException lost) {
+        lostLock = lost;
     }
 
     void setState(Destination root, EngineSession session, byte @Nullable [] state) {

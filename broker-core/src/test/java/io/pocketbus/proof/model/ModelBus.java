@@ -184,8 +184,15 @@ final class ModelBus implements Bus {
         Transaction within = find(transaction);
         receipt.checkUnsettled();
         usable(within, link.client);
-        link.resolve();
-        receipt.checkHeld();
+        Runnable checkLock = () -> {
+            link.resolve();
+            receipt.checkHeld();
+        };
+        if (within == null) {
+            checkLock.run();
+        } else {
+            within.requireLock(checkLock);
+        }
         require(!receipt.settledInOpenTransaction, NOT_ALLOWED);
         require(outcome != Outcome.DEAD_LETTER || link.store.subQueue == null, NOT_ALLOWED); // DLQ-3
         Runnable settlement = () -> {

@@ -3,6 +3,7 @@ package io.pocketbus.proof.model;
 import static io.pocketbus.proof.model.Refusal.NOT_ALLOWED;
 import static io.pocketbus.proof.model.Refusal.require;
 
+import io.pocketbus.MessageLockLostException;
 import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusQuotaExceededException;
@@ -31,6 +32,7 @@ final class Transaction {
     private Instant startedAt;
     private boolean aborted;
     private int sent;
+    private Refusal lostLock;
 
     Transaction(Namespace namespace, int client) {
         this.namespace = namespace;
@@ -102,6 +104,18 @@ final class Transaction {
         add(receipt.link.store.entity.root, receipt::checkHeld, settlement);
     }
 
+    /** TXN-10 */
+    void requireLock(Runnable check) {
+        try {
+            check.run();
+        } catch (Refusal refusal) {
+            if (refusal.type == MessageLockLostException.class || refusal.type == SessionLockLostException.class) {
+                lostLock = refusal;
+            }
+            throw refusal;
+        }
+    }
+
     void setState(Link holder, String state) {
         checkScope(holder.store.entity.root);
         add(
@@ -114,6 +128,9 @@ final class Transaction {
         checkUsableBy(client);
         try {
             require(!aborted, NOT_ALLOWED);
+            if (lostLock != null) {
+                throw lostLock;
+            }
             checks.forEach(Runnable::run);
             effects.forEach(Runnable::run);
         } finally {

@@ -22,6 +22,10 @@ final class OptionalClients implements AutoCloseable {
         return endpoint.connectionString();
     }
 
+    String hostAndPort() {
+        return endpoint.fullyQualifiedNamespace();
+    }
+
     Object provide(Class<?> type) {
         return switch (type.getName()) {
             case Types.ENDPOINT -> endpoint;

@@ -12,6 +12,7 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -142,6 +143,15 @@ public final class TestNamespace implements AutoCloseable {
         return sdk.bindThread()::run;
     }
 
+    /**
+     * Stops this namespace's SDK clients before they connect to anything but the endpoint of a test's namespace.
+     *
+     * @param refusal is given the host and port, and throws the {@link IllegalStateException} that explains the refusal
+     */
+    public void refuseOtherEndpoints(Consumer<String> refusal) {
+        sdk.refuseOtherEndpoints(refusal);
+    }
+
     /** Waits as {@link Waiting#awaitIdle(Pocketbus)} does. By then, SDK consumers that were started have attached. */
     public void awaitIdle() {
         Waiting.awaitIdle(bus);
@@ -179,7 +189,7 @@ public final class TestNamespace implements AutoCloseable {
             } catch (NoClassDefFoundError e) {
                 throw new IllegalStateException("The official SDKs need the dependency io.pocketbus:broker-amqp.", e);
             }
-            sdk.expectConnections();
+            sdk.expectConnections(clients.hostAndPort());
         }
         return clients;
     }

@@ -286,6 +286,15 @@ class SafeDefaultsTest {
     }
 
     @Test
+    void theStoryDoesNotBlameAHandlerForTheSdksFailedSettlement() {
+        orders.sendMessage(ServiceBusMessage.of("lamp"));
+        processWithSdk(
+                context -> time.advance(context.getMessage().getDeliveryCount() == 0 ? ofMinutes(7) : Duration.ZERO));
+
+        assertThat(story()).contains("lock expired").doesNotContain("threw");
+    }
+
+    @Test
     void theStoryTellsOfOurOwnClientsFailuresToo() {
         orders.sendMessage(
                 ServiceBusMessage.builder().body("lamp").messageId("m1").build());
@@ -306,6 +315,17 @@ class SafeDefaultsTest {
         orders.scheduleMessage(ServiceBusMessage.of("late"), realNow.plus(ofMinutes(1)));
 
         assertThat(story()).contains("already PT3M59.98S past", "due only in PT0.02S", "ApplicationClock.REAL");
+    }
+
+    @Test
+    void theStoryPointsOutAReceiveThatWaitedWhileTimeStoodStill() {
+        orders.scheduleMessage(ServiceBusMessage.of("lamp"), time.now().plusMillis(10));
+        ServiceBusClientBuilder sdk = run.namespace().provide(ServiceBusClientBuilder.class);
+        try (var receiver = sdk.receiver().queueName("orders").buildClient()) {
+            assertThat(receiver.receiveMessages(1, ofMillis(50))).isEmpty();
+        }
+
+        assertThat(story()).contains("while virtual time stood still");
     }
 
     @Test

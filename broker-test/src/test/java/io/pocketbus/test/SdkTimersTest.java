@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.azure.messaging.servicebus.ServiceBusException;
 import com.azure.messaging.servicebus.ServiceBusMessage;
+import com.azure.messaging.servicebus.ServiceBusProcessorClient;
 import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.test.setup.Blueprint;
@@ -48,6 +49,50 @@ class SdkTimersTest extends SdkFixture {
 
         assertThat(bus).queue("orders").everCompleted().singleMessage().hasDeliveryCount(1);
         assertThat(handled).containsExactly("lamp at 0", "lamp at 420");
+    }
+
+    @Repeated
+    void aPrefetchedMessageIsRenewedInTimeAfterItsWaitInTheBuffer() {
+        send("lamp");
+        send("book");
+        start(slowProcessorWithPrefetch(ofSeconds(40)));
+
+        assertThat(bus).queue("orders").everCompleted().hasBodies("lamp", "book");
+        assertThat(handled).containsExactly("lamp at 0", "book at 40");
+    }
+
+    @Repeated
+    void aPrefetchedMessageWhoseLockEndsInTheBufferIsHandledAgain() {
+        send("lamp");
+        send("book");
+        start(slowProcessorWithPrefetch(ofSeconds(70)));
+
+        assertThat(bus).whenIdle();
+        assertThat(handled).startsWith("lamp at 0", "book at 70", "book at 140");
+    }
+
+    private ServiceBusProcessorClient slowProcessorWithPrefetch(Duration work) {
+        return processor(context -> {
+                    note(context);
+                    time.advance(work);
+                })
+                .prefetchCount(5)
+                .buildProcessorClient();
+    }
+
+    @Repeated
+    @PocketbusTest(startingAt = "2020-01-01T09:00:00Z")
+    void theApplicationReadsALocksEndOnVirtualTimeWhileTheSdkStillRenewsIt() {
+        send("lamp");
+        start(processor(context -> {
+                    handled.add(context.getMessage().getLockedUntil().toString());
+                    time.advance(ofSeconds(90));
+                })
+                .buildProcessorClient());
+
+        assertThat(bus).queue("orders").everCompleted().hasBodies("lamp");
+        assertThat(handled).containsExactly("2020-01-01T09:01Z");
+        assertThat(bus.count(BrokerEvent.Kind.LOCK_RENEWED)).isEqualTo(1);
     }
 
     @Repeated

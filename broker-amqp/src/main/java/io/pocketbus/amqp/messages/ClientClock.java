@@ -5,6 +5,8 @@ import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.Scheduler;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Every time that goes to a client passes through here, since a namespace's clock need not be its client's. The times
@@ -22,7 +24,15 @@ public final class ClientClock {
 
     /** Returns the end of a lock for an SDK, which plans renewals by the real clock: the real now plus what remains. */
     public Instant deadlineForClient(Instant deadline) {
-        return namespace.isVirtual() ? Instant.now().plus(Duration.between(namespace.now(), deadline)) : deadline;
+        return clients.toRealClock(deadline);
+    }
+
+    /** Does the same for a message that is being delivered, and tells the test kit the lock's true end. */
+    Instant deadlineForClient(Instant deadline, @Nullable UUID lockToken) {
+        if (lockToken != null) {
+            clients.noteLock(lockToken, deadline);
+        }
+        return deadlineForClient(deadline);
     }
 
     /** Returns the time on the application's clock that is as far ahead as a deadline is of a time on the real clock. */

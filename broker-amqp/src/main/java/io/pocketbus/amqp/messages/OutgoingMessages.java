@@ -121,7 +121,7 @@ public final class OutgoingMessages {
     private @Nullable Instant lockedUntil(Delivery delivery) {
         Instant lockedUntil = delivery.lockedUntil();
         if (lockedUntil != null) {
-            return clock.deadlineForClient(lockedUntil);
+            return clock.deadlineForClient(lockedUntil, delivery.lockToken());
         }
         // A session's message has no deadline of its own, but the Java SDK fails on a deferred one without any.
         return delivery.lockToken() == null ? null : DotNet.LAST_SECOND;

@@ -7,7 +7,10 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
@@ -29,6 +32,8 @@ public final class RemoteClients {
     private final Idleness idleness;
     private final List<Supplier<CompletableFuture<?>>> javaSdkConnections = new CopyOnWriteArrayList<>();
     private final LongAdder frames = new LongAdder();
+    private final Map<String, Instant> lockEnds = new ConcurrentHashMap<>();
+    private volatile boolean keepsLockEnds;
     private volatile boolean javaSdkFollowed;
     private volatile @Nullable Clock applicationClock;
 
@@ -80,6 +85,28 @@ public final class RemoteClients {
     /** Sets whether the test kit sees all that the Java SDK's consumers do. */
     public void javaSdkFollowed(boolean followed) {
         javaSdkFollowed = followed;
+    }
+
+    /** From now on, keeps the end of each lock that is sent to a client on virtual time, until it is taken. */
+    public void keepLockEnds() {
+        keepsLockEnds = scheduler.isVirtual();
+    }
+
+    /** Notes a lock that is being sent to a client, with its end on the namespace's clock. */
+    public void noteLock(UUID lockToken, Instant end) {
+        if (keepsLockEnds) {
+            lockEnds.put(lockToken.toString(), end);
+        }
+    }
+
+    /** Returns and forgets the end that a lock had when it was sent, or null if it was not kept. */
+    public @Nullable Instant takeLockEnd(String lockToken) {
+        return lockEnds.remove(lockToken);
+    }
+
+    /** Returns the time on the real clock that is as far from its present as this is from the namespace's. */
+    public Instant toRealClock(Instant time) {
+        return scheduler.isVirtual() ? Instant.now().plus(Duration.between(scheduler.now(), time)) : time;
     }
 
     /** Sets the clock that the application reads, or null if it reads the namespace's. */

@@ -8,6 +8,7 @@ import java.util.function.BooleanSupplier;
 public final class Idleness {
     private final Timeline timeline;
     private final Activities activities;
+    private volatile boolean waitMissedADeadline;
 
     /** Gives access to the work on the timeline. */
     public Idleness(Timeline timeline) {
@@ -74,6 +75,19 @@ public final class Idleness {
         }
     }
 
+    /** Notes that a wait has run out on the real clock, although it had this long to go in virtual time. */
+    public void waitEndedOnRealClock(Duration virtualRemainder) {
+        Duration next = timeline instanceof VirtualTimeline virtual ? virtual.untilNextDeadline() : null;
+        if (next != null && next.compareTo(virtualRemainder) < 0) {
+            waitMissedADeadline = true;
+        }
+    }
+
+    /** Tells whether, since the test began, such a wait would have reached a deadline had time been moving. */
+    public boolean waitMissedADeadline() {
+        return waitMissedADeadline;
+    }
+
     /** Returns a number that changes whenever a message is locked or settled. */
     public int progress() {
         return activities.progress;
@@ -92,6 +106,7 @@ public final class Idleness {
     /** Notes that a test begins on this thread, whose own receives are not waited for. */
     public void beginTest() {
         activities.testThread = Thread.currentThread();
+        waitMissedADeadline = false;
         synchronized (activities) {
             activities.guessesPassed = 0;
         }

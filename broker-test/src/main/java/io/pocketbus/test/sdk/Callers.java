@@ -39,6 +39,16 @@ final class Callers {
                         .isPresent());
     }
 
+    /** Tells whether it is the SDK itself, and not the application, that is calling a received message's getter. */
+    static boolean isSdkReadingAMessage() {
+        return STACK.walk(
+                frames -> frames.dropWhile(frame -> frame.getClassName().startsWith("io.pocketbus.test.sdk.")
+                                || simpleName(frame).equals("ServiceBusReceivedMessage"))
+                        .findFirst()
+                        .filter(Callers::isSdk)
+                        .isPresent());
+    }
+
     private static boolean isMonoDelay(StackFrame frame) {
         return frame.getClassName().equals("reactor.core.publisher.Mono")
                 && frame.getMethodName().equals("delay");

@@ -39,9 +39,10 @@ public final class HandlerTracerProvider implements TracerProvider {
 
         @Override
         public Context start(String name, StartSpanOptions options, Context context) {
+            // A settlement's span would inherit the handler's, and its failure is not one that the handler threw.
             return name.equals("ServiceBus.process")
                     ? context.addData(HANDLED_ENTITY, options.getAttributes().get(ENTITY_PATH_KEY))
-                    : context;
+                    : Context.NONE;
         }
 
         @Override

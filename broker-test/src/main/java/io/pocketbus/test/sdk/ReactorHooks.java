@@ -17,7 +17,7 @@ final class ReactorHooks {
 
     /** Installs the hooks, or puts them back if another test has reset them. */
     static synchronized void install() {
-        Hooks.onEachOperator(KEY, SdkDelay::mark);
+        Hooks.onEachOperator(KEY, operator -> Dialling.follow(LockEnds.follow(SdkDelay.mark(operator))));
         Hooks.onOperatorError(KEY, ReactorHooks::noteFailedAssertion);
         Schedulers.onScheduleHook(KEY, task -> FollowedTask.wrap(task, lineageOfNewTask()));
         if (Schedulers.addExecutorServiceDecorator(KEY, ReactorHooks::decorate)) {

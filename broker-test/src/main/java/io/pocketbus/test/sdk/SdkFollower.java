@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the SDK is doing for one namespace: its queued tasks, its I/O threads and its pauses. */
@@ -22,6 +23,8 @@ public final class SdkFollower {
 
     private final AtomicInteger bindings = new AtomicInteger();
     private volatile boolean hasUnseenConsumer;
+    private volatile @Nullable String endpoint;
+    private volatile @Nullable Consumer<String> refusal;
 
     private SdkFollower(Hooks hooks) {
         this.hooks = hooks;
@@ -66,9 +69,33 @@ public final class SdkFollower {
         new Lineage(this, false).adopt();
     }
 
-    /** Notes that the namespace has an endpoint, so that a connection which is still opening is waited for. */
-    public void expectConnections() {
+    /** Notes the host and port of the namespace's endpoint. A connection which is still opening is then waited for. */
+    public void expectConnections(String hostAndPort) {
+        endpoint = hostAndPort;
         ioThreads.expectConnections();
+    }
+
+    /** Stops each connection to anything but a test's endpoint, and gives its host and port to a refusal that throws. */
+    public void refuseOtherEndpoints(Consumer<String> refusal) {
+        this.refusal = refusal;
+    }
+
+    boolean refusesOtherEndpoints() {
+        return refusal != null;
+    }
+
+    void aboutToDial(String host, int port) {
+        String address = host + ":" + port;
+        Consumer<String> refuse = refusal;
+        // A pool's thread may serve several namespaces, so the endpoint of any will do.
+        if (refuse != null && OPEN.values().stream().noneMatch(open -> address.equals(open.endpoint))) {
+            try {
+                refuse.accept(address);
+            } catch (IllegalStateException refused) {
+                // The SDK would try again for ever after an exception of that type.
+                throw new UnsupportedOperationException(refused.getMessage(), refused);
+            }
+        }
     }
 
     static boolean anyIsOpen() {
@@ -100,6 +127,7 @@ public final class SdkFollower {
     }
 
     synchronized void connectionStarted() {
+        hooks.remoteClients().keepLockEnds();
         hooks.remoteClients().javaSdkFollowed(!hasUnseenConsumer);
     }
 

@@ -2,6 +2,7 @@ package io.pocketbus.test.sdk;
 
 import io.pocketbus.spi.Scheduler;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.Future;
@@ -20,6 +21,7 @@ final class SdkTimer {
     private final ScheduledExecutorService realClock;
     private final Supplier<Future<?>> submit;
     private final Runnable drop;
+    private volatile Instant dueOnVirtualTime = Instant.EPOCH;
     private boolean over;
     private Scheduler.@Nullable Cancellable onVirtualTime;
     private @Nullable Future<?> onRealTime;
@@ -53,8 +55,11 @@ final class SdkTimer {
     }
 
     private synchronized void arm(Duration delay) {
-        armOnRealTime(delay);
         Scheduler scheduler = follower.hooks.scheduler();
+        if (kind == Kind.BLOCKING_WAIT) {
+            dueOnVirtualTime = scheduler.now().plus(delay);
+        }
+        armOnRealTime(delay);
         if (scheduler.isVirtual() && follower.isOpen()) {
             onVirtualTime = scheduler.schedule(delay, kind.phase, this::fire);
         }
@@ -77,6 +82,10 @@ final class SdkTimer {
             // Otherwise the virtual moment at which it fires would depend on how fast the machine is.
             armOnRealTime(AFTER_ADVANCE);
         } else {
+            if (kind == Kind.BLOCKING_WAIT) {
+                Instant now = follower.hooks.scheduler().now();
+                follower.hooks.idleness().waitEndedOnRealClock(Duration.between(now, dueOnVirtualTime));
+            }
             fire();
         }
     }

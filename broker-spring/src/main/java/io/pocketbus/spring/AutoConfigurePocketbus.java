@@ -32,7 +32,7 @@ import org.springframework.test.context.junit.jupiter.SpringExtension;
  * finished, the namespace is reset.
  *
  * <p>The application's own namespace, credential and endpoint are overridden. From the first such context on, the JVM
- * refuses any client of Microsoft's SDK for a host other than {@code localhost}, and that fails the context or test.
+ * refuses any client of Microsoft's SDK that would reach another endpoint, and that fails the context or test.
  *
  * <p>{@link io.pocketbus.test.WithQueue} and its kin add entities with settings. Those on a class exist before the
  * application starts. Over superclasses and enclosing classes entities add up, and the nearest annotation that gives a

@@ -2,6 +2,7 @@ package io.pocketbus.spring;
 
 import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.core.Tier;
+import io.pocketbus.spring.guard.Guard;
 import io.pocketbus.spring.listeners.Listeners;
 import io.pocketbus.spring.redirect.Redirection;
 import io.pocketbus.test.ApplicationClock;
@@ -46,6 +47,8 @@ record NamespaceCustomizer(Blueprint blueprint, boolean namesTier) implements Co
             wanted.tier = Tier.PREMIUM;
         }
         TestNamespace namespace = TestNamespace.open(wanted);
+        // A client's host is checked when it is built, but its port is known only when it is about to connect.
+        namespace.refuseOtherEndpoints(address -> Guard.refuse("A Service Bus client", address));
         // Beans are destroyed in reverse order, so the namespace outlives the application's clients.
         beans.registerDisposableBean(NAMESPACE, namespace::close);
         beans.registerSingleton(NAMESPACE, namespace);

@@ -2,6 +2,7 @@ package io.pocketbus.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatRuntimeException;
 import static org.awaitility.Awaitility.await;
 
 import com.azure.core.credential.TokenCredential;
@@ -62,6 +63,16 @@ class GuardTest {
         assertThat(PRODUCTION.wasDialled()).isFalse();
     }
 
+    @Test
+    void anotherPortOfLocalhostIsRefusedToo() throws IOException {
+        String refusal = "would reach 'localhost:" + PRODUCTION.port() + "', which is not Pocketbus";
+
+        assertThat(Fixtures.run(LocalProcessor.class).get("starts"))
+                .contains("Failed to load ApplicationContext", refusal);
+        assertThat(Fixtures.run(LateClients.class).get("localSender")).contains(refusal);
+        assertThat(PRODUCTION.wasDialled()).isFalse();
+    }
+
     /** Shows the danger, and that the stand-in for production notices a caller. */
     @Test
     void withoutTheAnnotationOnePropertyIsNotEnough() throws IOException {
@@ -92,6 +103,11 @@ class GuardTest {
 
     private static ServiceBusClientBuilder production() {
         return new ServiceBusClientBuilder().connectionString(PRODUCTION.connectionString());
+    }
+
+    private static ServiceBusClientBuilder productionOnLocalhost() {
+        return new ServiceBusClientBuilder()
+                .connectionString(PRODUCTION.connectionString().replace("127.0.0.1", "localhost"));
     }
 
     /** This client ignores a port, so it is given no network at all. */
@@ -144,6 +160,22 @@ class GuardTest {
     }
 
     @ContextConfiguration
+    static class LocalProcessor extends Starts {
+        @Configuration
+        static class Application {
+            @Bean(initMethod = "start")
+            ServiceBusProcessorClient processor() {
+                return productionOnLocalhost()
+                        .processor()
+                        .queueName("orders")
+                        .processMessage(message -> {})
+                        .processError(error -> {})
+                        .buildProcessorClient();
+            }
+        }
+    }
+
+    @ContextConfiguration
     static class SwallowedRefusal extends Starts {
         @Configuration
         static class Application {
@@ -180,6 +212,14 @@ class GuardTest {
         void sender() {
             assertThatIllegalStateException()
                     .isThrownBy(() -> production().sender().queueName("late").buildClient());
+        }
+
+        @Test
+        void localSender() {
+            try (ServiceBusSenderClient sender =
+                    productionOnLocalhost().sender().queueName("orders").buildClient()) {
+                assertThatRuntimeException().isThrownBy(() -> sender.sendMessage(new ServiceBusMessage("lamp")));
+            }
         }
 
         @Test

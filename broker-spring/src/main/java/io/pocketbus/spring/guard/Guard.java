@@ -41,10 +41,18 @@ public final class Guard {
      * @throws IllegalStateException for any other host
      */
     public static void check(String client, @Nullable String host) {
-        if (!armed || POCKETBUS_HOST.equals(host)) {
-            return;
+        if (armed && !POCKETBUS_HOST.equals(host)) {
+            refuse(client, host);
         }
-        String message = client + " would reach '" + host + "', which is not Pocketbus, so it was stopped before it"
+    }
+
+    /**
+     * Stops a client that would reach the address, and remembers that.
+     *
+     * @throws IllegalStateException always
+     */
+    public static void refuse(String client, @Nullable String address) {
+        String message = client + " would reach '" + address + "', which is not Pocketbus, so it was stopped before it"
                 + " connected. Build it from the ServiceBusClientBuilder bean, or from a connection string in a"
                 + " property such as ${pocketbus.connection-string}. A test that is meant to reach Azure needs a JVM"
                 + " in which no @AutoConfigurePocketbus test runs.";

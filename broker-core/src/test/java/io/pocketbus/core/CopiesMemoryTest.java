@@ -22,6 +22,7 @@ import io.pocketbus.admin.TrueRuleFilter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -109,6 +110,26 @@ class CopiesMemoryTest {
         assertThat(drain("s0"))
                 .extracting(ServiceBusReceivedMessage::bodyAsString)
                 .isEqualTo(IntStream.range(0, 100).mapToObj(String::valueOf).toList());
+    }
+
+    @Test
+    void waitingForRoomDoesNotLengthenATimeToLive() {
+        ServiceBusMessage brief =
+                ServiceBusMessage.builder().timeToLive(Duration.ofMinutes(1)).build();
+        ServiceBusTransaction transaction = client.beginTransaction();
+        sender.sendMessages(Collections.nCopies(99, brief), transaction);
+        sender.sendMessage(ServiceBusMessage.of("lasting"), transaction);
+        subscribe(400);
+        transaction.commit();
+        time.advance(Duration.ofMinutes(2));
+        assertThat(scheduled()).isGreaterThan(1);
+
+        IntStream.range(1, 400).forEach(i -> admin.deleteSubscription("events", "s" + i));
+
+        assertThat(drain("s0")).singleElement().satisfies(message -> {
+            assertThat(message.bodyAsString()).isEqualTo("lasting");
+            assertThat(message.enqueuedTime()).isEqualTo(Instant.EPOCH);
+        });
     }
 
     @ParameterizedTest

@@ -157,6 +157,7 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
     /** Activates what is due, in order of time and then of sending (SCH-6). A disabled topic activates nothing (SCH-8). */
     @Override
     public void onTimer() {
+        boolean waitedForMemory = waitsForMemory;
         waitsForMemory = false;
         if (owner instanceof Topic && owner.options().status() == EntityStatus.DISABLED) {
             return;
@@ -170,7 +171,8 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
                 return;
             }
             Lifecycle.takeOut(this, due);
-            owner.entities().routes().activate(owner, due);
+            // Azure makes no message wait for memory, so that wait must not add to its life.
+            owner.entities().routes().activate(owner, due, waitedForMemory ? dueAt(due) : context.now());
         }
         timer.fireBy(deadline());
     }

@@ -53,12 +53,12 @@ public final class Router implements Routes {
         accept(to, message, givenNumber, ForwardingHistory.DIRECT, null);
     }
 
-    /** Appends a scheduled message as if it were sent now: its time to live starts here (SCH-3, TTL-8). */
+    /** Appends a scheduled message as if it were sent anew: it gets a new number, and its time to live starts (SCH-3, TTL-8). */
     @Override
-    public void activate(Destination at, StoredMessage due) {
+    public void activate(Destination at, StoredMessage due, long enqueuedAt) {
         long number = at.partitions().nextNumber(Partitions.of(due.sequenceNumber()));
         StoredMessage stored = new StoredMessage(
-                due.message(), number, number, context.now(), due.timeToLive(), due.history(), due.shared());
+                due.message(), number, number, enqueuedAt, due.timeToLive(), due.history(), due.shared());
         context.events().emit(Kind.ACTIVATED, at, stored);
         enqueue(at, stored);
     }

@@ -2,11 +2,12 @@ package io.pocketbus.core;
 
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.core.rules.CompiledRule;
-import io.pocketbus.core.rules.Copies;
+import io.pocketbus.core.rules.Copy;
 import io.pocketbus.core.rules.RuleIndex;
 import io.pocketbus.core.rules.sql.RuleInput;
 import java.time.Duration;
@@ -20,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * <p>The rule is named {@code rule}. It sees the message as the first that a new topic gets, enqueued now.
  */
 public final class Rules {
-    /** What Azure reports when nothing limits a message's life: 2^63 ticks of 100 nanoseconds. */
-    private static final Duration UNLIMITED = Duration.ofNanos(100).multipliedBy(Long.MAX_VALUE);
-
     private Rules() {}
 
     /** Returns whether a SQL filter selects the message; see {@link #matches(RuleFilter, ServiceBusMessage)}. */
@@ -61,11 +59,10 @@ public final class Rules {
     public static RuleResult evaluate(RuleFilter filter, @Nullable SqlRuleAction action, ServiceBusMessage message) {
         CompiledRule rule = CompiledRule.compile("rule", Objects.requireNonNull(filter, "filter"), action);
         RuleInput input = new FirstMessage(Objects.requireNonNull(message, "message"), Instant.now());
-        RuleIndex<String> topic = new RuleIndex<>();
-        topic.add("subscription", rule);
-        OnlyCopy copy = new OnlyCopy(rule.explain(input));
-        topic.route(input, copy);
-        return copy.result;
+        Copy<?> copy = RuleIndex.copyBy(rule, input);
+        return copy == null
+                ? new RuleResult(null, null, null, rule.explain(input))
+                : new RuleResult(copy.message(), copy.failureReason(), copy.failureDescription(), rule.explain(input));
     }
 
     private record FirstMessage(ServiceBusMessage message, Instant enqueuedTime) implements RuleInput {
@@ -77,7 +74,7 @@ public final class Rules {
         @Override
         public Duration timeToLive() {
             Duration wanted = message.timeToLive();
-            return wanted == null || wanted.compareTo(UNLIMITED) > 0 ? UNLIMITED : wanted;
+            return wanted == null || wanted.compareTo(EntityOptions.UNLIMITED) > 0 ? EntityOptions.UNLIMITED : wanted;
         }
 
         @Override
@@ -88,25 +85,6 @@ public final class Rules {
         @Override
         public @Nullable String deadLetterSource() {
             return null;
-        }
-    }
-
-    private static final class OnlyCopy implements Copies<String> {
-        RuleResult result;
-
-        OnlyCopy(String explanation) {
-            result = new RuleResult(null, null, null, explanation);
-        }
-
-        @Override
-        public void deliver(String subscription, ServiceBusMessage copy, CompiledRule rule) {
-            result = new RuleResult(copy, null, null, result.explanation());
-        }
-
-        @Override
-        public void fail(
-                String subscription, ServiceBusMessage copy, CompiledRule rule, String reason, String description) {
-            result = new RuleResult(copy, reason, description, result.explanation());
         }
     }
 }

@@ -45,7 +45,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
     private final Timer timeOut;
     private final List<Step> steps = new ArrayList<>();
     private final List<Long> scheduledHere = new ArrayList<>();
-    private TransactionScope scope = TransactionScope.EMPTY;
+    private TransactionBinding binding = TransactionBinding.EMPTY;
     private int messagesSent;
     private int heldMessages;
     private long heldBytes;
@@ -107,7 +107,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
         boolean local = first.root().equals(to);
         // A topic has no transfer dead-letter queue, so a send through one has to be sure of its destination.
         boolean direct = local || first instanceof Topic;
-        TransactionScope wider = scopeWith(first.root());
+        TransactionBinding wider = bindingWith(first.root());
         wider = local ? wider.withSends(to, messages) : wider;
         if (messagesSent + messages.size() > MAX_MESSAGES) {
             throw new ServiceBusQuotaExceededException("A transaction can send at most " + MAX_MESSAGES
@@ -132,7 +132,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
     }
 
     void cancelScheduled(Destination at, List<Long> numbers) {
-        TransactionScope wider = scopeWith(at);
+        TransactionBinding wider = bindingWith(at);
         List<Long> earlier =
                 numbers.stream().filter(n -> !scheduledHere.contains(n)).toList();
         at.scheduled().requireAll(earlier);
@@ -151,7 +151,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
             Snapshot locked,
             Settlement settlement,
             ServiceBusMessage content) {
-        TransactionScope wider = scopeWith(root).withPartition(Partitions.of(locked.sequenceNumber()));
+        TransactionBinding wider = bindingWith(root).withPartition(Partitions.of(locked.sequenceNumber()));
         Runnable check = () -> {
             if (session != null) {
                 session.requireHeld();
@@ -171,7 +171,7 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
     }
 
     void setState(Destination root, EngineSession session, byte @Nullable [] state) {
-        add(scopeWith(root), new Step(session::requireHeld, () -> session.storeState(state), why -> {}));
+        add(bindingWith(root), new Step(session::requireHeld, () -> session.storeState(state), why -> {}));
         hold(root, 0, Session.sizeOf(state), Session.sizeOf(state));
     }
 
@@ -211,20 +211,20 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
                 why -> context.events().emit(Kind.ROLLED_BACK, to, message, EventDetails.because(why)));
     }
 
-    private TransactionScope scopeWith(Destination root) {
+    private TransactionBinding bindingWith(Destination root) {
         requireOpen();
-        TransactionScope bound =
-                crossEntity ? scope.with(connection.noteUse(root).root(), true) : scope;
+        TransactionBinding bound =
+                crossEntity ? binding.with(connection.noteUse(root).root(), true) : binding;
         return bound.with(root, crossEntity);
     }
 
-    private void add(TransactionScope wider, Step step) {
+    private void add(TransactionBinding wider, Step step) {
         if (steps.isEmpty()) {
             namespace.transactions().add(this);
             connection.transactions().add(this);
             timeOut.fireBy(Nanos.after(context.now(), TIME_LIMIT));
         }
-        scope = wider;
+        binding = wider;
         steps.add(step);
     }
 
@@ -242,8 +242,8 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
         timeOut.cancel();
         namespace.transactions().remove(this);
         connection.transactions().remove(this);
-        if (scope.root() != null) {
-            hold(scope.root(), -heldMessages, -heldBytes, -heldWeight);
+        if (binding.root() != null) {
+            hold(binding.root(), -heldMessages, -heldBytes, -heldWeight);
         }
         return taken;
     }

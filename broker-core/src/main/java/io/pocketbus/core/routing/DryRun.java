@@ -14,7 +14,7 @@ import io.pocketbus.core.inspect.Stop.Outcome;
 import io.pocketbus.core.inspect.Verdict;
 import io.pocketbus.core.policy.DeadLetterReason;
 import io.pocketbus.core.policy.Statuses;
-import io.pocketbus.core.routing.Publication.Copy;
+import io.pocketbus.core.rules.Copy;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -79,8 +79,8 @@ public final class DryRun {
 
     private void publish(Topic topic, ServiceBusMessage message, Way way) {
         Verdicts verdicts = new Verdicts(topic, message, 1, topic.context().now());
-        Map<Subscription, List<Copy>> copies =
-                verdicts.publication().copiesBy(topic.rules()).stream().collect(Collectors.groupingBy(Copy::to));
+        Map<Subscription, List<Copy<Subscription>>> copies = topic.rules().copiesOf(verdicts.publication()).stream()
+                .collect(Collectors.groupingBy(Copy::subscription));
         add(topic, way, copies.isEmpty() ? Outcome.UNROUTED : Outcome.PUBLISHED, null, List.of());
         for (Subscription subscription : topic.subscriptions()) {
             if (stops.size() >= MOST_STOPS) {
@@ -95,7 +95,7 @@ public final class DryRun {
                         rules.isEmpty() ? "It has no rules." : null,
                         rules);
             }
-            for (Copy copy : copies.getOrDefault(subscription, List.of())) {
+            for (Copy<Subscription> copy : copies.getOrDefault(subscription, List.of())) {
                 if (copy.failed()) {
                     boolean kept = subscription.keepsFailedCopies();
                     add(subscription, way.deeper(), kept ? Outcome.DEAD_LETTERED : Outcome.RULE_FAILED, null, rules);

@@ -15,6 +15,7 @@ import io.pocketbus.core.entity.Subscription;
 import io.pocketbus.core.journal.ForwardingHistory;
 import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.policy.MessageLimits;
+import io.pocketbus.core.rules.Copy;
 import io.pocketbus.core.rules.RuleIndex;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.runtime.EventDetails;
@@ -157,9 +158,9 @@ public final class Resubmission {
                 dead.enqueuedAt(),
                 dead.timeToLive(),
                 null);
-        return publication.copiesBy(rules).stream()
+        return rules.copiesOf(publication).stream()
                 .filter(copy -> !copy.failed())
-                .map(Publication.Copy::message)
+                .map(Copy::message)
                 .toList();
     }
 

@@ -95,6 +95,30 @@ public final class RuleIndex<S> {
         }
     }
 
+    /** Returns the copies that {@link #route} would hand out, for a caller who only asks. */
+    public List<Copy<S>> copiesOf(RuleInput input) {
+        List<Copy<S>> found = new ArrayList<>();
+        route(input, new Copies<>() {
+            @Override
+            public void deliver(S subscription, ServiceBusMessage copy, CompiledRule rule) {
+                found.add(new Copy<>(subscription, copy, null, null));
+            }
+
+            @Override
+            public void fail(S subscription, ServiceBusMessage copy, CompiledRule rule, String reason, String why) {
+                found.add(new Copy<>(subscription, copy, reason, why));
+            }
+        });
+        return found;
+    }
+
+    /** Returns the copy that a topic with only this rule would make, or null if its filter does not select the message. */
+    public static @Nullable Copy<?> copyBy(CompiledRule rule, RuleInput input) {
+        RuleIndex<String> topic = new RuleIndex<>();
+        topic.add("subscription", rule);
+        return topic.copiesOf(input).stream().findFirst().orElse(null);
+    }
+
     private List<Match<S>> matches(RuleInput input) {
         Found<S> found = new Found<>();
         correlationFilters.collect(input.message(), found.matches);

@@ -1,6 +1,5 @@
 package io.pocketbus.core.rules;
 
-import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.rules.sql.Readings;
 import io.pocketbus.core.rules.sql.RuleInput;
 import io.pocketbus.core.rules.sql.SqlFilter;
@@ -23,25 +22,7 @@ public record RuleTrial(boolean matched, @Nullable String failure) {
             Object value = condition.field().read(input.message());
             reader.read(condition.field().label(), value != null, value);
         }
-        RuleIndex<String> topic = new RuleIndex<>();
-        topic.add("subscription", rule);
-        Result result = new Result();
-        topic.route(input, result);
-        return result.trial;
-    }
-
-    private static final class Result implements Copies<String> {
-        private RuleTrial trial = new RuleTrial(false, null);
-
-        @Override
-        public void deliver(String subscription, ServiceBusMessage copy, CompiledRule rule) {
-            trial = new RuleTrial(true, null);
-        }
-
-        @Override
-        public void fail(
-                String subscription, ServiceBusMessage copy, CompiledRule rule, String reason, String description) {
-            trial = new RuleTrial(false, description);
-        }
+        Copy<?> copy = RuleIndex.copyBy(rule, input);
+        return copy == null ? new RuleTrial(false, null) : new RuleTrial(!copy.failed(), copy.failureDescription());
     }
 }

@@ -6,6 +6,7 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.BrokerEvent;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.MessageTrace;
+import io.pocketbus.core.policy.DeadLetterReason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -70,9 +71,7 @@ public final class Story {
             case COPIED -> event.rule();
             case RULE_FAILED -> "'" + event.rule() + "': " + description;
             case FORWARDED, RESUBMITTED -> event.destination();
-            case DEAD_LETTERED ->
-                Objects.requireNonNullElse(event.reason(), "no reason given")
-                        + (description == null ? "" : ": " + description);
+            case DEAD_LETTERED -> new DeadLetterReason(event.reason(), description).toString();
             default -> description;
         };
     }

@@ -250,7 +250,13 @@ class LifecycleTest {
                 .orElseThrow();
     }
 
+    /** A worker of JUnit's pool that waited for the inner pool would run other classes' tests meanwhile. */
     private static Events run(Class<?> sample, boolean parallel) {
+        return CompletableFuture.supplyAsync(() -> runHere(sample, parallel), task -> new Thread(task).start())
+                .join();
+    }
+
+    private static Events runHere(Class<?> sample, boolean parallel) {
         return EngineTestKit.engine("junit-jupiter")
                 .selectors(DiscoverySelectors.selectClass(sample))
                 .configurationParameter("sampling", "true")

@@ -96,6 +96,21 @@ class SdkTimersTest extends SdkFixture {
     }
 
     @Repeated
+    @PocketbusTest(startingAt = "2020-01-01T09:00:00Z")
+    void theEndOfARenewedLockIsOnVirtualTimeToo() {
+        CompletableFuture<OffsetDateTime> lockedUntil = new CompletableFuture<>();
+        send("lamp");
+        start(processor(context -> {
+                    time.advance(ofSeconds(90));
+                    lockedUntil.complete(context.getMessage().getLockedUntil());
+                })
+                .buildProcessorClient());
+
+        assertThat(bus).queue("orders").everCompleted().hasBodies("lamp");
+        assertThat(lockedUntil.join()).isBetween("2020-01-01T09:01:30Z", "2020-01-01T09:01:51Z");
+    }
+
+    @Repeated
     void aStepThatIsDueInAnHourIsHandledThen() {
         start(sessionProcessor().buildProcessorClient());
         sendStep("a");

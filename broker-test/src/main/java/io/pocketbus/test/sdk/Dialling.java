@@ -1,6 +1,5 @@
 package io.pocketbus.test.sdk;
 
-import com.azure.core.amqp.AmqpConnection;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import org.reactivestreams.Publisher;
@@ -21,7 +20,9 @@ final class Dialling {
 
     private static void announce(Object connection) {
         SdkFollower follower = SdkFollower.forThreadBoundTo(Lineage.current().follower());
-        if (follower == null || !follower.refusesOtherEndpoints() || !(connection instanceof AmqpConnection)) {
+        // The SDK for Event Hubs makes its connections in the same way.
+        boolean isServiceBus = connection.getClass().getName().startsWith("com.azure.messaging.servicebus.");
+        if (follower == null || !follower.refusesOtherEndpoints() || !isServiceBus) {
             return;
         }
         try {

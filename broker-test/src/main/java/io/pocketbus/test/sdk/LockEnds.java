@@ -2,9 +2,16 @@ package io.pocketbus.test.sdk;
 
 import com.azure.core.amqp.AmqpMessageConstant;
 import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
+import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.hooks.RemoteClients;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Date;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.core.Scannable;
 import reactor.core.publisher.Flux;
@@ -18,8 +25,16 @@ import reactor.core.publisher.Flux;
  */
 final class LockEnds {
     private static final String BUFFER = "com.azure.core.amqp.implementation.MessageFlux";
+    private static final String LOCKED_UNTIL = AmqpMessageConstant.LOCKED_UNTIL_KEY_ANNOTATION_NAME.getValue();
 
-    private LockEnds() {}
+    private final Hooks hooks;
+    private final Set<ServiceBusReceivedMessage> messages =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    private volatile @Nullable Instant lastRenewal;
+
+    LockEnds(Hooks hooks) {
+        this.hooks = hooks;
+    }
 
     /** Extends the operator that decodes messages as they leave the SDK's buffer, and returns any other as it is. */
     static Publisher<Object> follow(Publisher<Object> operator) {
@@ -27,23 +42,47 @@ final class LockEnds {
                 ? scannable.scanUnsafe(Scannable.Attr.PARENT)
                 : null;
         return source != null && source.getClass().getName().equals(BUFFER)
-                ? ((Flux<Object>) operator).doOnNext(LockEnds::restate)
+                ? ((Flux<Object>) operator).doOnNext(LockEnds::decoded)
                 : operator;
     }
 
-    private static void restate(Object decoded) {
-        SdkFollower follower = Lineage.current().follower();
-        if (follower != null && decoded instanceof ServiceBusReceivedMessage message) {
-            RemoteClients clients = follower.hooks.remoteClients();
-            Instant end = clients.takeLockEnd(String.valueOf(message.getLockToken()));
-            if (end != null) {
-                message.getRawAmqpMessage()
-                        .getMessageAnnotations()
-                        .put(
-                                AmqpMessageConstant.LOCKED_UNTIL_KEY_ANNOTATION_NAME.getValue(),
-                                new LockEnd(clients, end));
+    /** Notes that the SDK is about to renew a lock. */
+    void renewalIsDue() {
+        lastRenewal = hooks.scheduler().now();
+    }
+
+    /** A renewal leaves its message with an end on the real clock, which can be converted until time moves on. */
+    void restateRenewed() {
+        Instant now = hooks.scheduler().now();
+        if (!now.equals(lastRenewal)) {
+            return;
+        }
+        synchronized (messages) {
+            for (ServiceBusReceivedMessage message : messages) {
+                if (annotations(message).get(LOCKED_UNTIL) instanceof Date end && !(end instanceof LockEnd)) {
+                    restate(message, now.plus(Duration.between(Instant.now(), end.toInstant())));
+                }
             }
         }
+    }
+
+    private static void decoded(Object decoded) {
+        SdkFollower follower = Lineage.current().follower();
+        if (follower != null && decoded instanceof ServiceBusReceivedMessage message) {
+            Instant end = follower.hooks.remoteClients().takeLockEnd(String.valueOf(message.getLockToken()));
+            if (end != null) {
+                follower.lockEnds().restate(message, end);
+                follower.lockEnds().messages.add(message);
+            }
+        }
+    }
+
+    private void restate(ServiceBusReceivedMessage message, Instant end) {
+        annotations(message).put(LOCKED_UNTIL, new LockEnd(hooks.remoteClients(), end));
+    }
+
+    private static Map<String, Object> annotations(ServiceBusReceivedMessage message) {
+        return message.getRawAmqpMessage().getMessageAnnotations();
     }
 
     /** The SDK keeps the end as a date, and converts it each time that the SDK itself or the application asks. */

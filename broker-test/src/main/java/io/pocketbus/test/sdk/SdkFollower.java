@@ -19,6 +19,7 @@ public final class SdkFollower {
     final Hooks hooks;
     final QueuedTasks queued = new QueuedTasks();
     final IoThreads ioThreads;
+    private @Nullable LockEnds lockEnds;
     final Set<SdkTimer> pauses = ConcurrentHashMap.newKeySet();
 
     private final AtomicInteger bindings = new AtomicInteger();
@@ -122,6 +123,14 @@ public final class SdkFollower {
         }
     }
 
+    /** Made at first use, since its class needs the SDK. */
+    synchronized LockEnds lockEnds() {
+        if (lockEnds == null) {
+            lockEnds = new LockEnds(hooks);
+        }
+        return lockEnds;
+    }
+
     boolean isOpen() {
         return OPEN.containsKey(hooks);
     }
@@ -140,7 +149,11 @@ public final class SdkFollower {
     }
 
     private boolean findsQuiet() {
-        return queued.awaitNone() && ioThreads.findsQuiet() && queued.awaitNone();
+        boolean quiet = queued.awaitNone() && ioThreads.findsQuiet() && queued.awaitNone();
+        if (quiet) {
+            lockEnds().restateRenewed();
+        }
+        return quiet;
     }
 
     private static boolean isPresent(String className) {

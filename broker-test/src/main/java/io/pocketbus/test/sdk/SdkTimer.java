@@ -50,6 +50,9 @@ final class SdkTimer {
     synchronized void fire() {
         if (!over) {
             disarm();
+            if (kind == Kind.RENEWAL) {
+                follower.lockEnds().renewalIsDue();
+            }
             submitted = submit.get();
         }
     }

@@ -3,6 +3,7 @@ package io.pocketbus.amqp.messages;
 import io.pocketbus.core.hooks.RemoteClients;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.Scheduler;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
@@ -24,7 +25,7 @@ public final class ClientClock {
 
     /** Returns the end of a lock for an SDK, which plans renewals by the real clock: the real now plus what remains. */
     public Instant deadlineForClient(Instant deadline) {
-        return clients.toRealClock(deadline);
+        return clients.toClock(Clock.systemUTC(), deadline);
     }
 
     /** Does the same for a message that is being delivered, and tells the test kit the lock's true end. */

@@ -104,9 +104,9 @@ public final class RemoteClients {
         return lockEnds.remove(lockToken);
     }
 
-    /** Returns the time on the real clock that is as far from its present as this is from the namespace's. */
-    public Instant toRealClock(Instant time) {
-        return scheduler.isVirtual() ? Instant.now().plus(Duration.between(scheduler.now(), time)) : time;
+    /** Returns the time on a client's clock that is as far from its present as this is from the namespace's. */
+    public Instant toClock(Clock client, Instant time) {
+        return scheduler.isVirtual() ? client.instant().plus(Duration.between(scheduler.now(), time)) : time;
     }
 
     /** Sets the clock that the application reads, or null if it reads the namespace's. */

@@ -4,6 +4,7 @@ import com.azure.core.amqp.AmqpMessageConstant;
 import com.azure.messaging.servicebus.ServiceBusReceivedMessage;
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.hooks.RemoteClients;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -99,7 +100,9 @@ final class LockEnds {
 
         @Override
         public Instant toInstant() {
-            return Callers.isSdkReadingAMessage() ? clients.toRealClock(end) : clients.toApplicationClock(end);
+            return Callers.isSdkReadingAMessage()
+                    ? clients.toClock(Clock.systemUTC(), end)
+                    : clients.toApplicationClock(end);
         }
 
         private Object writeReplace() {

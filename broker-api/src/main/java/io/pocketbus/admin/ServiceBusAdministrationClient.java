@@ -3,6 +3,7 @@ package io.pocketbus.admin;
 import static java.util.Objects.requireNonNull;
 
 import io.pocketbus.ClientOptions;
+import io.pocketbus.ClosedException;
 import io.pocketbus.MessagingEntityAlreadyExistsException;
 import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.ServiceBusConnectionStringProperties;
@@ -385,7 +386,7 @@ public final class ServiceBusAdministrationClient implements AutoCloseable {
 
     private Administration open() {
         if (closed) {
-            throw new IllegalStateException("This administration client is closed. Create another.");
+            throw new ClosedException("This administration client is closed. Create another.");
         }
         return administration;
     }

@@ -152,6 +152,10 @@ abstract class Inbox {
             this.maxCount = maxCount;
         }
 
+        boolean wantsSeveral() {
+            return enough > 1;
+        }
+
         private void give(List<AzureDelivery> deliveries) {
             List<Delivery> result = List.copyOf(deliveries);
             if (deleting) {

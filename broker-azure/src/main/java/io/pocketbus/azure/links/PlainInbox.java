@@ -25,8 +25,17 @@ import org.jspecify.annotations.Nullable;
  * polls, for as long as a receive waits. Credit carries over between polls, so an idle one costs no network traffic.
  */
 final class PlainInbox extends Inbox {
-    /** The length of a poll, and so the most that cancelling a receive takes. */
-    private static final Duration POLL = Duration.ofMillis(50);
+    /**
+     * The length of a poll for a first message, and so the most that cancelling a receive takes. A message that comes
+     * between two polls is released and may be overtaken, so this is far longer than an answer takes.
+     */
+    private static final Duration POLL = Duration.ofMillis(250);
+
+    /** The same on a new link, which may still have to connect. */
+    private static final Duration POLL_ON_NEW_LINK = Duration.ofSeconds(1);
+
+    /** How long a receive that has messages, and could take more, waits for them. */
+    private static final Duration POLL_FOR_MORE = Duration.ofMillis(50);
 
     /** How long closing waits for each answer of the service. */
     private static final Duration ROUND_TRIP_LIMIT = Duration.ofSeconds(1);
@@ -94,8 +103,9 @@ final class PlainInbox extends Inbox {
         do {
             int count = 0;
             try {
-                clientIsNew |= openClient();
-                count = poll();
+                boolean opened = openClient();
+                clientIsNew |= opened;
+                count = poll(opened ? POLL_ON_NEW_LINK : POLL);
             } catch (RuntimeException failure) {
                 pollFailed(failure, clientIsNew);
             }
@@ -121,19 +131,23 @@ final class PlainInbox extends Inbox {
     }
 
     /** Asks for what the receives lack, and returns how many messages came. */
-    private int poll() {
+    private int poll(Duration forFirst) {
         ServiceBusReceiverClient link;
         int wanted;
+        Duration length;
         synchronized (this) {
             link = client;
-            wanted = sdk.unreadable.limitCredit(path, shortfall());
+            length = arrived.isEmpty() ? forFirst : POLL_FOR_MORE;
+            // A poll ends early only when it is full, so a batch's first message has a poll to itself.
+            boolean startsBatch = arrived.isEmpty() && waiting.stream().anyMatch(Receive::wantsSeveral);
+            wanted = sdk.unreadable.limitCredit(path, startsBatch ? 1 : shortfall());
             if (link == null || wanted <= 0) {
                 return 0;
             }
             credit = Math.max(credit, wanted);
         }
         int count = 0;
-        for (ServiceBusReceivedMessage message : link.receiveMessages(wanted, POLL)) {
+        for (ServiceBusReceivedMessage message : link.receiveMessages(wanted, length)) {
             AzureDelivery delivery = new AzureDelivery(message, link, deleting ? Lock.NONE : Lock.MESSAGE);
             count++;
             synchronized (this) {

@@ -1,5 +1,7 @@
 package io.pocketbus.bench;
 
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import io.pocketbus.bench.Row.Group;
 import io.pocketbus.bench.Row.Side;
 import io.pocketbus.bench.contender.Contender;
@@ -173,7 +175,11 @@ public final class Bench implements Callable<Integer> {
         try (Jvm jvm = Measurement.fork(plan, jvmOptions)) {
             for (Measurement measurement : plan) {
                 current = measurement;
-                Objects.requireNonNull(results.get(current.row())).put(current.side(), current.readFrom(jvm));
+                Samples samples = current.readFrom(jvm);
+                Objects.requireNonNull(results.get(current.row())).put(current.side(), samples);
+                spec.commandLine()
+                        .getErr()
+                        .printf("%tT %s, %s: %.3g%n", LocalTime.now(ZoneOffset.UTC), current.row(), current.side(), samples.median());
             }
             jvm.awaitExit();
         } catch (IOException e) {

@@ -203,18 +203,9 @@ final class OwnRows {
                 String.format(Locale.ROOT, "%s: %,d and %,d", item, small, large),
                 Unit.NANOSECONDS,
                 GROWTH,
+                // The large size comes first, so that code which is still cold cannot flatter the ratio.
                 List.of(
-                        new Side(
-                                "Small",
-                                Role.BASELINE,
-                                POCKETBUS,
-                                WarmUp.ofMillis(2_000, 600),
-                                () -> workload.setUp(small)),
-                        new Side(
-                                "Large",
-                                Role.SUBJECT,
-                                POCKETBUS,
-                                WarmUp.ofMillis(2_000, 200),
-                                () -> workload.setUp(large))));
+                        new Side("Large", Role.SUBJECT, POCKETBUS, WarmUp.ofMillis(2_500, 650), () -> workload.setUp(large)),
+                        new Side("Small", Role.BASELINE, POCKETBUS, WarmUp.ofMillis(2_500, 150), () -> workload.setUp(small))));
     }
 }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class PeerRows {
     private static final List<Contender> ALL = List.of(POCKETBUS, ARTEMIS, CLASSIC);
 
-    /** Where one thread does the work, Artemis is far behind Classic, and warming it up would double the run. */
+    /** Where one thread does the work, and in reopening, Artemis is far behind Classic, and warming it up would double the run. */
     private static final List<Contender> BUT_ARTEMIS = List.of(POCKETBUS, CLASSIC);
 
     private static final List<Contender> SERVERS = List.of(POCKETBUS, ARTEMIS);
@@ -98,14 +98,14 @@ final class PeerRows {
                         once("wire-memory", "Resident when idle", Unit.BYTES, 2 / 3.0, SERVERS, Wire::idleMemory),
                         served("wire-cpu", "Processor time for a message", 0, c -> Wire.processorTime(c, 1, false)),
                         served("wire-cpu-50", "The same, 50 connections", 2, c -> Wire.processorTime(c, 50, false)),
-                        served("wire-cpu-tls", "The same, TLS", 5, c -> Wire.processorTime(c, 1, true)),
+                        served("wire-cpu-tls", "The same, TLS", 4, c -> Wire.processorTime(c, 1, true)),
                         served(
                                 "wire-cpu-tls-50",
                                 "The same, TLS, 50 connections",
                                 2,
                                 c -> Wire.processorTime(c, 50, true)),
                         servedRate("wire-rate", "Rate, one connection", 1, c -> Wire.rate(c, 1)),
-                        servedRate("wire-jms", "Rate, Qpid JMS, transacted", 8, Wire::transactedJms)));
+                        servedRate("wire-jms", "Rate, Qpid JMS, transacted", 6, Wire::transactedJms)));
     }
 
     static Group durable() {
@@ -137,8 +137,7 @@ final class PeerRows {
                                 "durable-reopen",
                                 "Reopen a million messages",
                                 Unit.NANOSECONDS,
-                                1 / 3.0,
-                                ALL,
+                                1 / 3.0, BUT_ARTEMIS,
                                 OnDisk::reopening)));
     }
 

@@ -1,5 +1,6 @@
 package io.pocketbus.bench.scale;
 
+import io.pocketbus.core.Tier;
 import static io.pocketbus.bench.measure.Resources.closeAfterRow;
 import static io.pocketbus.bench.scale.Fixture.QUEUE;
 
@@ -36,7 +37,7 @@ import java.util.stream.LongStream;
 
 /** The cost of an item through each protocol, to an endpoint on loopback in the same JVM. Each call is awaited. */
 public final class Protocols {
-    private final Pocketbus bus = closeAfterRow(Pocketbus.create());
+    private final Pocketbus bus = closeAfterRow(Pocketbus.builder().tier(Tier.PREMIUM).build());
     private final AmqpEndpoint endpoint = closeAfterRow(AmqpEndpoint.start(bus));
     private final ServiceBusSender sender;
 

@@ -1,5 +1,7 @@
 package io.pocketbus.bench.wire;
 
+import java.util.Map;
+import org.apache.qpid.jms.JmsConnectionExtensions;
 import io.pocketbus.bench.contender.Broker;
 import io.pocketbus.bench.contender.Consumer;
 import io.pocketbus.bench.contender.Order;
@@ -27,9 +29,13 @@ public final class JmsQueue implements Broker.Queue {
         connection = connect(port);
     }
 
+    /** Asks for Service Bus's JMS 2.0 mode, as Microsoft's factory does. Only the Premium tier grants it. */
     public static Connection connect(int port) throws JMSException {
-        Connection connection = Resources.closeAfterRow(
-                new JmsConnectionFactory("amqp://" + Server.HOST + ":" + port).createConnection());
+        JmsConnectionFactory factory = new JmsConnectionFactory("amqp://" + Server.HOST + ":" + port);
+        factory.setExtension(
+                JmsConnectionExtensions.AMQP_OPEN_PROPERTIES.toString(),
+                (connection, uri) -> Map.of("com.microsoft:is-client-provider", true));
+        Connection connection = Resources.closeAfterRow(factory.createConnection());
         connection.start();
         return connection;
     }

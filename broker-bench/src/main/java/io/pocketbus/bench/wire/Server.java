@@ -28,7 +28,7 @@ record Server(int port, int tlsPort, List<String> javaArguments, String readyTex
             List<String> arguments = new ArrayList<>(
                     List.of("-jar", standaloneJar().toString(), "--port=" + port, "--config=" + configFile(queues)));
             if (certificate != null) {
-                arguments.addAll(List.of("--certificate=" + certificate.pem, "--no-explorer"));
+                arguments.addAll(List.of("--certificate=" + certificate.pem, "--no-explorer", "--tier=premium"));
                 // It would warn of the orders that are on their way when it is stopped.
                 arguments.add(0, "-Dorg.slf4j.simpleLogger.defaultLogLevel=error");
             }

@@ -1,7 +1,5 @@
 package io.pocketbus.bench;
 
-import java.time.LocalTime;
-import java.time.ZoneOffset;
 import io.pocketbus.bench.Row.Group;
 import io.pocketbus.bench.Row.Side;
 import io.pocketbus.bench.contender.Contender;
@@ -9,6 +7,8 @@ import io.pocketbus.bench.measure.Jvm;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -179,7 +179,9 @@ public final class Bench implements Callable<Integer> {
                 Objects.requireNonNull(results.get(current.row())).put(current.side(), samples);
                 spec.commandLine()
                         .getErr()
-                        .printf("%tT %s, %s: %.3g%n", LocalTime.now(ZoneOffset.UTC), current.row(), current.side(), samples.median());
+                        .printf(
+                                "%tT %s, %s: %.3g%n",
+                                LocalTime.now(ZoneOffset.UTC), current.row(), current.side(), samples.median());
             }
             jvm.awaitExit();
         } catch (IOException e) {

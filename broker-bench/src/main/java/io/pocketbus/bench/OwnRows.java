@@ -205,7 +205,17 @@ final class OwnRows {
                 GROWTH,
                 // The large size comes first, so that code which is still cold cannot flatter the ratio.
                 List.of(
-                        new Side("Large", Role.SUBJECT, POCKETBUS, WarmUp.ofMillis(2_500, 650), () -> workload.setUp(large)),
-                        new Side("Small", Role.BASELINE, POCKETBUS, WarmUp.ofMillis(2_500, 150), () -> workload.setUp(small))));
+                        new Side(
+                                "Large",
+                                Role.SUBJECT,
+                                POCKETBUS,
+                                WarmUp.ofMillis(2_500, 650),
+                                () -> workload.setUp(large)),
+                        new Side(
+                                "Small",
+                                Role.BASELINE,
+                                POCKETBUS,
+                                WarmUp.ofMillis(2_500, 150),
+                                () -> workload.setUp(small))));
     }
 }

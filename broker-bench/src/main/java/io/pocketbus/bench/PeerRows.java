@@ -137,7 +137,8 @@ final class PeerRows {
                                 "durable-reopen",
                                 "Reopen a million messages",
                                 Unit.NANOSECONDS,
-                                1 / 3.0, BUT_ARTEMIS,
+                                1 / 3.0,
+                                BUT_ARTEMIS,
                                 OnDisk::reopening)));
     }
 

@@ -26,7 +26,12 @@ public enum Contender {
 
     /** How long it runs a workload before it is up to speed. */
     public Duration warmUp() {
-        return Duration.ofSeconds(switch (this) { case POCKETBUS -> 3; case ARTEMIS -> 12; case CLASSIC -> 4; });
+        return Duration.ofSeconds(
+                switch (this) {
+                    case POCKETBUS -> 3;
+                    case ARTEMIS -> 12;
+                    case CLASSIC -> 4;
+                });
     }
 
     public String title() {

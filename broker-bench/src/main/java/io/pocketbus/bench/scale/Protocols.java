@@ -1,6 +1,5 @@
 package io.pocketbus.bench.scale;
 
-import io.pocketbus.core.Tier;
 import static io.pocketbus.bench.measure.Resources.closeAfterRow;
 import static io.pocketbus.bench.scale.Fixture.QUEUE;
 
@@ -20,6 +19,7 @@ import io.pocketbus.bench.measure.Tally;
 import io.pocketbus.bench.measure.Trial;
 import io.pocketbus.bench.wire.JmsQueue;
 import io.pocketbus.core.Pocketbus;
+import io.pocketbus.core.Tier;
 import io.pocketbus.explorer.Explorer;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -37,7 +37,8 @@ import java.util.stream.LongStream;
 
 /** The cost of an item through each protocol, to an endpoint on loopback in the same JVM. Each call is awaited. */
 public final class Protocols {
-    private final Pocketbus bus = closeAfterRow(Pocketbus.builder().tier(Tier.PREMIUM).build());
+    private final Pocketbus bus =
+            closeAfterRow(Pocketbus.builder().tier(Tier.PREMIUM).build());
     private final AmqpEndpoint endpoint = closeAfterRow(AmqpEndpoint.start(bus));
     private final ServiceBusSender sender;
 

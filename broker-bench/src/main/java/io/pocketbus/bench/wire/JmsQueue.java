@@ -1,7 +1,5 @@
 package io.pocketbus.bench.wire;
 
-import java.util.Map;
-import org.apache.qpid.jms.JmsConnectionExtensions;
 import io.pocketbus.bench.contender.Broker;
 import io.pocketbus.bench.contender.Consumer;
 import io.pocketbus.bench.contender.Order;
@@ -16,7 +14,9 @@ import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.LongConsumer;
+import org.apache.qpid.jms.JmsConnectionExtensions;
 import org.apache.qpid.jms.JmsConnectionFactory;
 
 /** A server's queue through Qpid JMS, in transacted sessions. A batch is one transaction. */

@@ -1,6 +1,5 @@
 package io.pocketbus.bench.wire;
 
-import java.net.InetAddress;
 import io.pocketbus.bench.contender.Consumer;
 import io.pocketbus.bench.contender.Order;
 import io.pocketbus.bench.measure.Sequence;
@@ -8,6 +7,7 @@ import java.io.Closeable;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;

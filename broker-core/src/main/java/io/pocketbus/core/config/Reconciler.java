@@ -5,6 +5,7 @@ import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.EntitySetting;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.QueueProperties;
+import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.admin.SendableOptions;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TopicOptions;
@@ -31,6 +32,9 @@ final class Reconciler {
     private final Map<String, SendableOptions> present = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Runnable> changes = new ArrayList<>();
 
+    /** These come last, since a forward moves its backlog at once, and so needs its destination complete. */
+    private final List<Runnable> forwards = new ArrayList<>();
+
     Reconciler(Administration namespace, Predicate<String> hasSessionState, Problems problems) {
         this.namespace = namespace;
         this.hasSessionState = hasSessionState;
@@ -44,17 +48,19 @@ final class Reconciler {
         wanted.topics().forEach(this::planTopic);
         problems.report();
         changes.forEach(Runnable::run);
+        forwards.forEach(Runnable::run);
     }
 
     private void planQueue(QueueProperties queue) {
         String name = queue.name();
+        QueueOptions wanted = withStoredKeys(name, queue.options().toBuilder()).build();
         if (!keeps(
                 Place.FILE.entity("queue", name),
                 name,
-                queue.options(),
+                wanted,
                 List.of(),
                 options -> namespace.updateQueue(name, (QueueOptions) options))) {
-            changes.add(() -> namespace.createQueue(name, queue.options()));
+            changes.add(() -> namespace.createQueue(name, wanted));
         }
     }
 
@@ -62,15 +68,16 @@ final class Reconciler {
         String name = topic.name();
         Place place = Place.FILE.entity("topic", name);
         Map<String, SubscriptionOptions> subscriptions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        TopicOptions wanted = withStoredKeys(name, topic.options().toBuilder()).build();
         if (keeps(
                 place,
                 name,
-                topic.options(),
+                wanted,
                 topic.subscriptions(),
                 options -> namespace.updateTopic(name, (TopicOptions) options))) {
             namespace.listSubscriptions(name).forEach(each -> subscriptions.put(each.name(), each.options()));
         } else {
-            changes.add(() -> namespace.createTopic(name, topic.options()));
+            changes.add(() -> namespace.createTopic(name, wanted));
         }
         for (Topology.Subscription each : topic.subscriptions()) {
             planSubscription(place.entity("subscription", each.name()), name, each, subscriptions.get(each.name()));
@@ -99,13 +106,33 @@ final class Reconciler {
                             : () -> namespace.deleteTopic(name));
             return false;
         }
-        // The file cannot hold authorization rules, so it says nothing about them.
-        EntityOptions.Builder<?> merged = wanted.toBuilder();
-        EntitySetting.AUTHORIZATION_RULES.copy(stored, merged);
-        if (!merged.build().equals(stored)) {
-            changes.add(() -> update.accept(merged.build()));
-        }
+        planUpdate(stored, wanted, update);
         return true;
+    }
+
+    /** The file cannot hold authorization rules, so it says nothing about them. */
+    private <B extends EntityOptions.Builder<?>> B withStoredKeys(String name, B wanted) {
+        SendableOptions stored = present.get(name);
+        if (stored != null) {
+            EntitySetting.AUTHORIZATION_RULES.copy(stored, wanted);
+        }
+        return wanted;
+    }
+
+    private void planUpdate(EntityOptions stored, EntityOptions wanted, Consumer<EntityOptions> update) {
+        if (wanted.equals(stored)) {
+            return;
+        }
+        EntityOptions.Builder<?> builder = wanted.toBuilder();
+        if (builder instanceof ReceivableOptions.Builder<?> source) {
+            source.forwardTo(null);
+            source.forwardDeadLetteredMessagesTo(null);
+        }
+        EntityOptions withoutForwards = builder.build();
+        changes.add(() -> update.accept(withoutForwards));
+        if (!withoutForwards.equals(wanted)) {
+            forwards.add(() -> update.accept(wanted));
+        }
     }
 
     private void planSubscription(
@@ -120,8 +147,11 @@ final class Reconciler {
             Topology.Rule first = wanted.rules().get(0);
             changes.add(() -> namespace.createSubscription(
                     topic, name, wanted.options(), first.name(), first.filter(), first.action()));
-        } else if (!wanted.options().equals(stored)) {
-            changes.add(() -> namespace.updateSubscription(topic, name, wanted.options()));
+        } else {
+            planUpdate(
+                    stored,
+                    wanted.options(),
+                    options -> namespace.updateSubscription(topic, name, (SubscriptionOptions) options));
         }
         changes.add(() -> setRules(topic, name, wanted.rules()));
     }

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.pocketbus.ReceiverOptions;
+import io.pocketbus.admin.AuthorizationRule;
 import io.pocketbus.admin.RuleProperties;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -91,5 +93,43 @@ class ConfigOnStorageTest extends StorageFixture {
                 .withMessageContaining(problem);
 
         assertThat(Dump.of(open())).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            work                     | 'Queues': [{'Name': 'orders', 'ForwardTo': 'work'}, {'Name': 'work'}]
+            wide                     | 'Queues': [{'Name': 'orders', 'ForwardTo': 'wide'}, {'Name': 'wide'}]
+            events/Subscriptions/new | 'Queues': [{'Name': 'orders', 'ForwardTo': 'events'}], 'Topics': [{'Name': 'events', 'Subscriptions': [{'Name': 'new'}]}]
+            """)
+    void aNewForwardMovesTheBacklogOnlyOnceItsDestinationIsAsTheFileSays(String destination, String entities)
+            throws IOException {
+        openWith(FIRST);
+        send("orders", "a");
+
+        openWith(entities);
+
+        assertThat(bodies(destination)).containsExactly("a");
+    }
+
+    @Test
+    void aBacklogDoesNotFollowAForwardThatTheFileEnds() throws IOException {
+        openWith("'Queues': [{'Name': 'a'}, {'Name': 'b', 'ForwardTo': 'c'}, {'Name': 'c'}]");
+        send("a", "moved");
+
+        openWith("'Queues': [{'Name': 'a', 'ForwardTo': 'b'}, {'Name': 'b'}, {'Name': 'c'}]");
+
+        assertThat(bodies("b")).containsExactly("moved");
+    }
+
+    @Test
+    void aReplacedEntityKeepsItsAuthorizationRules() throws IOException {
+        openWith(FIRST);
+        var rules = List.of(new AuthorizationRule("shop", "first", "second", Set.of(AuthorizationRule.Right.SEND)));
+        bus.admin().updateQueue("orders", options -> options.authorizationRules(rules));
+
+        openWith("'Queues': [{'Name': 'orders', 'RequiresSession': true}]");
+
+        assertThat(bus.admin().getQueue("orders").options().authorizationRules())
+                .isEqualTo(rules);
     }
 }

@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.amqp.web.WebRequest;
+import io.pocketbus.spi.TimeSpans;
 import java.io.IOException;
+import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -15,15 +17,11 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a client posts: one message in the body and headers, or a batch in JSON. */
 final class PostedMessages {
     private static final String BATCH = "application/vnd.microsoft.servicebus.json";
-    private static final Pattern TIME_SPAN =
-            Pattern.compile("(?:(\\d{1,8})\\.)?(\\d\\d?):(\\d\\d):(\\d\\d(?:\\.\\d{1,7})?)");
 
     private PostedMessages() {}
 
@@ -145,12 +143,11 @@ final class PostedMessages {
     }
 
     private static Duration timeSpan(String text) {
-        Matcher parts = TIME_SPAN.matcher(text);
-        if (!parts.matches()) {
+        try {
+            return TimeSpans.parse(text);
+        } catch (NumberFormatException | DateTimeException e) {
             throw new Refusal(400, "TimeToLiveTimeSpan must be like 1.02:30:00 or 00:00:40, but was '" + text + "'.");
         }
-        String days = parts.group(1) == null ? "0" : parts.group(1);
-        return Duration.parse("P" + days + "DT" + parts.group(2) + "H" + parts.group(3) + "M" + parts.group(4) + "S");
     }
 
     private static Instant time(String text) {

@@ -1,6 +1,7 @@
 package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.AmqpUnsigned;
+import io.pocketbus.spi.TimeSpans;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -77,7 +78,7 @@ final class Conversion {
             return URI.create(text);
         }
         if (present instanceof Duration) {
-            return Text.toDuration(text);
+            return TimeSpans.parse(text);
         }
         if (present instanceof Instant) {
             return Text.toTime(text).toInstant();

@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -102,22 +101,5 @@ final class Text {
         TemporalAccessor time =
                 DateTimeFormatter.ISO_DATE_TIME.parseBest(text, OffsetDateTime::from, LocalDateTime::from);
         return time instanceof LocalDateTime local ? local.atOffset(ZoneOffset.UTC) : (OffsetDateTime) time;
-    }
-
-    /** Reads {@code [-]d} or {@code [-][d.]h:mm[:ss[.fffffff]]}. */
-    static Duration toDuration(String text) {
-        boolean negative = text.startsWith("-");
-        String size = negative ? text.substring(1) : text;
-        int colon = size.indexOf(':');
-        Duration duration;
-        if (colon < 0) {
-            duration = Duration.ofDays(Integer.toUnsignedLong(Integer.parseUnsignedInt(size)));
-        } else {
-            int dot = size.lastIndexOf('.', colon);
-            LocalTime clock = LocalTime.parse((colon - dot == 2 ? "0" : "") + size.substring(dot + 1));
-            duration = Duration.ofDays(dot < 0 ? 0 : Integer.toUnsignedLong(Integer.parseUnsignedInt(size, 0, dot, 10)))
-                    .plusNanos(clock.toNanoOfDay());
-        }
-        return negative ? duration.negated() : duration;
     }
 }

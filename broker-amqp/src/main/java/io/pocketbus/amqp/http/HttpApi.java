@@ -1,5 +1,6 @@
 package io.pocketbus.amqp.http;
 
+import io.pocketbus.ClosedException;
 import io.pocketbus.admin.AuthorizationRule.Right;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.amqp.auth.AccessPolicy;
@@ -7,6 +8,7 @@ import io.pocketbus.amqp.web.WebExchange;
 import io.pocketbus.amqp.web.WebHandler;
 import io.pocketbus.amqp.web.WebRequest;
 import io.pocketbus.amqp.web.WebResponse;
+import io.pocketbus.core.StorageException;
 import io.pocketbus.spi.Connection;
 import java.util.Map;
 import java.util.Optional;
@@ -65,9 +67,19 @@ public final class HttpApi implements WebHandler {
         WebRequest request = exchange.request();
         Credentials credentials = new Credentials(policy, request);
         if (isHealthCheck(request)) {
-            exchange.respond(WebResponse.of(200, "application/json", "{\"status\":\"healthy\"}"));
+            exchange.respond(health());
         } else if (!new MessageCall(connection, exchange, credentials).answerIfAboutMessages()) {
             exchange.respond(administer(request, credentials));
+        }
+    }
+
+    /** After a failed write, only a restart helps. The check needs no key, so the reason is left to the log. */
+    private WebResponse health() {
+        try {
+            connection.administration().getNamespaceProperties();
+            return WebResponse.of(200, "application/json", "{\"status\":\"healthy\"}");
+        } catch (StorageException | ClosedException e) {
+            return WebResponse.of(503, "application/json", "{\"status\":\"unhealthy\"}");
         }
     }
 

@@ -66,6 +66,15 @@ class AdministrationTest extends LoopbackFixture {
     }
 
     @Test
+    void aCountBoundIsRefusedRatherThanIgnored() {
+        QueueOptions bounded = QueueOptions.builder().maxMessageCount(5).build();
+
+        assertThatThrownBy(() -> admin.createQueue("jobs", bounded)).hasMessageContaining("no maxMessageCount");
+        assertThatThrownBy(() -> admin.updateQueue("orders", bounded)).hasMessageContaining("no maxMessageCount");
+        assertThat(bus.admin().queueExists("jobs")).isFalse();
+    }
+
+    @Test
     void settingsThatTheSdkHasNoFieldForAreKept() {
         var keys = new AuthorizationRule(
                 "send", "A".repeat(43) + "=", "B".repeat(43) + "=", Set.of(AuthorizationRule.Right.SEND));

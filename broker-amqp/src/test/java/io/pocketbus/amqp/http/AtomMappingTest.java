@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.CorrelationRuleFilter;
+import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.core.Pocketbus;
 import java.io.IOException;
@@ -72,6 +73,19 @@ class AtomMappingTest {
         var reply = send(request(path).header("If-Match", "*").PUT(HttpRequest.BodyPublishers.ofString(entry)));
 
         assertThat(reply.statusCode()).as(reply.body()).isEqualTo(200);
+    }
+
+    @Test
+    void anUpdateKeepsTheCountBoundThatItCannotName() throws Exception {
+        bus.admin()
+                .createQueue("orders", QueueOptions.builder().maxMessageCount(5).build());
+        String entry = get("orders").body().replace("<MaxDeliveryCount>10<", "<MaxDeliveryCount>3<");
+
+        send(request("orders").header("If-Match", "*").PUT(HttpRequest.BodyPublishers.ofString(entry)));
+
+        QueueOptions updated = bus.admin().getQueue("orders").options();
+        assertThat(updated.maxDeliveryCount()).isEqualTo(3);
+        assertThat(updated.maxMessageCount()).isEqualTo(5);
     }
 
     @Test

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * it: each goes to the error handler, and one in receiving is followed by a pause of up to 30 seconds.
  */
 public final class ServiceBusProcessor extends OpenHandles.Handle implements AutoCloseable {
+    private static final Duration TIME_TO_GIVE_BACK = Duration.ofSeconds(1);
+
     private final Object lifecycle = new Object();
     private final ServiceBusClient client;
     private final Scheduler scheduler;
@@ -97,7 +99,8 @@ public final class ServiceBusProcessor extends OpenHandles.Handle implements Aut
     /**
      * Closes as {@link #close()} does, but waits for the running handlers only this long, on the real clock. Those that
      * are still running then are interrupted, and their locks are no longer renewed. Unless such a handler settles its
-     * message itself, the message goes back uncounted when the handler ends, even if it returns normally.
+     * message itself, the message goes back uncounted when the handler ends, even if it returns normally. This call
+     * waits up to one second more for that.
      *
      * @return whether every handler had ended in time; false inside a handler, where it neither waits nor interrupts
      * @throws ServiceBusException if the thread is interrupted; the processor still stops
@@ -163,6 +166,8 @@ public final class ServiceBusProcessor extends OpenHandles.Handle implements Aut
         boolean ended = Calls.await(end, timeout);
         if (!ended) {
             outOfTime.run();
+            // The namespace or the JVM is usually ended next, and a lock that is still held then counts as a delivery.
+            Calls.await(end, TIME_TO_GIVE_BACK);
         }
         return ended;
     }

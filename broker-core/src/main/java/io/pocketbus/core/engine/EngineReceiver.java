@@ -251,7 +251,10 @@ final class EngineReceiver implements ReceiverLink {
                     ? Receiving.receive(from, held, receiver, maxCount, waits)
                     : choice.receive(from, receiver, maxCount, waits);
             // A receive that has only locked messages which are already on disk has nothing to wait for.
-            return result.isDone() && !namespace.context().journal().isAwaited()
+            // A browser locks none, so nothing has checked that for it.
+            return result.isDone()
+                            && !(choice instanceof Browsing)
+                            && !namespace.context().journal().isAwaited()
                     ? result
                     : operations.whenDurable(result);
         } finally {

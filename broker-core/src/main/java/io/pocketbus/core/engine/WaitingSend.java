@@ -46,6 +46,7 @@ final class WaitingSend implements RoomWaits.Waiter {
         return room.isDone()
                 || senderIsClosed.getAsBoolean()
                 || to.isDeleted()
+                || to.context().journal().hasFailed()
                 || Statuses.is(EntityStatus.SEND_DISABLED, to.options())
                 || Admission.hasRoom(to, demand, byHandler);
     }

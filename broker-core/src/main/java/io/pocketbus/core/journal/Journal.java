@@ -50,6 +50,11 @@ public interface Journal {
     /** Waits until all that has been recorded is on disk. The namespace's lock must not be held. */
     default void awaitDurable() {}
 
+    /** Tells whether a write has failed. */
+    default boolean hasFailed() {
+        return false;
+    }
+
     /** Throws if a write has failed, since memory may now hold what the disk does not. */
     default void requireWorking() {}
 

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Entities' settings and rules. Settings are written by name, so a new one needs no new format. */
+/** Entities' settings and rules. Settings are written by name, so one that a file lacks takes its default. */
 final class DefinitionCodec {
     private static final int TRUE_FILTER = 0;
     private static final int FALSE_FILTER = 1;

@@ -6,7 +6,10 @@ import java.util.zip.CRC32C;
 
 /** The names of the files, and the fixed parts of their bytes. */
 final class Format {
-    /** Raise it with any change that an earlier version could misread, and keep reading the earlier ones. */
+    /**
+     * Raise it with anything that an earlier version cannot read, even a new setting, or that version will report damage.
+     * Keep reading the earlier ones, and begin a new generation rather than append to a log of theirs.
+     */
     static final int VERSION = 1;
 
     /** "Pocketbs" in ASCII. */
@@ -27,7 +30,9 @@ final class Format {
     /** The last record of a file that is complete. */
     static final byte END = 3;
 
-    static final String LOG = ".log";
+    /** A write-ahead log. Under the name ".log" it would be rotated, deleted or left out of backups with text logs. */
+    static final String LOG = ".wal";
+
     static final String SNAPSHOT = ".snapshot";
 
     /** Added to the name of a file until it is fit to be read. */

@@ -39,8 +39,24 @@ final class Log implements Closeable {
         this.liveness = liveness;
     }
 
+    /** Creates the files of a new directory. Its snapshot is empty, and only shows that there must be a log. */
+    static Log create(Disk disk, Tuning tuning) throws IOException {
+        deleteOutdated(disk, 1, 1);
+        Log log = new Log(disk, tuning, 1, begin(disk, 1, tuning), 0, new Liveness());
+        try {
+            try (RecordWriter empty = RecordWriter.create(disk, 1, Format.SNAPSHOT, tuning)) {
+                empty.end();
+            }
+            publish(disk, Format.name(1, Format.SNAPSHOT));
+        } catch (IOException e) {
+            log.close();
+            throw e;
+        }
+        return log;
+    }
+
     /** Creates the empty log of a generation. */
-    static RecordWriter begin(Disk disk, long generation, Tuning tuning) throws IOException {
+    private static RecordWriter begin(Disk disk, long generation, Tuning tuning) throws IOException {
         RecordWriter file = RecordWriter.create(disk, generation, Format.LOG, tuning);
         try {
             publish(disk, Format.name(generation, Format.LOG));

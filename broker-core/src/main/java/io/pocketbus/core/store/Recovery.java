@@ -48,14 +48,15 @@ final class Recovery {
         long snapshot = newest(Format.SNAPSHOT);
         long newestLog = newest(Format.LOG);
         if (snapshot == 0 && newestLog == 0) {
-            Log.deleteOutdated(disk, 1, 1);
-            return new Result(image.effects(), new Log(disk, tuning, 1, Log.begin(disk, 1, tuning), 0, liveness));
+            return new Result(image.effects(), Log.create(disk, tuning));
         }
         long earlierBytes = snapshot == 0 ? 0 : readSnapshot(snapshot);
         long first = Math.max(snapshot, 1);
         long generation = first;
         Tail tail = readLog(generation);
+        Tail before = null;
         while (tail.ended()) {
+            before = tail;
             earlierBytes += tail.size();
             tail = readLog(++generation);
         }
@@ -64,8 +65,12 @@ final class Recovery {
             requireEmpty(later, generation, tail);
         }
         Queue<Effect> effects = image.effects();
-        // The process may have died before it could sync the names that have just been relied on.
+        // The process may have died before it could sync the names, and the end of a log, that have just been relied
+        // on.
         disk.syncDirectory();
+        if (before != null) {
+            resume(generation - 1, before).close();
+        }
         Log.deleteOutdated(disk, first, generation);
         return new Result(effects, new Log(disk, tuning, generation, resume(generation, tail), earlierBytes, liveness));
     }

@@ -183,6 +183,11 @@ public final class Store implements Journal {
     }
 
     @Override
+    public boolean hasFailed() {
+        return failure != null;
+    }
+
+    @Override
     public void requireWorking() {
         StorageException failed = failure;
         if (failed != null) {

@@ -71,6 +71,17 @@ class DamageTest extends StorageFixture {
     }
 
     @Test
+    void aDirectoryThatHasLostItsFirstLogIsNotTakenForANewOne(@TempDir Path directory) throws IOException {
+        open(Pocketbus.builder().storage(directory)).admin().createQueue("orders");
+        bus.close();
+        Files.delete(directory.resolve(FIRST_LOG));
+
+        assertThatThrownBy(() -> open(Pocketbus.builder().storage(directory)))
+                .isInstanceOf(StorageException.class)
+                .hasMessageContaining(FIRST_LOG + " is missing");
+    }
+
+    @Test
     void aDamagedLastRecordIsCutEvenIfItsMessageHoldsALog() {
         open().admin().createQueue("orders");
         for (int i = 0; i < 10; i++) {

@@ -2,9 +2,12 @@ package io.pocketbus.core.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pocketbus.ProcessorOptions;
 import io.pocketbus.ReceiverOptions;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.SqlRuleAction;
@@ -18,7 +21,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -48,7 +54,7 @@ class RestartTest extends StorageFixture {
         bus.close();
         tuning = new Tuning(512, 0);
         open().admin().createQueue("churn");
-        while (disk.files().keySet().stream().noneMatch(name -> name.endsWith(".snapshot"))) {
+        while (disk.files().containsKey(Format.name(1, Format.LOG))) {
             send("churn", "x".repeat(10_000));
             bus.purge("churn");
         }
@@ -121,6 +127,69 @@ class RestartTest extends StorageFixture {
         open();
 
         assertThat(next(receiver("orders")).deliveryCount()).isOne();
+    }
+
+    @Test
+    void aHandlerThatTheShutdownInterruptsCostsNoDelivery() {
+        open().admin()
+                .createQueue(
+                        "orders", QueueOptions.builder().maxDeliveryCount(1).build());
+        send("orders", "a");
+        Semaphore began = new Semaphore(0);
+        var options = ProcessorOptions.builder().onError(context -> {}).onMessage(context -> {
+            began.release();
+            new Semaphore(0).acquire();
+        });
+        var client = bus.client();
+        client.getQueueProcessor("orders", options.build()).start();
+        began.acquireUninterruptibly();
+
+        assertThat(client.close(Duration.ZERO)).isFalse();
+        bus.close();
+        open();
+
+        assertThat(bodies("orders")).containsExactly("a");
+    }
+
+    @Test
+    void aQueueIsStillBoundedAndItsBacklogCounts() {
+        open().admin()
+                .createQueue("orders", QueueOptions.builder().maxMessageCount(3).build());
+        send("orders", "a", "b");
+
+        cutPower();
+
+        send("orders", "c");
+        assertThatThrownBy(() -> send("orders", "d")).isInstanceOf(ServiceBusQuotaExceededException.class);
+    }
+
+    @Test
+    void aKillAsALogIsEndedAndThenAPowerCutLoseNothing() {
+        tuning = StorageAccess.TINY;
+        open().admin().createQueue("orders");
+        List<SimulatedDisk> killed = new ArrayList<>();
+        SimulatedDisk first = disk;
+        // A log is trimmed after its last record has been written, and before that is synced.
+        first.watch(call -> {
+            if (call.equals("truncate")) {
+                killed.add(first.afterKill());
+            }
+        });
+        send("orders", "x".repeat(5000));
+        bus.purge("orders");
+        bus.close();
+        SimulatedDisk second = killed.get(0);
+        disk = second;
+        tuning = Tuning.DEFAULT;
+        open();
+        send("orders", "acknowledged");
+
+        Random random = new Random(1);
+        for (int cut = 0; cut < 20; cut++) {
+            disk = second.afterPowerCut(random);
+            open();
+            assertThat(bodies("orders")).containsExactly("acknowledged");
+        }
     }
 
     @ParameterizedTest

@@ -7,12 +7,17 @@ import io.pocketbus.ReceiverOptions;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiveMode;
 import io.pocketbus.ServiceBusSender;
+import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.core.Adapters;
 import io.pocketbus.core.StorageException;
+import io.pocketbus.spi.EntityPath;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -64,6 +69,20 @@ class WaitingForTheDiskTest extends StorageFixture {
         maySync.complete(null);
         assertThat(waiting.join()).hasSize(1);
         assertThat(peeked.join()).hasSize(1);
+    }
+
+    @Test
+    void aJmsBrowserDoesNotSeeItEither() {
+        var browser = Adapters.connect(bus).openBrowser(EntityPath.parse("orders"), "");
+        holdSyncs();
+        var sent = sender.sendMessageAsync(ServiceBusMessage.of("a"));
+        syncing.join();
+
+        var browsed = browser.poll(1);
+
+        assertThat(List.of(sent, browsed)).noneMatch(CompletableFuture::isDone);
+        maySync.complete(null);
+        assertThat(browsed.join()).hasSize(1);
     }
 
     @Test
@@ -162,6 +181,27 @@ class WaitingForTheDiskTest extends StorageFixture {
         bus.close();
         open();
         assertThat(bodies("orders")).startsWith("acknowledged").doesNotContain("too late");
+    }
+
+    @Test
+    void aFailureEndsAWaitForRoom() {
+        bus.admin()
+                .createQueue("full", QueueOptions.builder().maxMessageCount(1).build());
+        send("full", "a");
+        var waiting = new FutureTask<>(
+                () -> bus.client().getQueueSender("full").sendMessageWhenRoom(ServiceBusMessage.of("b"), LONG), true);
+        Thread producer = new Thread(waiting);
+        producer.start();
+        while (producer.isAlive() && producer.getState() != Thread.State.WAITING) {
+            Thread.onSpinWait();
+        }
+        disk.watch(call -> {
+            throw new IOException("No space left on device");
+        });
+
+        assertThatThrownBy(() -> send("orders", "refused")).isInstanceOf(StorageException.class);
+
+        assertThatThrownBy(() -> waiting.get(20, TimeUnit.SECONDS)).hasCauseInstanceOf(StorageException.class);
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.pocketbus.core.StorageException;
 import io.pocketbus.amqp.auth.AccessPolicy;
 import io.pocketbus.amqp.http.HttpApi;
 import io.pocketbus.amqp.http.RawHttp;
@@ -53,6 +54,21 @@ class WebServerTest extends RawFixture {
                         exchange -> exchange.respond(WebResponse.empty(200).withHeader("A", "b\r\nC: d")))) {
             assertThat(RawHttp.exchange(server.port(), "GET /" + REST)).startsWith("HTTP/1.1 500");
             assertThat(log.lines("Could not answer")).hasSize(1);
+        }
+    }
+
+    @Test
+    void theHealthCheckFailsOnceStorageHas() throws IOException {
+        Connection failed = (Connection) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                    throw new StorageException("Writing to /data failed", null);
+                });
+        HttpApi api = new HttpApi(failed, new AccessPolicy(List.of(), Map.of(), bus.admin()), true, Map.of());
+
+        try (WebServer server = WebServer.start(ANY_PORT, api)) {
+            assertThat(RawHttp.exchange(server.port(), "GET /health" + REST))
+                    .startsWith("HTTP/1.1 503")
+                    .doesNotContain("/data");
         }
     }
 

@@ -1,6 +1,5 @@
 package io.pocketbus.amqp.http;
 
-import io.pocketbus.ClosedException;
 import io.pocketbus.admin.AuthorizationRule.Right;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.amqp.auth.AccessPolicy;
@@ -78,7 +77,7 @@ public final class HttpApi implements WebHandler {
         try {
             connection.administration().getNamespaceProperties();
             return WebResponse.of(200, "application/json", "{\"status\":\"healthy\"}");
-        } catch (StorageException | ClosedException e) {
+        } catch (StorageException e) {
             return WebResponse.of(503, "application/json", "{\"status\":\"unhealthy\"}");
         }
     }

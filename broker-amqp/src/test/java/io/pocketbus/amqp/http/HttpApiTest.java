@@ -47,15 +47,6 @@ class HttpApiTest {
     }
 
     @Test
-    void theHealthCheckFailsOnceTheNamespaceRefusesCalls() throws IOException {
-        assertThat(get("/health", LOCAL)).startsWith("HTTP/1.1 200");
-
-        bus.close();
-
-        assertThat(get("/health", LOCAL)).startsWith("HTTP/1.1 503");
-    }
-
-    @Test
     void oneConnectionServesRequestsUntilOneAsksToClose() throws IOException {
         String health = "GET /health HTTP/1.1\r\n" + LOCAL;
 

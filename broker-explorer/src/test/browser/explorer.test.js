@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { after, afterEach, beforeEach, test } from "node:test";
 import { launchBrowser, startServer } from "./fixture.js";
 
@@ -137,6 +139,63 @@ test("a search finds a message beyond the first page, and deleting it asks first
   await page.getByText("0 found in 59 messages").waitFor();
 });
 
+test("a search reads messages in every state, and leads on to the dead letters", async () => {
+  await deadLetter("needle-dead");
+  await api("POST", "messages?path=orders", { messageId: "needle-later", delay: "PT1H" });
+  await open("entity?path=orders&text=needle");
+
+  await row("needle-later").getByText("Scheduled").waitFor();
+  await page.getByRole("link", { name: "Search the dead letters" }).click();
+  await row("needle-dead").waitFor();
+  await button("Purge all").click();
+  await dialog().getByText("not only those that you found").waitFor();
+});
+
+test("Stop ends a search's request", async () => {
+  // The request is never answered, as if the entity were huge.
+  const asked = new Promise((resolve) => page.route("**/api/search?*", resolve));
+  await open("entity?path=orders&text=needle");
+  await asked;
+
+  const [ended] = await Promise.all([
+    page.waitForEvent("requestfailed", (request) => /search/.test(request.url())),
+    button("Stop").click(),
+  ]);
+
+  assert.equal(ended.failure()?.errorText, "net::ERR_ABORTED");
+  await page.getByText("Stopped: 0 found").waitFor();
+});
+
+test("a dropped duplicate opens with its own body", async () => {
+  await api("POST", "entities", { kind: "queue", name: "once", settings: { requiresDuplicateDetection: true } });
+  for (const body of ["first", "second"]) await api("POST", "messages?path=once", { messageId: "twice", body });
+  await open("live");
+
+  await row("Dropped as a duplicate").getByRole("link").click();
+
+  assert.equal(await panel().locator("pre").innerText(), "second");
+});
+
+test("a dead letter that lacks a session id says why it stays, and can be given one", async () => {
+  await api("POST", "entities", {
+    kind: "subscription",
+    topic: "events",
+    name: "carts",
+    settings: { requiresSession: true },
+  });
+  await api("POST", "messages?path=events", { messageId: "homeless", properties: { total: 5 } });
+  await open("entity?path=events/Subscriptions/carts&tab=deadLettered");
+  await page.getByRole("link", { name: "homeless" }).click();
+  await panel().getByRole("link", { name: "Resubmit" }).click();
+
+  await dialog().getByRole("button", { name: "Resubmit" }).click();
+  await dialog().getByRole("alert").getByText("lacks a session id").waitFor();
+  await dialog().getByLabel("Session id").fill("cart-1");
+  await submit("Resubmit");
+
+  assert.equal((await heldIn("events/subscriptions/carts"))[0]?.sessionId, "cart-1");
+});
+
 test("dead letters are edited and resubmitted, one or many, and the rest purged", async () => {
   await deadLetter("one", "two", "three", "four");
   await open("entity?path=orders&tab=deadLettered");
@@ -222,6 +281,26 @@ test("markup in a message stays text", async () => {
   assert.equal(await page.locator("main img, .panel img").count(), 0);
 });
 
+test("markup in a subject, a session and a filter stays text", async () => {
+  const markup = '<img src="x" onerror="document.title=1">';
+  const path = "events/Subscriptions/carts";
+  const settings = { requiresSession: true };
+  await api("POST", "entities", { kind: "subscription", topic: "events", name: "carts", settings });
+  await api("PUT", `rule?path=${path}&name=$Default`, { sql: `sys.Label = '${markup}'` });
+  await api("POST", "messages?path=events", { subject: markup, sessionId: markup });
+
+  for (const view of [
+    "live",
+    "map",
+    ...["available", "sessions", "rules"].map((tab) => `entity?path=${path}&tab=${tab}`),
+  ]) {
+    await page.goto("about:blank");
+    await open(view);
+    await page.getByRole("main").getByText("<img src=").first().waitFor();
+    assert.equal(await page.locator("main img").count(), 0, view);
+  }
+});
+
 test("the keyboard alone opens, leaves and sends messages", async () => {
   await api("POST", "messages?path=orders", { messageId: "older" });
   await api("POST", "messages?path=orders", { messageId: "newer" });
@@ -300,4 +379,47 @@ test("the page asks for the key, says when the server is gone, and comes back wi
   const second = await startServer("--key=secret", `--port=${new URL(first.url).port}`);
   context.after(second.stop);
   await page.getByText("No such entity").waitFor();
+});
+
+test("what is done over TLS with a key is kept across a restart, and nothing else changes", async (context) => {
+  const data = await mkdtemp(join(tmpdir(), "explorer-"));
+  const first = await startServer("--clock=movable", `--data=${data}`);
+  const servers = [first];
+  await page.close();
+  page = await browser.newPage({ ignoreHTTPSErrors: true });
+  context.after(async () => {
+    await Promise.all(servers.map((each) => each.stop()));
+    await rm(data, { recursive: true });
+  });
+  await first.api("POST", "entities", { kind: "queue", name: "orders", settings: { maxDeliveryCount: 1 } });
+  for (const messageId of ["deleted", "resubmitted", "untouched"]) {
+    await first.api("POST", "messages?path=orders", { messageId });
+    await fetch(new URL("/orders/messages/head", first.url), { method: "POST" });
+  }
+  await first.api("POST", "time/advance", { by: "PT2M" });
+  await first.stop();
+
+  const keyed = await startServer("--key=secret", `--data=${data}`);
+  servers.push(keyed);
+  await page.goto(`${keyed.url.replace("http:", "https:")}#/entity?path=orders&tab=deadLettered`);
+  await page.getByRole("textbox", { name: /^Key/ }).fill("secret");
+  await button("Open the explorer").click();
+  await page.getByRole("link", { name: "deleted" }).click();
+  await button("Delete message").click();
+  await submit("Delete");
+  await page.getByRole("link", { name: "resubmitted" }).click();
+  await panel().getByText("Number 2").waitFor();
+  await panel().getByRole("link", { name: "Resubmit" }).click();
+  await dialog().getByRole("textbox", { name: "Body" }).fill("mended");
+  await submit("Resubmit");
+  await keyed.stop();
+
+  const last = await startServer(`--data=${data}`);
+  servers.push(last);
+  const held = async (/** @type {string} */ path) =>
+    (await last.api("GET", `messages?path=${path}`)).messages.map(
+      (/** @type {HeldMessage} */ { message }) => `${message.messageId}: ${message.body}`,
+    );
+  assert.deepEqual(await held("orders"), ["resubmitted: mended"]);
+  assert.deepEqual(await held("orders/$deadletterqueue"), ["untouched: "]);
 });

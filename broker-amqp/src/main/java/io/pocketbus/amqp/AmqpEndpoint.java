@@ -63,6 +63,7 @@ public final class AmqpEndpoint implements AutoCloseable {
         Pocketbus bus = settings.bus;
         Limits limits = settings.limits;
         InetAddress address = settings.resolveHost();
+        settings.requireGuardedMounts();
         certificate = settings.certificateFor(address);
         allowsPlainText = address.isLoopbackAddress() || settings.allowsPlainText;
         httpConnection = Adapters.connect(bus);
@@ -307,8 +308,8 @@ public final class AmqpEndpoint implements AutoCloseable {
         /**
          * Starts to listen.
          *
-         * @throws IllegalArgumentException if the host is unknown, or is not loopback and there is no key, or if the
-         *     certificate cannot be used
+         * @throws IllegalArgumentException if the host is unknown, or is not loopback and there is no key, if the
+         *     certificate cannot be used, or if there is a key or token and a mounted handler admits anyone
          * @throws IllegalStateException if the namespace is closed
          * @throws java.io.UncheckedIOException if a port is taken, or a certificate cannot be read or kept
          */
@@ -321,6 +322,19 @@ public final class AmqpEndpoint implements AutoCloseable {
             return this;
         }
 
+        private void requireGuardedMounts() {
+            mounts.forEach((segment, handler) -> {
+                if (hasCredentials() && handler.admitsAnyone()) {
+                    throw new IllegalArgumentException("The endpoint admits only clients with a key or token, but /"
+                            + segment + " would admit anyone. Mount it with a key.");
+                }
+            });
+        }
+
+        private boolean hasCredentials() {
+            return !keys().isEmpty() || !bearerTokens.isEmpty();
+        }
+
         private InetAddress resolveHost() {
             InetAddress address;
             try {
@@ -329,7 +343,7 @@ public final class AmqpEndpoint implements AutoCloseable {
                 throw new IllegalArgumentException(
                         "The host '" + host + "' is unknown. Give a name or address of this machine.", e);
             }
-            if (!address.isLoopbackAddress() && keys().isEmpty() && bearerTokens.isEmpty()) {
+            if (!address.isLoopbackAddress() && !hasCredentials()) {
                 throw new IllegalArgumentException("Other machines could reach '" + host
                         + "', so listening there requires a key. Set one, or listen on localhost.");
             }

@@ -49,7 +49,8 @@ public final class Explorer implements AutoCloseable {
     /**
      * Makes an endpoint serve the explorer at {@code /$explorer/}.
      *
-     * @param key the endpoint's key, which the explorer then asks for; without one it answers only to loopback names
+     * @param key the endpoint's key, which the explorer then asks for. Without one it answers only to loopback names,
+     *     and an endpoint that has a key or token refuses to start.
      */
     public static void mount(AmqpEndpoint.Builder endpoint, Pocketbus bus, @Nullable String key) {
         endpoint.mount("$explorer", handler(bus, 1, key));

@@ -2,11 +2,13 @@ package io.pocketbus.explorer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pocketbus.amqp.AmqpEndpoint;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Who gets an answer. Requests are written by hand, since Java's client will not set a Host. */
@@ -61,6 +63,18 @@ class GuardTest extends ExplorerFixture {
             assertThat(ask(port, "GET /$explorer", OWN))
                     .startsWith("HTTP/1.1 308")
                     .contains("./$explorer/");
+        }
+    }
+
+    @Test
+    void anEndpointWithAKeyOrTokenServesNoExplorerThatAdmitsAnyone() {
+        for (AmqpEndpoint.Builder builder : List.of(
+                AmqpEndpoint.builder(bus).key("root", "secret"),
+                AmqpEndpoint.builder(bus).bearerToken("secret"))) {
+            Explorer.mount(builder, bus, null);
+
+            assertThatThrownBy(builder::start).hasMessageContaining("/$explorer would admit anyone");
+            assertThatThrownBy(() -> Explorer.mount(builder, bus, "")).hasMessageContaining("blank");
         }
     }
 

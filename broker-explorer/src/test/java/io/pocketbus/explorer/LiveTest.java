@@ -52,6 +52,20 @@ class LiveTest extends ExplorerFixture {
     }
 
     @Test
+    void eachLineOpensTheContentAndVerdictsOfItsOwnSending() {
+        bus.admin().createSubscription("events", "large");
+        call("PUT", "rule?path=events/subscriptions/large&name=$Default", "{`sql`: `total > 100`}");
+        post("messages?path=events", "{`messageId`: `same`, `body`: `small`, `properties`: {`total`: 5}}");
+        post("messages?path=events", "{`messageId`: `same`, `body`: `large`, `properties`: {`total`: 500}}");
+
+        assertThat(each(get("live").get("messages"), "/number"))
+                .map(number -> get("explain?messageId=same&event=" + number))
+                .map(story -> story.at("/message/body").asText() + " "
+                        + story.at("/verdicts/0/rules/0/outcome").asText())
+                .containsExactly("large match", "small noMatch");
+    }
+
+    @Test
     void oneLineFollowsAMessageThroughScheduleFanOutForwardDeadLetteringAndResubmission() {
         bus.admin().createSubscription("events", "kept");
         bus.admin()

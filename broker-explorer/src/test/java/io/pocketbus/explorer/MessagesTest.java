@@ -198,6 +198,7 @@ class MessagesTest extends ExplorerFixture {
         assertThat(refusal("{`bdoy`: `x`}")).contains("no field 'bdoy'");
         assertThat(refusal("{`properties`: {`n`: {`type`: `int`, `value`: `1.5`}}}"))
                 .contains("'n' must be of the type int");
+        assertThat(refusal("{`properties`: {`s`: {`type`: `string`}}}")).contains("'value' is missing");
         assertThat(refusal("{`delay`: `soon`}")).contains("PT5M");
         assertThat(refusal("{")).contains("not JSON");
         assertThat(refusal("[".repeat(5000))).contains("not JSON");
@@ -207,6 +208,22 @@ class MessagesTest extends ExplorerFixture {
         answer(405, "GET", "purge?path=orders", "");
 
         assertThat(bus.inspect("orders")).isEmpty();
+    }
+
+    @Test
+    void aChoiceThatIsNotUnderstoodIsNotTakenForAll() {
+        sendTo("orders", "dead", "kept");
+        receiver.deadLetterMessage(receiver.receiveMessages(1, Duration.ZERO).get(0), "Bad", null);
+
+        assertThat(answer(400, "POST", "purge?path=orders", "{`sequenceNumbers`: [`7`]}")
+                        .toString())
+                .contains("takes no body");
+        answer(400, "POST", "reset", "{`path`: `other`}");
+        answer(400, "POST", "faults/lose-locks", "{`path`: `other`}");
+        answer(400, "POST", "resubmit?path=orders", "{`search`: {`text`: ``}}");
+
+        assertThat(bus.inspect("orders/$deadletterqueue")).hasSize(1);
+        assertThat(post("purge?path=orders", "{}").get("count").asInt()).isOne();
     }
 
     private String refusal(String draft) {

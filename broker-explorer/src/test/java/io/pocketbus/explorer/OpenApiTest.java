@@ -30,6 +30,9 @@ class OpenApiTest extends ExplorerFixture {
                             .path("parameters")
                             .forEach(parameter -> parameters.add(
                                     resolve(parameter).get("name").asText()));
+                    if (method.getValue().has("requestBody")) {
+                        parameters.add("BODY");
+                    }
                     described.put(
                             method.getKey().toUpperCase(Locale.ROOT) + " "
                                     + path.getKey().substring(1),

@@ -9,6 +9,11 @@ public interface WebHandler {
      */
     void handle(WebExchange exchange);
 
+    /** Tells whether it relies on being reached only by trusted callers. An endpoint with a key or token refuses it. */
+    default boolean admitsAnyone() {
+        return false;
+    }
+
     /** Words the answer to a request that is malformed or too large, or on which {@link #handle} threw. It must not block. */
     default WebResponse error(int status, String detail) {
         return WebResponse.of(status, "text/plain", detail);

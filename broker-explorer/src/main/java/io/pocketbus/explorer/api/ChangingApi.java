@@ -31,14 +31,14 @@ final class ChangingApi {
 
     void addTo(Routes routes) {
         routes.json(
-                "POST dry-run?path",
+                "POST dry-run?path BODY",
                 call -> Json.object()
                         .set("stops", Json.array(inspector.dryRun(call.path(), draft(call)), ChangingApi::write)));
-        routes.json("POST messages?path", this::send);
+        routes.json("POST messages?path BODY", this::send);
         routes.action(
                 "DELETE message?path&sequenceNumber",
                 call -> inspector.delete(call.path(), call.number("sequenceNumber")));
-        routes.json("POST resubmit?path", this::resubmit);
+        routes.json("POST resubmit?path BODY", this::resubmit);
         routes.json("POST purge?path", call -> Json.object().put("count", bus.purge(call.required("path"))));
     }
 

@@ -41,9 +41,9 @@ final class EntitiesApi {
         routes.json(
                 "GET entities",
                 call -> Json.object().set("entities", Json.array(inspector.entities(), EntityJson::summary)));
-        routes.json("POST entities", this::create);
+        routes.json("POST entities BODY", this::create);
         routes.json("GET entity?path", call -> describe(call.path()));
-        routes.json("PATCH entity?path", this::update);
+        routes.json("PATCH entity?path BODY", this::update);
         routes.action("DELETE entity?path", this::delete);
     }
 

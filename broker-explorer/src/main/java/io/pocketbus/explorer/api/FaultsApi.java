@@ -26,9 +26,9 @@ final class FaultsApi {
 
     void addTo(Routes routes) {
         routes.json("GET faults", call -> describe());
-        routes.action("POST faults", this::plan);
+        routes.action("POST faults BODY", this::plan);
         routes.action("DELETE faults", call -> faults().clear());
-        routes.json("POST faults/chaos", this::chaos);
+        routes.json("POST faults/chaos BODY", this::chaos);
         routes.action("POST faults/lose-locks?path", call -> {
             if (call.optional("path") == null) {
                 faults().loseLocks();

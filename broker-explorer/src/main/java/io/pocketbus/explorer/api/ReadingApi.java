@@ -53,9 +53,9 @@ final class ReadingApi {
                 call -> MessageJson.write(
                         inspector.message(call.path(), call.number("sequenceNumber")), bodyLimit(call, 1)));
         routes.json(
-                "GET explain?messageId&path&sequenceNumber&quick&bodyLimit",
+                "GET explain?messageId&path&sequenceNumber&event&quick&bodyLimit",
                 call -> story(call, call.flag("quick")).toJson(bodyLimit(call, 1)));
-        routes.add("GET body?messageId&path&sequenceNumber", this::body);
+        routes.add("GET body?messageId&path&sequenceNumber&event", this::body);
         routes.json("GET sessions?path&from&limit", this::sessions);
     }
 
@@ -85,7 +85,7 @@ final class ReadingApi {
     private Story story(Call call, boolean quick) {
         Story.Place wanted =
                 call.optional("path") == null ? null : new Story.Place(call.path(), call.number("sequenceNumber"));
-        return new Story(bus, call.required("messageId"), wanted, quick);
+        return new Story(bus, call.required("messageId"), wanted, call.number("event", 0), quick);
     }
 
     /** One more than the limit has been fetched, to learn where the next page starts. */

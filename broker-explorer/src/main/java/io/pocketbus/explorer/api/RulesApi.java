@@ -47,12 +47,12 @@ final class RulesApi {
                         .set(
                                 "rules",
                                 Json.array(admin.listRules(call.path().name(), subscription(call)), RuleJson::write)));
-        routes.json("POST rule?path&name", call -> {
+        routes.json("POST rule?path&name BODY", call -> {
             RuleProperties rule = read(call, call.required("name"));
             return RuleJson.write(admin.createRule(
                     call.path().name(), subscription(call), rule.name(), rule.filter(), rule.action()));
         });
-        routes.json("PUT rule?path&name", call -> {
+        routes.json("PUT rule?path&name BODY", call -> {
             RuleProperties rule = read(call, call.required("name"));
             return RuleJson.write(admin.updateRule(
                     call.path().name(), subscription(call), rule.name(), rule.filter(), rule.action()));
@@ -60,7 +60,7 @@ final class RulesApi {
         routes.action(
                 "DELETE rule?path&name",
                 call -> admin.deleteRule(call.path().name(), subscription(call), call.required("name")));
-        routes.json("POST rule/try?path", this::tryOut);
+        routes.json("POST rule/try?path BODY", this::tryOut);
     }
 
     /** Applies a rule to the latest messages that the topic took in, newest first. */

@@ -26,6 +26,9 @@ final class Search implements Predicate<ServiceBusMessage> {
     private final Part part;
 
     Search(String text, @Nullable String part) {
+        if (text.isEmpty()) {
+            throw new IllegalArgumentException("The text of a search is empty, and so would match every message.");
+        }
         this.text = text.toLowerCase(Locale.ROOT);
         this.part = part == null ? Part.ANY : Json.constant("part", part, Part.class);
     }

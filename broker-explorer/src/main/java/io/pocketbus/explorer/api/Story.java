@@ -38,18 +38,21 @@ final class Story {
     private final Inspector inspector;
     private final String messageId;
     private final Predicate<HeldMessage> isWanted;
+    private final long sending;
     private final MessageTrace trace;
 
     /**
      * Gathers a story.
      *
      * @param wanted the copy whose content it is to show
+     * @param sending the number of the event whose content it is to show otherwise, since an id may be sent again
      * @param quick whether to look for copies only where the events and {@code wanted} point, if they point anywhere.
      *     Reading every entity holds the namespace's lock for long, which a page that keeps asking must not do.
      */
-    Story(Pocketbus bus, String messageId, @Nullable Place wanted, boolean quick) {
+    Story(Pocketbus bus, String messageId, @Nullable Place wanted, long sending, boolean quick) {
         this.inspector = Adapters.inspector(bus);
         this.messageId = messageId;
+        this.sending = sending;
         isWanted = held -> wanted != null && wanted.holds(held);
         MessageTrace known = quick ? Adapters.eventsOf(bus, messageId) : null;
         trace = known == null || (known.events().isEmpty() && wanted == null)
@@ -62,13 +65,13 @@ final class Story {
         return event.kind() == Kind.ACCEPTED || event.kind() == Kind.ACTIVATED;
     }
 
-    /** Returns the content of the wanted copy, or else as it was first sent, or else of any copy. */
+    /** Returns the content of the wanted copy, or else as it was sent, or else of any copy. */
     Optional<ServiceBusMessage> content() {
         return trace.copies().stream()
                 .filter(isWanted)
                 .map(HeldMessage::message)
                 .findFirst()
-                .or(() -> trace.events().stream().map(BrokerEvent::message).findFirst())
+                .or(() -> eventsFromSending().map(BrokerEvent::message).findFirst())
                 .or(() -> trace.copies().stream().map(HeldMessage::message).findFirst());
     }
 
@@ -114,10 +117,17 @@ final class Story {
         }
     }
 
-    /** Asks the rules of each topic that took the message in, about the last time that it did. */
+    private Stream<BrokerEvent> eventsFromSending() {
+        return trace.events().stream().filter(event -> event.number() >= sending);
+    }
+
+    /** Asks the rules of each topic that took the message in: about the chosen sending, or else about the last. */
     private ArrayNode verdicts() {
         Map<String, BrokerEvent> arrivals = new LinkedHashMap<>();
-        trace.events().stream().filter(Story::takesIn).forEach(event -> arrivals.put(event.entityPath(), event));
+        eventsFromSending()
+                .filter(Story::takesIn)
+                .forEach(event ->
+                        arrivals.merge(event.entityPath(), event, (earlier, later) -> sending > 0 ? earlier : later));
         ArrayNode json = Json.object().arrayNode();
         for (BrokerEvent arrival : arrivals.values()) {
             inspector

@@ -30,7 +30,7 @@ final class TimeApi {
                         .set(
                                 "deadlines",
                                 Json.array(inspector.deadlines(call.limit("limit", 100, 1000)), TimeApi::write)));
-        routes.json("POST time/advance", call -> {
+        routes.json("POST time/advance BODY", call -> {
             Duration by = call.body().allowing("by").duration("by");
             if (by == null) {
                 throw new IllegalArgumentException("Say how far to advance, as in {\"by\": \"PT5M\"}.");

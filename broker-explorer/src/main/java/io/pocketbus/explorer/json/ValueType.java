@@ -13,7 +13,6 @@ import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +87,7 @@ enum ValueType {
 
     private static @Nullable Object typed(String name, Fields fields) {
         ValueType type = fields.allowing("type", "value").choice("type", ValueType.class);
-        String text = Objects.requireNonNullElse(fields.optional("value"), "");
+        String text = type == NULL ? "" : fields.required("value");
         try {
             return type.parser.apply(text);
         } catch (IllegalArgumentException | DateTimeException e) {

@@ -17,7 +17,14 @@ final class Guard {
     private final @Nullable String key;
 
     Guard(@Nullable String key) {
+        if (key != null && key.isBlank()) {
+            throw new IllegalArgumentException("The explorer's key is blank, and so would admit anyone.");
+        }
         this.key = key;
+    }
+
+    boolean hasKey() {
+        return key != null;
     }
 
     /** A site whose name was rebound to 127.0.0.1 is its own origin, but still asks under that name. */

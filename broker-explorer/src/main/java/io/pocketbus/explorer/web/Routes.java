@@ -10,9 +10,14 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** The API's operations. Each is declared with its query parameters, as {@code GET message?path&sequenceNumber}. */
+/**
+ * The API's operations. Each is declared with its query parameters, as {@code GET message?path&sequenceNumber}, and with
+ * {@code BODY} after them if it reads one.
+ */
 public final class Routes {
     private static final Pattern SEPARATOR = Pattern.compile("[ ?&]");
+
+    private static final String BODY = "BODY";
 
     private record Route(String method, String name, List<String> parameters, Consumer<Call> operation) {}
 
@@ -37,19 +42,25 @@ public final class Routes {
         routes.add(new Route(parts.get(0), parts.get(1), parts.subList(2, parts.size()), operation));
     }
 
-    /** Returns each operation's method and name, with its parameters. */
+    /** Returns each operation's method and name, with its parameters and any {@code BODY}. */
     public Map<String, List<String>> signatures() {
         return routes.stream().collect(Collectors.toMap(route -> route.method + " " + route.name, Route::parameters));
     }
 
     void run(String name, Call call) {
         Route route = find(call.request().method(), name);
+        List<String> query =
+                route.parameters.stream().filter(each -> !each.equals(BODY)).toList();
+        String remedy = "Its query takes " + (query.isEmpty() ? "nothing" : String.join(", ", query)) + ".";
         for (String parameter : call.request().query().keySet()) {
-            if (route.parameters.stream().noneMatch(parameter::equalsIgnoreCase)) {
+            if (query.stream().noneMatch(parameter::equalsIgnoreCase)) {
                 throw new IllegalArgumentException(
-                        route.method + " " + name + " has no parameter '" + parameter + "'. It takes "
-                                + (route.parameters.isEmpty() ? "none" : String.join(", ", route.parameters)) + ".");
+                        route.method + " " + name + " has no parameter '" + parameter + "'. " + remedy);
             }
+        }
+        // A caller who names messages or an entity in the body of a purge or a reset does not mean all of them.
+        if (!route.parameters.contains(BODY) && !call.body().all().isEmpty()) {
+            throw new IllegalArgumentException(route.method + " " + name + " takes no body. " + remedy);
         }
         route.operation.accept(call);
     }

@@ -53,6 +53,11 @@ public final class Site implements WebHandler {
         }
     }
 
+    @Override
+    public boolean admitsAnyone() {
+        return !guard.hasKey();
+    }
+
     private synchronized Routes routes() {
         if (routes == null) {
             routes = newRoutes.get();

@@ -64,7 +64,7 @@ function App() {
         ${state === "lost" && html`<${Notice}><strong>Disconnected.</strong> This is what was last seen. Trying again every second…<//>`}
         <${VIEWS.get(view) ?? UnknownView} params=${params} />
       </main>
-      ${params.message && html`<${MessagePanel} key=${params.message + params.at + params.number} params=${params} />`}
+      ${params.message && html`<${MessagePanel} key=${params.message + params.at + params.number + params.event} params=${params} />`}
       ${OpenDialog && state !== "connecting" && html`<${OpenDialog} params=${params} />`}
       <${Overlays} />
     </div>`;

@@ -11,15 +11,19 @@ import { html, onText } from "../lib/html.js";
 /** The broker drops these when it resubmits. */
 const DEAD_LETTER_PROPERTIES = ["DeadLetterReason", "DeadLetterErrorDescription"];
 
+const WHY_ONE_STAYS =
+  "A dead letter stays while it is locked, or if it would come straight back: it lacks a session id, its rule still fails, or its destination cannot take it.";
+
 /**
  * @param {string} path
  * @param {object} body
+ * @param {number} [chosen] how many are to move, if that is known
  */
-async function resubmit(path, body) {
+async function resubmit(path, body, chosen = 0) {
   /** @type {{ count: number }} */
   const moved = await act("POST", "resubmit", { path }, body);
-  if (moved.count === 0)
-    throw new Error("Nothing was resubmitted. The dead letters have gone, or a receiver has locked them.");
+  if (moved.count === 0) throw new Error(`Nothing was resubmitted. ${WHY_ONE_STAYS}`);
+  if (moved.count < chosen) return `Resubmitted only ${moved.count} of ${chosen}. ${WHY_ONE_STAYS}`;
   return `Resubmitted ${counted(moved.count, "message")}.`;
 }
 
@@ -27,7 +31,7 @@ async function resubmit(path, body) {
 function One({ path, number }) {
   const [original, setOriginal] = useState(/** @type {Message | undefined} */ (undefined));
   const [failure, setFailure] = useState("");
-  const [changes, setChanges] = useState(/** @type {{ body?: string, subject?: string }} */ ({}));
+  const [changes, setChanges] = useState(/** @type {{ body?: string, subject?: string, sessionId?: string }} */ ({}));
   const [rows, setRows] = useState(rowsOf());
   useEffect(() => {
     ask("message", { params: { path, sequenceNumber: number } }).then(
@@ -42,7 +46,12 @@ function One({ path, number }) {
   function submit() {
     const properties = propertiesOf(rows);
     const removeProperties = Object.keys(original?.properties ?? {}).filter((name) => !Object.hasOwn(properties, name));
-    return resubmit(path, { sequenceNumbers: [number], edit: { ...changes, properties, removeProperties } });
+    const { body, ...headers } = changes;
+    const blanksRemoved = Object.fromEntries(Object.entries(headers).map(([name, text]) => [name, text || null]));
+    return resubmit(path, {
+      sequenceNumbers: [number],
+      edit: { ...blanksRemoved, body, properties, removeProperties },
+    });
   }
 
   const editable = original?.body !== undefined && original.bodyType === "data" && !original.bodyTruncated;
@@ -53,8 +62,12 @@ function One({ path, number }) {
       ${
         original &&
         html`
-        <${TextField} label="Subject" value=${changes.subject ?? original.subject}
-          onChange=${(/** @type {string} */ subject) => setChanges({ ...changes, subject })} />
+        <div class="field-grid">
+          <${TextField} label="Subject" value=${changes.subject ?? original.subject}
+            onChange=${(/** @type {string} */ subject) => setChanges({ ...changes, subject })} />
+          <${TextField} label="Session id" value=${changes.sessionId ?? original.sessionId}
+            onChange=${(/** @type {string} */ sessionId) => setChanges({ ...changes, sessionId })} />
+        </div>
         ${
           editable
             ? html`
@@ -80,7 +93,7 @@ function Many({ path, numbers, params: { text, part } }) {
         : ["all dead letters", {}];
   return html`
     <${Dialog} title="Resubmit ${which}" verb="Resubmit"
-      onSubmit=${() => resubmit(path, { ...choice, edit: { properties: propertiesOf(rows) } })}>
+      onSubmit=${() => resubmit(path, { ...choice, edit: { properties: propertiesOf(rows) } }, numbers.length)}>
       <p class="muted">They leave ${shortPath(path)} and start again with a delivery count of 0. Properties that you add here are set on each.</p>
       <${PropertiesEditor} rows=${rows} onChange=${setRows} />
     <//>`;

@@ -50,10 +50,10 @@ export function entityLink(entityPath) {
 /**
  * The address that opens a message beside the present view; without an id, the one that closes it.
  * @param {string} [messageId]
- * @param {HeldMessage} [copy]
+ * @param {{ entityPath?: string, sequenceNumber?: string, event?: string }} [which] its copy or its sending
  */
-export const messageLink = (messageId, copy) =>
-  linkWith({ message: messageId, at: copy?.entityPath, number: copy?.sequenceNumber });
+export const messageLink = (messageId, { entityPath, sequenceNumber, event } = {}) =>
+  linkWith({ message: messageId, at: entityPath, number: sequenceNumber, event });
 
 /** @param {string} link */
 export function go(link) {

@@ -38,7 +38,7 @@ function useSteadyRows(latest, paused) {
   return { rows: shown.current, aim: () => setAimedAt(Math.ceil(performance.now() / 250)) };
 }
 
-/** @param {{ messages: SentMessage[], paused: boolean, opened?: string }} props */
+/** @param {{ messages: SentMessage[], paused: boolean, opened: Params }} props */
 function SentTable({ messages, paused, opened }) {
   const { rows, aim } = useSteadyRows(messages, paused);
   return html`
@@ -47,11 +47,11 @@ function SentTable({ messages, paused, opened }) {
       <tbody>
         ${rows.map(
           (sent) => html`
-          <tr key=${sent.number} class=${sent.lost ? "lost" : ""} aria-current=${sent.messageId === opened}>
+          <tr key=${sent.number} class=${sent.lost ? "lost" : ""} aria-current=${sent.messageId === opened.message && (!opened.event || opened.event === String(sent.number))}>
             <td class="time muted number">${clockTime(sent.time)}</td>
             <td class="to">${shortPath(sent.entityPath)}</td>
             <td class="main">
-              <a class="row-link" href=${messageLink(sent.messageId)} title=${sent.fates.find(({ reason }) => reason)?.reason}>${sent.subject || sent.messageId}</a>
+              <a class="row-link" href=${messageLink(sent.messageId, { event: String(sent.number) })} title=${sent.fates.find(({ reason }) => reason)?.reason}>${sent.subject || sent.messageId}</a>
               <code>${sent.preview}</code>
             </td>
             <td class="fate"><div><${Fates} sent=${sent} /></div></td>
@@ -123,7 +123,7 @@ export function LiveView({ params }) {
     ${
       feed.messages.length === 0
         ? html`<${NothingSent} params=${params} />`
-        : html`<${SentTable} key=${`${params.only} ${params.text}`} messages=${feed.messages} paused=${paused} opened=${params.message} />`
+        : html`<${SentTable} key=${`${params.only} ${params.text}`} messages=${feed.messages} paused=${paused} opened=${params} />`
     }
     ${
       older &&

@@ -101,7 +101,7 @@ function Parts({ story, message, wanted }) {
     <section aria-label="Story">
       <div class="spread">
         <h3>Story</h3>
-        <a class="beside" href=${linkTo("map", { message: messageId })}>Show on the map</a>
+        <a class="beside" href=${linkTo("map", { message: messageId, event: wanted.event })}>Show on the map</a>
       </div>
       ${
         !BEGINNINGS.includes(story.events[0]?.kind ?? "") &&
@@ -146,11 +146,11 @@ function Contents({ parts }) {
 }
 
 /**
- * A message beside the present view. Its content is that of the copy which the address names, or else as it was sent.
+ * A message beside the present view. Its content is that of the copy or sending which the address names, or else as it was first sent.
  * @param {{ params: Params }} props
  */
 export function MessagePanel({ params }) {
-  const wanted = { path: params.at, sequenceNumber: params.number };
+  const wanted = { path: params.at, sequenceNumber: params.number, event: params.event };
   /** @type {import("../lib/resource.js").Resource<Story>} */
   const resource = useResource("explain", { messageId: params.message, quick: "true", ...wanted });
   const story = resource.data;

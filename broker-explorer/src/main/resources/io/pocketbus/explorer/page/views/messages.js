@@ -1,12 +1,12 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Button, Empty, Notice, SearchField, When, whenLoaded } from "../components/basics.js";
+import { Badge, Button, Empty, Notice, SearchField, When, whenLoaded } from "../components/basics.js";
 import { preview } from "../components/body.js";
 import { askFirst } from "../components/dialog.js";
 import { act, readLines, revision } from "../lib/api.js";
 import { count, counted, isDeadLetterPath, shortPath } from "../lib/format.js";
 import { html, onText } from "../lib/html.js";
 import { useResource } from "../lib/resource.js";
-import { amend, linkWith, messageLink } from "../lib/route.js";
+import { amend, linkTo, linkWith, messageLink } from "../lib/route.js";
 
 /** @import { Params } from "../lib/route.js" */
 /** @import { Children } from "../lib/html.js" */
@@ -25,12 +25,13 @@ const TABS = {
   transferDeadLettered: { subQueue: "/$transfer/$deadletterqueue", column: "Reason", empty: "No dead letters" },
 };
 
-/** @param {{ held: HeldMessage }} props */
-function Circumstance({ held }) {
+/** @param {{ held: HeldMessage, column: string }} props */
+function Circumstance({ held, column }) {
   if (isDeadLetterPath(held.entityPath)) {
     return html`<span class="badge warning">${held.deadLetterReason ?? "No reason given"}</span>`;
   }
   if (held.expired) return html`<span class="badge bad">Expired</span>`;
+  if (column === "State") return html`<${Badge} name=${held.state} />`;
   const due = held.state === "scheduled" ? held.message.scheduledEnqueueTime : undefined;
   return html`<${When} instant=${held.lockedUntil ?? due ?? held.enqueuedTime} />`;
 }
@@ -61,7 +62,7 @@ function HeldTable({ messages, column, opened, chosen, onChoose }) {
                 <code>${preview(message)}</code>
               </td>
               <td class="deliveries muted number">${held.deliveryCount}</td>
-              <td class="fate muted"><${Circumstance} held=${held} /></td>
+              <td class="fate muted"><${Circumstance} held=${held} column=${column} /></td>
             </tr>`;
         })}
       </tbody>
@@ -88,8 +89,8 @@ function Listing({ query, empty, show }) {
   });
 }
 
-/** @param {{ query: Params, show: ShowMessages }} props */
-function Search({ query, show }) {
+/** @param {{ query: Params, show: ShowMessages, children?: Children }} props */
+function Search({ query, show, children }) {
   /** @type {SearchLine & { stopped?: boolean, failure?: string }} */
   const start = { hits: [], searched: 0, done: false };
   const [found, setFound] = useState(start);
@@ -117,19 +118,24 @@ function Search({ query, show }) {
     <p class="progress muted" role="status">
       ${stopped ? "Stopped: " : done ? "" : "Searching: "}${count(hits.length)} found in ${counted(searched, "message")}
       ${!done && !stopped && html`<${Button} onClick=${stop}>Stop<//>`}
+      ${children}
     </p>
     ${hits.length > 0 ? show(hits) : done && html`<${Empty} icon="search" title="No message matches" />`}
     <${Pager} from=${query.from} next=${done ? found.next : undefined} />`;
 }
 
-/** @param {string} path */
-function purge(path, isTopic = false) {
+/**
+ * @param {string} path
+ * @param {boolean} isTopic
+ * @param {boolean} narrowed whether a search or a choice suggests that only some messages would go
+ */
+function purge(path, isTopic, narrowed) {
   const scope = isTopic
     ? "Its scheduled messages and those of all its subscriptions"
     : "All messages, whether waiting, locked, deferred or scheduled,";
   askFirst({
     title: `Purge ${shortPath(path)}?`,
-    text: `${isDeadLetterPath(path) ? "All of these dead letters" : scope} are removed. This cannot be undone.`,
+    text: `${isDeadLetterPath(path) ? "All dead letters" : scope} are removed${narrowed ? ", not only those that you found or chose" : ""}. This cannot be undone.`,
     verb: "Purge",
     run: async () => {
       /** @type {{ count: number }} */
@@ -144,13 +150,18 @@ export function MessagesTab({ entity, tab, params }) {
   const { subQueue, column, empty = "" } = TABS[tab] ?? {};
   const { text, part, from } = params;
   const path = entity.path + (subQueue ?? "");
-  const query = { path, state: subQueue ? undefined : tab, from, bodyLimit: PREVIEW_BYTES };
+  const query = { path, state: subQueue || text ? undefined : tab, from, bodyLimit: PREVIEW_BYTES };
   const [chosen, setChosen] = useState(/** @type {string[]} */ ([]));
   useEffect(() => revision.watch(({ ownDoing }) => ownDoing && setChosen([])), []);
   useEffect(() => setChosen([]), [text, part, from]);
   /** @type {ShowMessages} */
   const show = (messages) =>
-    html`<${HeldTable} messages=${messages} column=${column} opened=${params.number} chosen=${chosen} onChoose=${subQueue && setChosen} />`;
+    html`<${HeldTable} messages=${messages} column=${text && !subQueue ? "State" : column} opened=${params.number} chosen=${chosen} onChoose=${subQueue && setChosen} />`;
+  const narrowed = chosen.length > 0 || Boolean(text);
+  const deadLetters =
+    !subQueue &&
+    entity.counts.deadLettered > 0 &&
+    html`<a href=${linkTo("entity", { path, tab: "deadLettered", text, part })}>Search the dead letters</a>`;
   const resubmitted = chosen.length > 0 ? count(chosen.length) : text ? "matches" : "all";
   return html`
     <div class="toolbar">
@@ -165,7 +176,7 @@ export function MessagesTab({ entity, tab, params }) {
         html`
         <${Button} icon="resubmit" href=${linkWith({ dialog: "resubmit", letters: path, chosen: chosen.join() })}>Resubmit ${resubmitted}<//>`
       }
-      <${Button} icon="trash" onClick=${() => purge(path, entity.kind === "topic")}>Purge<//>
+      <${Button} icon="trash" onClick=${() => purge(path, entity.kind === "topic", narrowed)}>Purge${narrowed && " all"}<//>
     </div>
-    ${text ? html`<${Search} query=${{ ...query, text, part }} show=${show} />` : html`<${Listing} query=${query} empty=${empty} show=${show} />`}`;
+    ${text ? html`<${Search} query=${{ ...query, text, part }} show=${show}>${deadLetters}<//>` : html`<${Listing} query=${query} empty=${empty} show=${show} />`}`;
 }

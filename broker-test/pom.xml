@@ -65,4 +65,31 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <!-- Qpid JMS has no module name, so it is read from the class path here, and JmsClients reads it at run time. -->
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-compiler-plugin</artifactId>
+          <executions>
+            <execution>
+              <id>default-compile</id>
+              <configuration>
+                <compilerArgs combine.children="append">
+                  <arg>--add-reads=io.pocketbus.test=ALL-UNNAMED</arg>
+                </compilerArgs>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <configuration>
+            <additionalOptions>--add-reads io.pocketbus.test=ALL-UNNAMED</additionalOptions>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>

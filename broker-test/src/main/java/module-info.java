@@ -10,7 +10,6 @@ module io.pocketbus.test {
     requires static jakarta.messaging;
     requires static java.naming;
     requires static org.jspecify;
-    requires static qpid.jms.client;
 
     exports io.pocketbus.test;
     // For frameworks that are built on the test kit, such as broker-spring.

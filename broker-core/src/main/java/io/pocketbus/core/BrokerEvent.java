@@ -73,7 +73,10 @@ public record BrokerEvent(
         TIME_TO_LIVE_CUT,
         /** A rule gave a subscription a copy. */
         COPIED,
-        /** No rule of a subscription matched. Reported only while somebody listens, and not counted. */
+        /**
+         * No rule of a subscription matched; or, if it has a sequence number, a JMS consumer's selector left it in its
+         * queue. Reported only while somebody listens, and not counted.
+         */
         FILTERED_OUT,
         /** A rule's filter or action failed on it. */
         RULE_FAILED,

@@ -13,9 +13,11 @@ import io.pocketbus.test.report.FailureStory;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.DeliveryMode;
+import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.Message;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
 import java.time.Duration;
@@ -24,6 +26,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** No test here polls: each assertion waits for the JMS consumers by itself. */
 @PocketbusTest(queues = "orders", tier = Tier.PREMIUM)
@@ -56,6 +60,52 @@ class JmsTest {
 
             assertThat(bus).queue("orders").isEmpty().everCompleted().hasBodies("lamp");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Session.AUTO_ACKNOWLEDGE, Session.CLIENT_ACKNOWLEDGE})
+    void aThreadThatCallsReceiveIsWaitedForUntilItAsksAgain(int mode, ConnectionFactory jms, Pocketbus bus)
+            throws InterruptedException {
+        Thread loop;
+        try (JMSContext context = jms.createContext(mode);
+                JMSContext sending = jms.createContext()) {
+            JMSConsumer consumer = context.createConsumer(context.createQueue("orders"));
+            loop = new Thread(() -> {
+                for (Message message = consumer.receive(); message != null; message = consumer.receive()) {
+                    if (heard.isEmpty()) {
+                        LockSupport.parkNanos(Duration.ofMillis(1_300).toNanos());
+                    }
+                    heard.add("lamp");
+                    context.acknowledge();
+                }
+            });
+            loop.start();
+
+            sending.createProducer()
+                    .send(sending.createQueue("orders"), "lamp")
+                    .send(sending.createQueue("orders"), "lamp");
+
+            assertThat(bus).queue("orders").isEmpty();
+            assertThat(heard).hasSize(2);
+        }
+        loop.join();
+    }
+
+    @Test
+    void explainSaysOnceThatEachSelectorPassedAMessageOver(
+            ConnectionFactory jms, Pocketbus bus, @ForEntity("orders") ServiceBusSender orders) {
+        orders.sendMessage(ServiceBusMessage.builder().messageId("m-1").build());
+        try (JMSContext context = jms.createContext()) {
+            for (String selector : List.of("total > 100", "total > 100", "urgent = TRUE")) {
+                try (JMSConsumer consumer = context.createConsumer(context.createQueue("orders"), selector)) {
+                    assertThat(consumer.receiveNoWait()).isNull();
+                }
+            }
+        }
+
+        assertThat(bus.explain("m-1").toString())
+                .containsOnlyOnce("passed over in 'orders': a consumer's selector, total > 100, is not true of it")
+                .containsOnlyOnce("urgent = TRUE");
     }
 
     @Test

@@ -11,6 +11,7 @@ final class AvailableMessages {
     private final MessageSet<StoredMessage> messages = new MessageSet<>();
     private final WaitingLine waiting;
     private final boolean partitioned;
+    private @Nullable PassedOver passedOver;
     private int lastPartition = -1;
 
     /** Nearly always empty, so it is replaced and not changed. */
@@ -55,6 +56,13 @@ final class AvailableMessages {
 
     void unwatch(Watcher watcher) {
         watchers = watchers.stream().filter(other -> !other.equals(watcher)).toList();
+    }
+
+    PassedOver passedOver() {
+        if (passedOver == null) {
+            passedOver = new PassedOver();
+        }
+        return passedOver;
     }
 
     /** Returns the first message whose number is at least the given one. */

@@ -2,6 +2,7 @@ package io.pocketbus.core.delivery;
 
 import io.pocketbus.core.collect.MessageSet;
 import io.pocketbus.core.rules.sql.Selector;
+import io.pocketbus.core.runtime.Events;
 import io.pocketbus.spi.Delivery;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,7 @@ public final class Selection implements Choice, AvailableMessages.Watcher {
     public CompletableFuture<List<Delivery>> receive(
             MessageStore store, Receiver receiver, int maxCount, boolean waits) {
         AvailableMessages from = watch(store.availableIn(null));
-        if (next(from) != null || !waits) {
+        if (next(store) != null || !waits) {
             return CompletableFuture.completedFuture(deliver(store, receiver, maxCount));
         }
         return new WaitingCall<List<Delivery>>(from.waiting(), receiver) {
@@ -41,7 +42,7 @@ public final class Selection implements Choice, AvailableMessages.Watcher {
 
             @Override
             boolean canBeServed() {
-                return next(from) != null;
+                return next(store) != null;
             }
 
             @Override
@@ -93,7 +94,7 @@ public final class Selection implements Choice, AvailableMessages.Watcher {
     private List<Delivery> deliver(MessageStore store, Receiver receiver, int maxCount) {
         List<Delivery> deliveries = new ArrayList<>();
         while (deliveries.size() < maxCount) {
-            StoredMessage next = next(store.availableIn(null));
+            StoredMessage next = next(store);
             if (next == null) {
                 break;
             }
@@ -102,14 +103,20 @@ public final class Selection implements Choice, AvailableMessages.Watcher {
         return deliveries;
     }
 
-    private @Nullable StoredMessage next(AvailableMessages from) {
+    private @Nullable StoredMessage next(MessageStore store) {
+        AvailableMessages from = store.availableIn(null);
+        Events events = store.context().events();
         while (selected.isEmpty()) {
             StoredMessage unseen = from.ceiling(cursor);
             if (unseen == null) {
                 return null;
             }
             cursor = unseen.sequenceNumber() + 1;
-            added(unseen);
+            if (selector.selects(unseen.message())) {
+                selected.add(unseen);
+            } else if (events.isListening() && from.passedOver().isNews(selector.text(), unseen.sequenceNumber())) {
+                events.passedOver(store, unseen, selector.text());
+            }
         }
         return selected.first();
     }

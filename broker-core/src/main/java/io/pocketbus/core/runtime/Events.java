@@ -71,6 +71,12 @@ public final class Events {
         }
     }
 
+    /** Notes, without counting it, that a JMS consumer's selector has left a message where it is. */
+    public void passedOver(Place place, Subject stored, String selector) {
+        EventDetails why = EventDetails.because("a consumer's selector, " + selector + ", is not true of it");
+        publish(Kind.FILTERED_OUT, place, stored.message(), stored.sequenceNumber(), stored.deliveryCount(), why);
+    }
+
     /** Notes, without counting it, that the other dialect would have done otherwise. */
     public void dialectsDiffer(Dialect.Case met, Place place, ServiceBusMessage message, String otherwise) {
         BrokerEvent event =

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,8 @@ final class Activities {
     volatile boolean anyPassed;
     /** How often a wait has gone on without a remote consumer that seemed to be at work. */
     int guessesPassed;
+    /** How many waits for quiet have begun. */
+    final AtomicLong waits = new AtomicLong();
     /** The thread whose receives are the test's own, and not those of a consumer to wait for. */
     volatile Thread testThread = Thread.currentThread();
 
@@ -100,9 +104,7 @@ final class Activities {
         synchronized (this) {
             Work work = current();
             if (work == null) {
-                open.removeIf(other -> other.isReceiveLoop() && other.thread != null && !other.thread.isAlive());
-                work = begin(Kind.LOOP_POLLING);
-                work.thread = Thread.currentThread();
+                work = beginLoop();
             }
             work.receive = receive;
             work.lookedAt = work.returnedAt;
@@ -130,6 +132,32 @@ final class Activities {
             work.returnedAt = changes;
             notifyAll();
         }
+    }
+
+    /** Notes that this thread has got a message from a remote receive. Unless it is at work already, it is a loop. */
+    void endRemoteReceive(Predicate<StackTraceElement> isDone) {
+        if (Thread.currentThread().equals(testThread)) {
+            return;
+        }
+        synchronized (this) {
+            Work work = current();
+            if (work == null) {
+                work = beginLoop();
+            }
+            if (work.isReceiveLoop()) {
+                work.kind = Kind.LOOP_HANDLING;
+                work.passed = false;
+                work.remote = new RemoteHandling(isDone);
+                noteChange();
+            }
+        }
+    }
+
+    private Work beginLoop() {
+        open.removeIf(other -> other.isReceiveLoop() && other.thread != null && !other.thread.isAlive());
+        Work work = begin(Kind.LOOP_POLLING);
+        work.thread = Thread.currentThread();
+        return work;
     }
 
     /** One activity handles many messages, so a handler that was blocked must not excuse those that follow it. */

@@ -3,6 +3,7 @@ package io.pocketbus.core.time;
 import io.pocketbus.spi.Scheduler;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /** What a test can ask about the work on a timeline, and tell it about work that it cannot see. */
 public final class Idleness {
@@ -66,6 +67,19 @@ public final class Idleness {
                 handler.end();
             }
         };
+    }
+
+    /**
+     * Announces that this thread has received a message over the network. Unless it is the test's own, it is waited for
+     * until it ends, goes back to its pool, or blocks in a stack frame that {@code isDone} accepts.
+     */
+    public void receivedRemotely(Predicate<StackTraceElement> isDone) {
+        activities.endRemoteReceive(isDone);
+    }
+
+    /** Returns a number that changes whenever a wait begins, as one does before each step of virtual time. */
+    public long waits() {
+        return activities.waits.get();
     }
 
     /** Returns how often a wait has gone on without such a consumer since the test began. */

@@ -37,6 +37,7 @@ abstract class Wait {
 
     /** Waits for quiet, and returns the count of changes for which it holds. */
     final long untilQuiet() {
+        activities.waits.incrementAndGet();
         long since = System.nanoTime();
         long seenChanges = -1;
         while (true) {

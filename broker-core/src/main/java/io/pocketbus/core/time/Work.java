@@ -23,6 +23,9 @@ final class Work implements Scheduler.Activity {
     long returnedAt;
     /** How many changes its latest receive has certainly seen: those before the one before it returned. */
     long lookedAt;
+    /** Set if its thread got its latest message from a remote receive. */
+    @Nullable
+    RemoteHandling remote;
     /** Whether it has outlasted its wait, and is not waited for again until it makes progress. */
     boolean passed;
 
@@ -68,16 +71,17 @@ final class Work implements Scheduler.Activity {
         return kind != Kind.LOOP_POLLING || lookedAt != changes;
     }
 
-    /** Tells whether a receive loop is over: its thread has ended, or has gone back to its pool. */
+    /** Tells whether a receive loop is over: its thread has ended, or has gone back to its pool or to a remote receive. */
     boolean hasLeftItsLoop() {
         if (!isReceiveLoop() || thread == null || receive != null || isComputing()) {
             return false;
         }
-        return !thread.isAlive()
+        boolean left = !thread.isAlive()
                 || Arrays.stream(thread.getStackTrace())
                         .anyMatch(frame -> frame.getClassName().startsWith("java.util.concurrent.")
                                 && (frame.getMethodName().equals("getTask")
                                         || frame.getMethodName().equals("awaitWork")));
+        return remote == null ? left : remote.isOver(thread, left);
     }
 
     /** How much is known about a piece of work. */

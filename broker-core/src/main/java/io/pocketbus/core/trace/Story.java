@@ -113,7 +113,8 @@ public final class Story {
             case TIME_TO_LIVE_CUT ->
                 "time to live cut from " + event.message().timeToLive() + " to " + detail + ", the ceiling of " + at;
             case COPIED -> "copied to " + at + ": rule '" + detail + "' matched";
-            case FILTERED_OUT -> "filtered out of " + at + ": " + detail;
+            case FILTERED_OUT ->
+                (event.sequenceNumber() == 0 ? "filtered out of " : "passed over in ") + at + ": " + detail;
             case RULE_FAILED -> "a rule of " + at + " failed: " + detail;
             case UNROUTED -> "dropped: no subscription of " + at + " took it, and a topic keeps nothing";
             case FORWARDED -> "forwarded from " + at + " to '" + detail + "'";

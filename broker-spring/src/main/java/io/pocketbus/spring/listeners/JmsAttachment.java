@@ -1,52 +1,52 @@
 package io.pocketbus.spring.listeners;
 
-import jakarta.jms.ExceptionListener;
+import io.pocketbus.core.Pocketbus;
+import io.pocketbus.core.time.Idleness;
+import io.pocketbus.test.Waiting;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
-import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionTimeoutException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.jms.listener.DefaultMessageListenerContainer;
 
-/** Hastens a polling container's recovery, and follows whether it has its consumer, of which it publishes no event. */
-final class JmsAttachment implements ExceptionListener {
+/** Makes a test wait for a polling container, until it asks for messages or is being refused for good. */
+final class JmsAttachment {
     private static final Logger LOG = LoggerFactory.getLogger(JmsAttachment.class);
     private static final Duration LONGEST_ATTACH = Duration.ofSeconds(30);
-    private static final Duration LONGEST_RECOVERY = Duration.ofSeconds(3);
-    private static final Duration POLL = Duration.ofMillis(2);
 
-    /** In place of Spring's five real seconds, which every refusal and injected fault would cost. */
-    private static final Duration RECOVERY_INTERVAL = Duration.ofMillis(50);
+    /** Less than a wait's own limit, whose failure could not name the listener. */
+    private static final Duration LONGEST_ABSENCE = Duration.ofSeconds(9);
+
+    /** An endpoint stops expecting a request after this long. One that comes later gets as long again to arrive. */
+    private static final Duration TRAVEL = Duration.ofMillis(100);
+
+    private static final Duration POLL = Duration.ofMillis(2);
 
     private final DefaultMessageListenerContainer container;
     private final String destination;
-    private final @Nullable ExceptionListener own;
-    private volatile @Nullable JMSException lastFailure;
-    private boolean wasAttached;
-    private long missingSince;
+    private final Idleness idleness;
+    private final JmsThreads threads;
+    private final JmsRecovery recovery;
 
-    JmsAttachment(DefaultMessageListenerContainer container, String destination) {
+    /** Until when a late request may be on its way. */
+    private volatile long travelsUntil = System.nanoTime();
+
+    private boolean away;
+    private long awaySince;
+    private long awayInWait;
+    private int awayAtProgress;
+
+    JmsAttachment(DefaultMessageListenerContainer container, String destination, Pocketbus bus, Idleness idleness) {
         this.container = container;
         this.destination = destination;
-        own = container.getExceptionListener();
-        container.setRecoveryInterval(RECOVERY_INTERVAL.toMillis());
-    }
-
-    @Override
-    public void onException(JMSException failure) {
-        lastFailure = failure;
-        // A missing entity will not come back soon, and each attempt is logged.
-        container.setRecoveryInterval(
-                failure instanceof InvalidDestinationException
-                        ? DefaultMessageListenerContainer.DEFAULT_RECOVERY_INTERVAL
-                        : RECOVERY_INTERVAL.toMillis());
-        if (own != null) {
-            own.onException(failure);
-        }
+        this.idleness = idleness;
+        threads = new JmsThreads(container);
+        recovery = new JmsRecovery(container, bus, idleness);
+        container.setExceptionListener(recovery);
+        container.setBackOff(() -> recovery);
     }
 
     /** Returns once the consumer is attached. A test need not declare the entities of listeners that it does not use. */
@@ -55,44 +55,74 @@ final class JmsAttachment implements ExceptionListener {
             return;
         }
         try {
-            Awaitility.await()
-                    .pollInSameThread()
-                    .dontCatchUncaughtExceptions()
-                    .pollInterval(POLL)
+            Waiting.await()
                     .atMost(LONGEST_ATTACH)
-                    .until(() -> container.isRegisteredWithDestination() || lastFailure != null);
+                    .until(() -> threads.areAllServing() || recovery.lastFailure() != null || recovery.isHopeless());
         } catch (ConditionTimeoutException e) {
             throw new IllegalStateException(
                     "The JMS listener on '" + destination + "' has not attached after " + LONGEST_ATTACH.toSeconds()
                             + " seconds.",
                     e);
         }
-        JMSException refusal = lastFailure;
+        JMSException refusal = recovery.lastFailure();
         if (refusal == null || container.isRegisteredWithDestination()) {
-            var unused = findsQuiet();
-        } else if (refusal instanceof InvalidDestinationException) {
-
-            LOG.warn("The JMS listener on '{}' will get nothing. {}", destination, refusal.getMessage());
-        } else {
+            return;
+        }
+        if (!(refusal instanceof InvalidDestinationException)) {
             throw new IllegalStateException(
                     "The JMS listener on '" + destination + "' was refused. " + refusal.getMessage(), refusal);
         }
+        LOG.warn("The JMS listener on '{}' will get nothing. {}", destination, refusal.getMessage());
     }
 
-    /** Makes a test wait, for a while, for a container that has lost its consumer and is getting another. */
+    /** Notes that the listener is about to return from a call that began then. */
+    void handled(long startNanos) {
+        recovery.succeeded();
+        cameBack(startNanos);
+    }
+
     synchronized boolean findsQuiet() {
-        boolean attached = container.isRegisteredWithDestination();
-        if (attached || !wasAttached || !container.isRunning()) {
-            wasAttached = attached;
-            missingSince = 0;
-            if (attached) {
-                lastFailure = null;
-            }
+        if (!container.isRunning() || recovery.isHopeless()) {
+            away = false;
             return true;
         }
-        missingSince = missingSince == 0 ? System.nanoTime() : missingSince;
-        wasAttached = System.nanoTime() - missingSince < LONGEST_RECOVERY.toNanos();
+        boolean sameAbsence = away && awayInWait == idleness.waits() && awayAtProgress == idleness.progress();
+        away = !threads.areAllServing();
+        if (!away) {
+            recovery.succeeded();
+            if (sameAbsence) {
+                cameBack(awaySince);
+            }
+            if (System.nanoTime() - travelsUntil >= 0) {
+                return true;
+            }
+        } else if (!sameAbsence) {
+            awaySince = System.nanoTime();
+            awayInWait = idleness.waits();
+            awayAtProgress = idleness.progress();
+        } else if (System.nanoTime() - awaySince >= LONGEST_ABSENCE.toNanos()) {
+            throw stuck();
+        }
         LockSupport.parkNanos(POLL.toNanos());
         return false;
+    }
+
+    private void cameBack(long goneSince) {
+        long now = System.nanoTime();
+        if (now - goneSince >= TRAVEL.toNanos()) {
+            travelsUntil = now + TRAVEL.toNanos();
+        }
+    }
+
+    private AssertionError stuck() {
+        String stuck = "The JMS listener on '" + destination + "' has not asked for a message for "
+                + LONGEST_ABSENCE.toSeconds() + " real seconds, so the test cannot tell what it would do. ";
+        Thread thread = threads.findAway();
+        if (thread == null) {
+            return new AssertionError(stuck + "Its container's task executor has given it no thread.");
+        }
+        Exception place = new Exception("The thread '" + thread.getName() + "' is here.", recovery.lastFailure());
+        place.setStackTrace(thread.getStackTrace());
+        return new AssertionError(stuck + "The cause shows where it is. Unblock it, or stop its container.", place);
     }
 }

@@ -10,6 +10,7 @@ import jakarta.jms.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.springframework.context.ApplicationContext;
 import org.springframework.jms.config.JmsListenerEndpointRegistry;
 import org.springframework.jms.listener.AbstractMessageListenerContainer;
@@ -35,10 +36,11 @@ final class JmsListeners {
         for (AbstractMessageListenerContainer container : containers()) {
             Object own = container.getMessageListener();
             if (own != null && !(own instanceof Reporting)) {
-                container.setMessageListener(new Reporting(namespace, idleness, destinationOf(container), own));
-                if (container instanceof DefaultMessageListenerContainer polling) {
-                    followAttachment(polling);
-                }
+                LongConsumer onReturn = container instanceof DefaultMessageListenerContainer polling
+                        ? follow(polling)::handled
+                        : start -> {};
+                container.setMessageListener(
+                        new Reporting(namespace, idleness, destinationOf(container), own, onReturn));
             }
         }
     }
@@ -47,16 +49,11 @@ final class JmsListeners {
         attachments.forEach(JmsAttachment::await);
     }
 
-    private void followAttachment(DefaultMessageListenerContainer container) {
-        JmsAttachment attachment = new JmsAttachment(container, destinationOf(container));
-        container.setExceptionListener(attachment);
-        if (container.getCacheLevel() < DefaultMessageListenerContainer.CACHE_CONSUMER) {
-            var unused = idleness.addProbe(new JmsPolls(container, namespace.bus(), idleness)::findsQuiet);
-            return;
-        }
-
+    private JmsAttachment follow(DefaultMessageListenerContainer container) {
+        JmsAttachment attachment = new JmsAttachment(container, destinationOf(container), namespace.bus(), idleness);
         attachments.add(attachment);
         var unused = idleness.addProbe(attachment::findsQuiet);
+        return attachment;
     }
 
     private List<AbstractMessageListenerContainer> containers() {
@@ -76,11 +73,13 @@ final class JmsListeners {
     }
 
     /** Announces each call, for waiting. An error handler would hear of a failure only after the rollback, by when the test may have ended. */
-    private record Reporting(TestNamespace namespace, Idleness idleness, String destination, Object listener)
+    record Reporting(
+            TestNamespace namespace, Idleness idleness, String destination, Object listener, LongConsumer onReturn)
             implements SessionAwareMessageListener<Message> {
         @Override
         @SuppressWarnings("unchecked") // The container makes the same cast.
         public void onMessage(Message message, Session session) throws JMSException {
+            long start = System.nanoTime();
             Runnable end = idleness.beginRemoteHandler();
             try {
                 if (listener instanceof SessionAwareMessageListener<?> aware) {
@@ -94,6 +93,7 @@ final class JmsListeners {
                         destination, message.getJMSMessageID(), Objects.requireNonNullElse(cause, failure));
                 throw failure;
             } finally {
+                onReturn.accept(start);
                 end.run();
             }
         }

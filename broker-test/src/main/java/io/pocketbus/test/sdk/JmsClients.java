@@ -10,6 +10,19 @@ import org.apache.qpid.jms.JmsConnectionFactory;
 
 /** Sets up Qpid JMS, which is also what Microsoft's JMS library runs on, for the tests on one namespace. */
 public final class JmsClients {
+    static {
+        // Qpid's module has no stable name, so the descriptor cannot require it.
+        ClassLoader loader = JmsClients.class.getClassLoader();
+        try {
+            JmsClients.class
+                    .getModule()
+                    .addReads(Class.forName("org.apache.qpid.jms.JmsConnectionFactory", false, loader)
+                            .getModule());
+        } catch (ClassNotFoundException e) {
+            throw new NoClassDefFoundError(e.getMessage());
+        }
+    }
+
     private final Tier tier;
     private final JmsFollower follower;
 

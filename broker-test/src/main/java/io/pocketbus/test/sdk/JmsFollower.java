@@ -3,14 +3,15 @@ package io.pocketbus.test.sdk;
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.hooks.Observer;
 import java.util.concurrent.TimeUnit;
+import org.apache.qpid.jms.JmsMessageConsumer;
 import org.apache.qpid.jms.message.facade.JmsMessageFacade;
 import org.apache.qpid.jms.tracing.JmsTracer;
 import org.apache.qpid.jms.tracing.TraceableMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a namespace what its endpoint cannot see of Qpid JMS: when a listener runs, what it throws, and which sends are
- * still on their way. It is a tracer because that is Qpid's one hook around these.
+ * Tells a namespace what its endpoint cannot see of Qpid JMS: when a listener runs, what it throws, which thread has
+ * received a message, and which sends are still on their way. It is a tracer because that is Qpid's one hook around these.
  */
 final class JmsFollower implements JmsTracer {
     private static final String HANDLING = "pocketbus.handling";
@@ -41,7 +42,11 @@ final class JmsFollower implements JmsTracer {
     }
 
     @Override
-    public void syncReceive(TraceableMessage message, String address, DeliveryOutcome outcome) {}
+    public void syncReceive(TraceableMessage message, String address, DeliveryOutcome outcome) {
+        if (outcome == DeliveryOutcome.DELIVERED && !isInSpringContainer()) {
+            hooks.idleness().receivedRemotely(JmsFollower::awaitsMore);
+        }
+    }
 
     @Override
     public void asyncDeliveryInit(TraceableMessage message, String address) {
@@ -64,6 +69,21 @@ final class JmsFollower implements JmsTracer {
     /** Each connection closes its factory's tracer, which the others still need. */
     @Override
     public void close() {}
+
+    /** A container's threads also pause and stop, which only broker-spring can follow. */
+    private static boolean isInSpringContainer() {
+        return StackWalker.getInstance()
+                .walk(frames ->
+                        frames.anyMatch(frame -> frame.getClassName().startsWith("org.springframework.jms.listener.")));
+    }
+
+    /** Tells whether the frame waits for the next message, or for the next task of a pool such as a web server's. */
+    private static boolean awaitsMore(StackTraceElement frame) {
+        return frame.getClassName().equals(JmsMessageConsumer.class.getName())
+                ? frame.getMethodName().equals("dequeue")
+                : frame.getClassName().endsWith("ThreadPoolExecutor")
+                        && frame.getMethodName().equals("getTask");
+    }
 
     private synchronized boolean findsQuiet() {
         if (unansweredSends == 0) {

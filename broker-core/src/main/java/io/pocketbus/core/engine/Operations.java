@@ -181,10 +181,17 @@ final class Operations {
             Runnable handOver = handOvers.poll();
             if (handOver != null) {
                 handOver.run();
-            } else if (roomWaits.isEmpty() || !roomWaits.resumeOne()) {
+            } else if (roomWaits.isEmpty() || !resumeOneThatHasRoom()) {
                 return;
             }
         }
+    }
+
+    private boolean resumeOneThatHasRoom() {
+        // Memory that another namespace frees after this look would otherwise go unnoticed.
+        roomWaits.wakeUpWith(this::wakeUp);
+        context.memory().watchOthers();
+        return roomWaits.resumeOne();
     }
 
     /** Arranges an operation at the first deadline, if anybody would notice it. Otherwise no thread is needed. */

@@ -26,7 +26,11 @@ public final class MemoryBudget {
     private final long limit;
     private final AtomicLong drawn = new AtomicLong();
     private final Set<Account> accounts = ConcurrentHashMap.newKeySet();
-    private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
+
+    /** The accounts whose holders are to be told, once, when another gives something back. */
+    private final Set<Account> waiting = ConcurrentHashMap.newKeySet();
+
+    private final ReferenceQueue<Holder> collected = new ReferenceQueue<>();
 
     /** Creates a budget of the given size. */
     public MemoryBudget(long limit) {
@@ -39,7 +43,7 @@ public final class MemoryBudget {
     }
 
     /** Opens an account, which closes by itself if its holder is garbage-collected. */
-    public Account open(Object holder) {
+    public Account open(Holder holder) {
         closeCollectedAccounts();
         Account account = new Account(holder);
         accounts.add(account);
@@ -52,15 +56,21 @@ public final class MemoryBudget {
         }
     }
 
+    /** A namespace, as the budget knows it. */
+    public interface Holder {
+        /** Hears that another namespace has freed memory. It is called under that one's lock, so it must not block. */
+        void othersFreedMemory();
+    }
+
     /** One namespace's use of the budget, guarded by that namespace's lock. */
-    public final class Account extends WeakReference<Object> {
+    public final class Account extends WeakReference<Holder> {
         /** Drawing ahead in steps keeps the shared counter off the path of small messages. */
         private static final long STEP = 16 * 1024;
 
         private long used;
         private volatile long granted;
 
-        private Account(Object holder) {
+        private Account(Holder holder) {
             super(holder, collected);
         }
 
@@ -102,9 +112,14 @@ public final class MemoryBudget {
             used += bytes;
             long spare = granted - used;
             if (spare < 0 || spare > 2 * STEP) {
-                drawn.addAndGet(STEP - spare);
+                draw(STEP - spare);
                 granted = used + STEP;
             }
+        }
+
+        /** Has the holder told when next another namespace frees memory. Ask before looking for room, to miss none. */
+        public void watchOthers() {
+            waiting.add(this);
         }
 
         /** Takes back what namespaces held that were garbage-collected without having been closed. */
@@ -115,8 +130,23 @@ public final class MemoryBudget {
         /** Gives everything back. The account must not be used afterwards. */
         public void close() {
             if (accounts.remove(this)) {
-                drawn.addAndGet(-granted);
+                waiting.remove(this);
+                draw(-granted);
                 clear();
+            }
+        }
+
+        private void draw(long bytes) {
+            drawn.addAndGet(bytes);
+            if (bytes < 0) {
+                waiting.forEach(this::tellOnce);
+            }
+        }
+
+        private void tellOnce(Account other) {
+            Holder holder = other.get();
+            if (!other.equals(this) && holder != null && waiting.remove(other)) {
+                holder.othersFreedMemory();
             }
         }
 

@@ -26,7 +26,7 @@ public final class Context {
     private final Timers memorySavers;
     private final Events events;
     private final Warnings warnings;
-    private final RoomWaits roomWaits = new RoomWaits();
+    private final RoomWaits roomWaits;
     private final ArrayDeque<Runnable> handOvers = new ArrayDeque<>(4);
     private Instant createdAt;
     private int watchers;
@@ -46,7 +46,8 @@ public final class Context {
         memorySavers = new Timers(clock);
         events = new Events(clock);
         warnings = new Warnings(name, clock);
-        memory = budget.open(clock);
+        roomWaits = new RoomWaits(scheduler);
+        memory = budget.open(roomWaits);
     }
 
     /** Returns the namespace's name. */

@@ -1,14 +1,36 @@
 package io.pocketbus.core.runtime;
 
+import io.pocketbus.core.memory.MemoryBudget;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
-/** Whatever waits for room, in memory or in an entity. Each is asked again as every operation ends. */
-public final class RoomWaits {
+/**
+ * Whatever waits for room, in memory or in an entity. Each is asked again as every operation ends, and another namespace
+ * that frees some of a shared budget causes an operation for that.
+ */
+public final class RoomWaits implements MemoryBudget.Holder {
     private final Set<Waiter> waiters = new LinkedHashSet<>();
+    private final Executor executor;
+    private volatile @Nullable Runnable wakeUp;
 
-    RoomWaits() {}
+    RoomWaits(Executor executor) {
+        this.executor = executor;
+    }
+
+    /** Sets what makes an operation in this namespace, from outside its lock. */
+    public void wakeUpWith(Runnable operation) {
+        wakeUp = operation;
+    }
+
+    /** The operation is on another thread, since a thread that held two namespaces' locks could deadlock. */
+    @Override
+    public void othersFreedMemory() {
+        executor.execute(Objects.requireNonNull(wakeUp));
+    }
 
     public void add(Waiter waiter) {
         waiters.add(waiter);

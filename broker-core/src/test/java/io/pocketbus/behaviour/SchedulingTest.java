@@ -234,6 +234,23 @@ class SchedulingTest extends FeatureBehaviour {
     }
 
     @Test
+    @Proves({"SCH-8", "TTL-8"})
+    void beingHeldUpByADisabledTopicDoesNotLengthenATimeToLive() {
+        Entity audit = create(Kind.SUBSCRIPTION);
+        Instant due = soon();
+        schedule(audit, message("brief").timeToLive(SHORT), due);
+        schedule(audit, message("lasting"), due);
+
+        setTopicStatus(audit.name(), EntityStatus.DISABLED);
+        passTo(due.plus(SHORT).plus(SHORT));
+        setTopicStatus(audit.name(), EntityStatus.ACTIVE);
+
+        var receiver = audit.receiver();
+        expect(receiver, "lasting");
+        expectNothing(receiver);
+    }
+
+    @Test
     @Proves({"SCH-1", "ENT-13"})
     void aDisabledQueueKeepsItsScheduledMessages() {
         Entity orders = queue("orders");

@@ -12,13 +12,16 @@ import io.pocketbus.ServiceBusReceivedMessage;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.ServiceBusSender;
 import io.pocketbus.ServiceBusTransaction;
+import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.admin.FalseRuleFilter;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.admin.SubscriptionOptions;
+import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.admin.TrueRuleFilter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,6 +31,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -114,22 +118,36 @@ class CopiesMemoryTest {
 
     @Test
     void waitingForRoomDoesNotLengthenATimeToLive() {
-        ServiceBusMessage brief =
-                ServiceBusMessage.builder().timeToLive(Duration.ofMinutes(1)).build();
-        ServiceBusTransaction transaction = client.beginTransaction();
-        sender.sendMessages(Collections.nCopies(99, brief), transaction);
-        sender.sendMessage(ServiceBusMessage.of("lasting"), transaction);
-        subscribe(400);
-        transaction.commit();
-        time.advance(Duration.ofMinutes(2));
-        assertThat(scheduled()).isGreaterThan(1);
+        holdUpBriefMessages(bus);
 
         IntStream.range(1, 400).forEach(i -> admin.deleteSubscription("events", "s" + i));
 
-        assertThat(drain("s0")).singleElement().satisfies(message -> {
-            assertThat(message.bodyAsString()).isEqualTo("lasting");
-            assertThat(message.enqueuedTime()).isEqualTo(Instant.EPOCH);
-        });
+        assertOnlyTheLastingOneIsLeft(bus);
+    }
+
+    @Test
+    void waitingForRoomInADisabledTopicDoesNotLengthenATimeToLive() {
+        holdUpBriefMessages(bus);
+
+        admin.updateTopic(
+                "events", TopicOptions.builder().status(EntityStatus.DISABLED).build());
+        IntStream.range(1, 400).forEach(i -> admin.deleteSubscription("events", "s" + i));
+        admin.updateTopic("events", TopicOptions.defaults());
+
+        assertOnlyTheLastingOneIsLeft(bus);
+    }
+
+    @Test
+    void waitingForRoomAcrossARestartDoesNotLengthenATimeToLive(@TempDir Path directory) {
+        Pocketbus.Builder durable = Pocketbus.builder().time(time).storage(directory);
+        try (Pocketbus before = durable.memoryBudget(BUDGET).build()) {
+            before.admin().createTopic("events");
+            holdUpBriefMessages(before);
+        }
+
+        try (Pocketbus after = durable.memoryBudget(8 * BUDGET).build()) {
+            assertOnlyTheLastingOneIsLeft(after);
+        }
     }
 
     @ParameterizedTest
@@ -204,6 +222,29 @@ class CopiesMemoryTest {
             got = drain("s0").size() + drain("s1").size();
         }
         assertThat(received).isEqualTo(1_000 * 50 * 2);
+    }
+
+    /** Leaves messages that have outlived their time to live, and one that has none, waiting in the topic. */
+    private void holdUpBriefMessages(Pocketbus in) {
+        ServiceBusMessage brief =
+                ServiceBusMessage.builder().timeToLive(Duration.ofMinutes(1)).build();
+        ServiceBusClient publisher = in.client();
+        ServiceBusTransaction transaction = publisher.beginTransaction();
+        publisher.getTopicSender("events").sendMessages(Collections.nCopies(99, brief), transaction);
+        publisher.getTopicSender("events").sendMessage(ServiceBusMessage.of("lasting"), transaction);
+        IntStream.range(0, 400).forEach(i -> in.admin().createSubscription("events", "s" + i));
+        transaction.commit();
+        time.advance(Duration.ofMinutes(2));
+        assertThat(in.figures("events").scheduled()).isGreaterThan(1);
+    }
+
+    private static void assertOnlyTheLastingOneIsLeft(Pocketbus in) {
+        assertThat(in.client().getSubscriptionReceiver("events", "s0").receiveMessages(100, Duration.ZERO))
+                .singleElement()
+                .satisfies(message -> {
+                    assertThat(message.bodyAsString()).isEqualTo("lasting");
+                    assertThat(message.enqueuedTime()).isEqualTo(Instant.EPOCH);
+                });
     }
 
     private void subscribe(int count) {

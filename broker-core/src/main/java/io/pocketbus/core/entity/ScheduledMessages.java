@@ -157,7 +157,6 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
     /** Activates what is due, in order of time and then of sending (SCH-6). A disabled topic activates nothing (SCH-8). */
     @Override
     public void onTimer() {
-        boolean waitedForMemory = waitsForMemory;
         waitsForMemory = false;
         if (owner instanceof Topic && owner.options().status() == EntityStatus.DISABLED) {
             return;
@@ -171,8 +170,8 @@ public final class ScheduledMessages implements MessageHolder, Timer.Task, RoomW
                 return;
             }
             Lifecycle.takeOut(this, due);
-            // Azure makes no message wait for memory, so that wait must not add to its life.
-            owner.entities().routes().activate(owner, due, waitedForMemory ? dueAt(due) : context.now());
+            // Its life counts from its time (TTL-8), however long memory, a disabled topic or a restart held it up.
+            owner.entities().routes().activate(owner, due, dueAt(due));
         }
         timer.fireBy(deadline());
     }

@@ -208,7 +208,7 @@ final class Entity {
                 : scheduled.stream().sorted(Comparator.comparing(message -> message.content.scheduledEnqueueTime()));
     }
 
-    /** SCH-3 */
+    /** SCH-3, TTL-8 */
     void activateDue() {
         for (Message message : activatable().toList()) {
             if (namespace.hasCome(message.content.scheduledEnqueueTime())) {
@@ -216,7 +216,7 @@ final class Entity {
                 scheduled.remove(message);
                 keepAlive();
                 message.state = ServiceBusMessageState.ACTIVE;
-                enqueue(message.stamp(nextNumber(message.partition()), namespace.now));
+                enqueue(message.stamp(nextNumber(message.partition()), message.content.scheduledEnqueueTime()));
             }
         }
     }
@@ -347,7 +347,7 @@ final class Entity {
     /** SND-3 */
     private Message copy(Message original, ServiceBusMessage content) {
         Message copy = new Message(content, original.hops, original.timeToLive, original.deadLetterSource);
-        copy.limitedBy(this).stamp(nextNumber(original.partition()), namespace.now);
+        copy.limitedBy(this).stamp(nextNumber(original.partition()), original.enqueuedTime);
         copy.enqueuedNumber = original.number;
         return copy;
     }

@@ -107,6 +107,8 @@ final class Namespace {
         entity.updatedAt = now;
         entity.keepAlive();
         entity.activateDue();
+        // What a disabled topic held up may have outlived its time to live.
+        List.copyOf(calls).forEach(call -> call.link().store.expireAvailable());
         forwarding.reviewWaitingDeadLetters();
     }
 

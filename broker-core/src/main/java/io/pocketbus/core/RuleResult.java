@@ -1,23 +1,16 @@
 package io.pocketbus.core;
 
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.core.rules.Copy;
 import org.jspecify.annotations.Nullable;
 
 /** What one rule makes of one message; see {@link Rules}. */
 public final class RuleResult {
-    private final @Nullable ServiceBusMessage copy;
-    private final @Nullable String errorReason;
-    private final @Nullable String errorDescription;
+    private final @Nullable Copy<?> copy;
     private final String explanation;
 
-    RuleResult(
-            @Nullable ServiceBusMessage copy,
-            @Nullable String errorReason,
-            @Nullable String errorDescription,
-            String explanation) {
+    RuleResult(@Nullable Copy<?> copy, String explanation) {
         this.copy = copy;
-        this.errorReason = errorReason;
-        this.errorDescription = errorDescription;
         this.explanation = explanation;
     }
 
@@ -28,22 +21,22 @@ public final class RuleResult {
 
     /** Returns whether the filter or the action failed, so that the copy would be dead-lettered or dropped. */
     public boolean failed() {
-        return errorReason != null;
+        return errorReason() != null;
     }
 
     /** Returns the copy that would be delivered or, after a failure, dead-lettered; null if the filter passed it by. */
     public @Nullable ServiceBusMessage copy() {
-        return copy;
+        return copy == null ? null : copy.message();
     }
 
     /** Returns the dead-letter reason of a failure: {@code FilterException} or {@code RuleActionException}. */
     public @Nullable String errorReason() {
-        return errorReason;
+        return copy == null ? null : copy.failureReason();
     }
 
     /** Returns the dead-letter description of a failure. */
     public @Nullable String errorDescription() {
-        return errorDescription;
+        return copy == null ? null : copy.failureDescription();
     }
 
     /** Returns one line with the filter, what it came to, and the values that it read. */
@@ -53,7 +46,7 @@ public final class RuleResult {
 
     @Override
     public String toString() {
-        String outcome = failed() ? errorReason + ": " + errorDescription : matched() ? "match" : "no match";
+        String outcome = failed() ? errorReason() + ": " + errorDescription() : matched() ? "match" : "no match";
         return "RuleResult[" + outcome + "; " + explanation + "]";
     }
 }

@@ -7,7 +7,6 @@ import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.core.rules.CompiledRule;
-import io.pocketbus.core.rules.Copy;
 import io.pocketbus.core.rules.RuleIndex;
 import io.pocketbus.core.rules.sql.RuleInput;
 import java.time.Duration;
@@ -59,10 +58,7 @@ public final class Rules {
     public static RuleResult evaluate(RuleFilter filter, @Nullable SqlRuleAction action, ServiceBusMessage message) {
         CompiledRule rule = CompiledRule.compile("rule", Objects.requireNonNull(filter, "filter"), action);
         RuleInput input = new FirstMessage(Objects.requireNonNull(message, "message"), Instant.now());
-        Copy<?> copy = RuleIndex.copyBy(rule, input);
-        return copy == null
-                ? new RuleResult(null, null, null, rule.explain(input))
-                : new RuleResult(copy.message(), copy.failureReason(), copy.failureDescription(), rule.explain(input));
+        return new RuleResult(RuleIndex.copyBy(rule, input), rule.explain(input));
     }
 
     private record FirstMessage(ServiceBusMessage message, Instant enqueuedTime) implements RuleInput {

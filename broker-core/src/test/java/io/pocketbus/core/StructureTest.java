@@ -45,7 +45,7 @@ class StructureTest {
         Map<String, Set<String>> uses = graphOf(StructureTest::packageOf);
         for (int i = 0; i < ENGINE.size(); i++) {
             List<String> allowed = new ArrayList<>(ENGINE.subList(i, ENGINE.size()));
-            allowed.addAll(List.of("time", "rules", "rules.sql", "journal", "inspect"));
+            allowed.addAll(List.of("time", "rules", "rules.sql", "journal", "inspect", "text"));
 
             assertThat(uses.get(ENGINE.get(i)))
                     .as("what %s uses", ENGINE.get(i))
@@ -61,6 +61,7 @@ class StructureTest {
         assertThat(uses.get("time")).isSubsetOf("time", "collect");
         assertThat(uses.get("journal")).isSubsetOf("journal");
         assertThat(uses.get("store")).isSubsetOf("store", "journal", "collect");
+        assertThat(uses.get("text")).isSubsetOf("text");
         assertThat(uses.get("discovery")).isSubsetOf("discovery");
         assertThat(uses.get("config")).doesNotContainAnyElementsOf(ENGINE);
     }

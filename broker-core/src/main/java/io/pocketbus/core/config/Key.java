@@ -3,6 +3,7 @@ package io.pocketbus.core.config;
 import io.pocketbus.admin.CorrelationField;
 import io.pocketbus.admin.EntityKind;
 import io.pocketbus.admin.EntitySetting;
+import io.pocketbus.core.text.EditDistance;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -77,7 +78,7 @@ record Key(String spelling, boolean describesRule) {
             String meant = candidate.spelling.toLowerCase(Locale.ROOT);
             int tolerated = Math.min(3, 1 + meant.length() / 6);
             if (Math.abs(typed.length() - meant.length()) <= tolerated) {
-                int edits = edits(typed, meant);
+                int edits = EditDistance.between(typed, meant);
                 if (edits <= tolerated && edits < fewest) {
                     nearest = candidate;
                     fewest = edits;
@@ -94,22 +95,6 @@ record Key(String spelling, boolean describesRule) {
     @Override
     public String toString() {
         return spelling;
-    }
-
-    /** The Levenshtein distance. */
-    private static int edits(String from, String to) {
-        int[] row = new int[to.length() + 1];
-        Arrays.setAll(row, j -> j);
-        for (int i = 1; i <= from.length(); i++) {
-            int diagonal = row[0];
-            row[0] = i;
-            for (int j = 1; j <= to.length(); j++) {
-                int replace = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
-            }
-        }
-        return row[to.length()];
     }
 
     private static Key add(Key key) {

@@ -165,13 +165,7 @@ final class EngineConnection implements Connection, Receiver.Owner {
 
     @Override
     public void close() {
-        if (operations.enterIfOpen()) {
-            try {
-                rollBackTransactions("its client was closed");
-            } finally {
-                operations.exit();
-            }
-        }
+        runIfOpen(() -> rollBackTransactions("its client was closed"));
     }
 
     @Override

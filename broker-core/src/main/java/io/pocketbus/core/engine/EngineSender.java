@@ -24,7 +24,7 @@ final class EngineSender implements SenderLink, Events.Place {
     private final Operations operations;
     private final EntityPath path;
     private @Nullable Destination resolved;
-    private volatile boolean closed;
+    private boolean closed;
 
     EngineSender(EngineConnection connection, EntityPath path) {
         this.connection = connection;
@@ -87,10 +87,7 @@ final class EngineSender implements SenderLink, Events.Place {
     /** Ends its waits for room, which every operation looks at again. */
     @Override
     public void close() {
-        closed = true;
-        if (operations.enterIfOpen()) {
-            operations.exit();
-        }
+        operations.runIfOpen(() -> closed = true);
     }
 
     /** Gives out a message's number now, if the caller has a list to be told it in, even for a duplicate (SCH-2, DUP-6). */

@@ -21,13 +21,10 @@ public final class EventStream {
 
     /** Sends all later events to the sink. */
     public void add(Events.Sink sink) {
-        operations.enter();
-        try {
+        operations.run(() -> {
             context.events().add(sink);
             context.addWatchers(sink.isPrompt() ? 1 : 0);
-        } finally {
-            operations.exit();
-        }
+        });
     }
 
     /** Stops sending events to the sink. */

@@ -27,7 +27,6 @@ public final class Entities {
     private final Context context;
     private final Routes routes;
     private final TreeMap<String, Destination> byName = new TreeMap<>(Names.ORDER);
-    private int partitionedCount;
 
     /** Lists of entities and rules that have been asked for since the last change. */
     private Map<String, List<?>> listings = new HashMap<>();
@@ -174,7 +173,6 @@ public final class Entities {
 
     void remove(Destination deleted) {
         byName.remove(deleted.name());
-        partitionedCount -= countsAsPartitioned(deleted) ? 1 : 0;
     }
 
     static MessagingEntityAlreadyExistsException alreadyExists(Entity existing) {
@@ -194,20 +192,20 @@ public final class Entities {
             throw new ServiceBusQuotaExceededException("The namespace already has the " + tier.maxEntities()
                     + " queues and topics that its " + tier.label() + " tier allows. Delete some.");
         }
-        boolean counted = countsAsPartitioned(created);
-        if (counted && partitionedCount >= TierLimits.MAX_PARTITIONED_ENTITIES) {
-            throw new ServiceBusQuotaExceededException("The namespace already has the " + partitionedCount
+        if (created.isPartitioned()
+                && tier.entityPartitions() > 1
+                && partitionedCount() >= TierLimits.MAX_PARTITIONED_ENTITIES) {
+            throw new ServiceBusQuotaExceededException("The namespace already has the " + partitionedCount()
                     + " partitioned queues and topics that it can have. Delete some, or leave partitioning off.");
         }
         context.requireMemory(Weights.DEFINITION);
         byName.put(created.name(), created);
-        partitionedCount += counted ? 1 : 0;
         context.memory().add(Weights.DEFINITION);
         created.configured();
         return created;
     }
 
-    private boolean countsAsPartitioned(Destination destination) {
-        return destination.isPartitioned() && context.tier().entityPartitions() > 1;
+    private long partitionedCount() {
+        return all().stream().filter(Destination::isPartitioned).count();
     }
 }

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What queues, topics and subscriptions share: a name, settings, three times, and deletion when idle (ENT-16). */
@@ -58,7 +59,9 @@ public abstract sealed class Entity implements Events.Place permits Destination,
     public abstract @Nullable SubQueues subQueues();
 
     /** Returns where this entity's messages can be received: its own sub-queues, or those of each subscription. */
-    public abstract List<SubQueues> receivable();
+    public List<SubQueues> receivable() {
+        return List.of(Objects.requireNonNull(subQueues()));
+    }
 
     /** Tells whether something keeps the entity from idling right now (ENT-17). */
     abstract boolean isBusy();

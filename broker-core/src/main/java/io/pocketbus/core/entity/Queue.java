@@ -3,7 +3,6 @@ package io.pocketbus.core.entity;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.QueueRuntimeProperties;
 import io.pocketbus.core.delivery.SubQueues;
-import java.util.List;
 
 /** A destination that keeps its messages for receivers. */
 public final class Queue extends Destination implements SubQueues.Owner {
@@ -29,11 +28,6 @@ public final class Queue extends Destination implements SubQueues.Owner {
     @Override
     public boolean requiresSession() {
         return options.requiresSession();
-    }
-
-    @Override
-    public List<SubQueues> receivable() {
-        return List.of(subQueues);
     }
 
     public void update(QueueOptions changed) {

@@ -63,11 +63,6 @@ public final class Subscription extends Entity implements SubQueues.Owner {
         return topic;
     }
 
-    @Override
-    public List<SubQueues> receivable() {
-        return List.of(subQueues);
-    }
-
     /** A subscription's activity keeps its topic from idling too (ENT-17). */
     @Override
     public void keepAlive() {

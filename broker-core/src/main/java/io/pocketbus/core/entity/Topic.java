@@ -52,11 +52,7 @@ public final class Topic extends Destination {
 
     @Override
     public List<SubQueues> receivable() {
-        List<SubQueues> all = new ArrayList<>();
-        for (Subscription subscription : subscriptions.values()) {
-            all.add(subscription.subQueues());
-        }
-        return all;
+        return subscriptions.values().stream().map(Subscription::subQueues).toList();
     }
 
     /** Returns the subscriptions in order of name. */

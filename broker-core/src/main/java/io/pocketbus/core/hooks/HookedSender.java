@@ -12,17 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A sender whose calls can be intercepted. */
-final class HookedSender implements SenderLink {
-    private final HookedConnection connection;
-    private final EntityPath path;
-    private final SenderLink engine;
-
-    HookedSender(HookedConnection connection, EntityPath path, SenderLink engine) {
-        this.connection = connection;
-        this.path = path;
-        this.engine = engine;
-    }
-
+record HookedSender(HookedConnection connection, EntityPath path, SenderLink engine) implements SenderLink {
     @Override
     public CompletableFuture<Limits> attach() {
         return connection.observe("a sender", path, engine::attach);

@@ -10,17 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A session whose calls can be intercepted. */
-final class HookedSession implements SessionLock {
-    private final HookedConnection connection;
-    private final EntityPath path;
-    private final SessionLock engine;
-
-    HookedSession(HookedConnection connection, EntityPath path, SessionLock engine) {
-        this.connection = connection;
-        this.path = path;
-        this.engine = engine;
-    }
-
+record HookedSession(HookedConnection connection, EntityPath path, SessionLock engine) implements SessionLock {
     @Override
     public String sessionId() {
         return engine.sessionId();

@@ -2,6 +2,7 @@ package io.pocketbus.core.policy;
 
 import io.pocketbus.MessagingEntityNotFoundException;
 import io.pocketbus.admin.RuleProperties;
+import io.pocketbus.core.text.EditDistance;
 import io.pocketbus.spi.EntityPath;
 import java.util.Comparator;
 import java.util.Locale;
@@ -42,7 +43,7 @@ public final class Names {
         String advice = Stream.concat(
                         existing.headSet(name, false).descendingSet().stream().limit(NEIGHBOURS),
                         existing.tailSet(name, true).stream().limit(NEIGHBOURS))
-                .map(other -> new Candidate(other, distance(wanted, other.toLowerCase(Locale.ROOT))))
+                .map(other -> new Candidate(other, EditDistance.between(wanted, other.toLowerCase(Locale.ROOT))))
                 .min(Comparator.comparingInt(Candidate::distance))
                 .map(nearest -> "Create it first, or did you mean '" + nearest.name() + "'?")
                 .orElse("Create it first.");
@@ -98,24 +99,6 @@ public final class Names {
                     + " digits and " + String.join(" ", punctuation.split("")) + ", with at least one letter or digit"
                     + " and no / at either end, but was '" + shorten(name) + "'.");
         }
-    }
-
-    /** Levenshtein's edit distance. */
-    private static int distance(String a, String b) {
-        int[] row = new int[b.length() + 1];
-        for (int j = 0; j < row.length; j++) {
-            row[j] = j;
-        }
-        for (int i = 1; i <= a.length(); i++) {
-            int diagonal = row[0];
-            row[0] = i;
-            for (int j = 1; j < row.length; j++) {
-                int substitution = diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1);
-                diagonal = row[j];
-                row[j] = Math.min(substitution, 1 + Math.min(row[j], row[j - 1]));
-            }
-        }
-        return row[b.length()];
     }
 
     private static final class IgnoringAsciiCase implements Comparator<String> {

@@ -5,7 +5,9 @@ import io.pocketbus.core.entity.Rule;
 import io.pocketbus.core.entity.Subscription;
 import io.pocketbus.core.entity.Topic;
 import io.pocketbus.core.inspect.Verdict;
-import io.pocketbus.core.rules.RuleTrial;
+import io.pocketbus.core.rules.CompiledRule;
+import io.pocketbus.core.rules.Copy;
+import io.pocketbus.core.rules.RuleIndex;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,16 +33,15 @@ public final class Verdicts {
 
     public Verdict of(Rule rule) {
         List<Verdict.Reading> readings = new ArrayList<>();
-        RuleTrial trial = RuleTrial.of(
-                rule.compiled(),
-                publication,
-                (name, present, value) -> readings.add(new Verdict.Reading(name, present, value)));
-        Verdict.Outcome outcome = trial.matched() ? Verdict.Outcome.MATCH : Verdict.Outcome.NO_MATCH;
-        return new Verdict(
-                rule.properties(),
-                trial.failure() == null ? outcome : Verdict.Outcome.FAILED,
-                trial.failure(),
-                readings);
+        CompiledRule compiled = rule.compiled();
+        compiled.reportReadings(
+                publication, (name, present, value) -> readings.add(new Verdict.Reading(name, present, value)));
+        Copy<?> copy = RuleIndex.copyBy(compiled, publication);
+        if (copy == null) {
+            return new Verdict(rule.properties(), Verdict.Outcome.NO_MATCH, null, readings);
+        }
+        Verdict.Outcome outcome = copy.failed() ? Verdict.Outcome.FAILED : Verdict.Outcome.MATCH;
+        return new Verdict(rule.properties(), outcome, copy.failureDescription(), readings);
     }
 
     Publication publication() {

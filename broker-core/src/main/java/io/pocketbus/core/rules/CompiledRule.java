@@ -5,6 +5,7 @@ import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.RuleValues;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
+import io.pocketbus.core.rules.sql.Readings;
 import io.pocketbus.core.rules.sql.RuleInput;
 import io.pocketbus.core.rules.sql.SqlAction;
 import io.pocketbus.core.rules.sql.SqlFilter;
@@ -65,6 +66,17 @@ public final class CompiledRule {
     /** One line on why the filter does or does not select the message: the filter, and the values that it saw. */
     public String explain(RuleInput input) {
         return sql == null ? Condition.explain(conditions, input.message()) : sql.explain(input);
+    }
+
+    /** Reports the properties that the filter reads of the message. */
+    public void reportReadings(RuleInput input, Readings.Reader reader) {
+        if (sql != null) {
+            Readings.report(sql, input, reader);
+        }
+        for (Condition condition : conditions) {
+            Object value = condition.field().read(input.message());
+            reader.read(condition.field().label(), value != null, value);
+        }
     }
 
     /** The SQL filter, or null if this rule has a correlation filter. */

@@ -1,13 +1,8 @@
 package io.pocketbus.core.rules.sql;
 
-import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.rules.sql.Expression.Constant;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A parsed SQL filter. A {@link SqlFilterSet} applies it to messages. */
 public final class SqlFilter {
@@ -54,15 +49,7 @@ public final class SqlFilter {
 
     /** One line: the filter, what it comes to for this message, and the values that it read. */
     public String explain(RuleInput input) {
-        Witness witness = new Witness(input);
-        String verdict;
-        try {
-            verdict = "is " + Names.fold(predicate.test(witness).name());
-        } catch (EvaluationException failure) {
-            verdict = "fails (" + failure.description() + ")";
-        }
-        return Display.oneLine(
-                text + " " + verdict + (witness.seen.isEmpty() ? "" : ": " + String.join(", ", witness.seen)));
+        return Display.oneLine(text + " " + Readings.explain(predicate, input));
     }
 
     Predicate predicate() {
@@ -71,40 +58,5 @@ public final class SqlFilter {
 
     List<String> propertyNames() {
         return propertyNames;
-    }
-
-    /** Notes each property that is read. */
-    private static final class Witness extends RuleSource {
-        private final Set<String> seen = new LinkedHashSet<>();
-
-        Witness(RuleInput input) {
-            super(input);
-        }
-
-        @Override
-        public Object userProperty(String name) {
-            Object value = super.userProperty(name);
-            if (value != Values.UNKNOWN) {
-                seen.add(name + " is " + Display.value(value));
-                return value;
-            }
-            SystemProperty meant = SystemProperty.named(name.equalsIgnoreCase("Subject") ? "Label" : name);
-            seen.add(name + " is absent" + (meant == null ? "" : " (the system property is " + meant + ")"));
-            return value;
-        }
-
-        @Override
-        public Object jmsValue(String name, Function<ServiceBusMessage, @Nullable Object> field) {
-            Object value = super.jmsValue(name, field);
-            seen.add(name + " is " + (value == Values.UNKNOWN ? "absent" : Display.value(value)));
-            return value;
-        }
-
-        @Override
-        public Object systemProperty(SystemProperty property) {
-            Object value = super.systemProperty(property);
-            seen.add(property + " is " + Display.value(value));
-            return value;
-        }
     }
 }

@@ -84,11 +84,24 @@ final class ApplicationProperties extends AbstractMap<String, @Nullable Object> 
 
     private static int find(@Nullable Object[] slots, int used, String name) {
         for (int slot = 0; slot < used; slot += 2) {
-            if (name.equalsIgnoreCase(nameAt(slots, slot))) {
+            String other = nameAt(slots, slot);
+            if (name.length() == other.length() && !endsDifferently(name, other) && name.equalsIgnoreCase(other)) {
                 return slot;
             }
         }
         return -1;
+    }
+
+    /** Rules out most names of equal length, for far less than it costs to compare them without case. */
+    private static boolean endsDifferently(String a, String b) {
+        int last = a.length() - 1;
+        if (last < 0) {
+            return false;
+        }
+        char x = a.charAt(last);
+        char y = b.charAt(last);
+        // In ASCII, the two cases of a letter differ only in the bit 0x20.
+        return (x | y) < 0x80 && (x | 0x20) != (y | 0x20);
     }
 
     private static String nameAt(@Nullable Object[] slots, int slot) {

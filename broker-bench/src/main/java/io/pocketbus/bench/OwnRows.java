@@ -158,8 +158,8 @@ final class OwnRows {
                         growth(
                                 "explorer-entities",
                                 "Queue listed",
-                                100,
-                                5_000,
+                                50,
+                                1_000,
                                 n -> new Protocols().explorerEntities(n))));
     }
 

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class PeerRows {
     private static final List<Contender> ALL = List.of(POCKETBUS, ARTEMIS, CLASSIC);
 
-    /** Where one thread does the work, and in reopening, Artemis is far behind Classic, and warming it up would double the run. */
+    /** For the rows in which Artemis is far behind Classic: warming it up for each would double the run. */
     private static final List<Contender> BUT_ARTEMIS = List.of(POCKETBUS, CLASSIC);
 
     private static final List<Contender> SERVERS = List.of(POCKETBUS, ARTEMIS);
@@ -62,8 +62,8 @@ final class PeerRows {
                 false,
                 List.of(
                         rate("round-trip", "Round trip on one thread", 10.0, BUT_ARTEMIS, roundTrips),
-                        rate("one-one", "One producer, one consumer", 5.0, ALL, pairs(1)),
-                        rate("four-four", "Four producers, four consumers", 10.0, ALL, pairs(4)),
+                        rate("one-one", "One producer, one consumer", 5.0, BUT_ARTEMIS, pairs(1)),
+                        rate("four-four", "Four producers, four consumers", 10.0, BUT_ARTEMIS, pairs(4)),
                         rate("batches", "Batches of 100", 10.0, BUT_ARTEMIS, batches),
                         rate("fan-out", "10 subscriptions", 5.0, BUT_ARTEMIS, publishing(10, i -> new Filter.All())),
                         rate("correlation", "200 correlation filters", 10.0, BUT_ARTEMIS, regions),

@@ -25,10 +25,10 @@ class BenchTest {
 
     @Test
     void aRowIsMeasuredForEveryContender() {
-        assertThat(run("one-one", "--rounds=1", "--round-ms=1", "--warm-up-ms=0"))
+        assertThat(run("sessions", "--rounds=1", "--round-ms=1", "--warm-up-ms=0"))
                 .isZero();
         assertThat(output.toString())
-                .containsPattern("`one-one` \\| [^|]+ \\|( [\\d,.]+/s \\S+ \\|){3} [\\d,.]+x \\|")
+                .containsPattern("`sessions` \\| [^|]+ \\|( [\\d,.]+/s \\S+ \\|){3} [\\d,.]+x \\|")
                 .doesNotContain("batches");
     }
 

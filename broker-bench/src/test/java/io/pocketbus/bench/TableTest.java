@@ -22,7 +22,7 @@ class TableTest {
     void aRateIsComparedWithTheFasterPeer() {
         var results = Map.of("Pocketbus", of(2_200.0, 1_800.0, 2_000.0), "Artemis", of(100.0), "Classic", of(250.0));
 
-        assertThat(line("four-four", results)).contains("| 2,000/s +/-10% |").endsWith("| 8x | >= 10x | no |");
+        assertThat(line("sessions", results)).contains("| 2,000/s +/-10% |").endsWith("| 8x | >= 5x | yes |");
     }
 
     @Test

@@ -105,7 +105,7 @@ final class PlainInbox extends Inbox {
             try {
                 boolean opened = openClient();
                 clientIsNew |= opened;
-                count = poll(opened ? POLL_ON_NEW_LINK : POLL);
+                count = poll(opened);
             } catch (RuntimeException failure) {
                 pollFailed(failure, clientIsNew);
             }
@@ -131,16 +131,17 @@ final class PlainInbox extends Inbox {
     }
 
     /** Asks for what the receives lack, and returns how many messages came. */
-    private int poll(Duration forFirst) {
+    private int poll(boolean linkIsNew) {
         ServiceBusReceiverClient link;
         int wanted;
         Duration length;
         synchronized (this) {
             link = client;
+            Duration forFirst = linkIsNew ? POLL_ON_NEW_LINK : POLL;
             length = arrived.isEmpty() ? forFirst : POLL_FOR_MORE;
-            // A poll ends early only when it is full, so a batch's first message has a poll to itself.
-            boolean startsBatch = arrived.isEmpty() && waiting.stream().anyMatch(Receive::wantsSeveral);
-            wanted = sdk.unreadable.limitCredit(path, startsBatch ? 1 : shortfall());
+            // A poll ends early only when it is full, so the first message of a link or a batch has a poll to itself.
+            boolean alone = arrived.isEmpty() && (linkIsNew || waiting.stream().anyMatch(Receive::wantsSeveral));
+            wanted = sdk.unreadable.limitCredit(path, alone ? Math.min(1, shortfall()) : shortfall());
             if (link == null || wanted <= 0) {
                 return 0;
             }

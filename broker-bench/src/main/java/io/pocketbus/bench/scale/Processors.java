@@ -28,6 +28,7 @@ public final class Processors {
                 arrivals -> queue.client.getQueueSessionProcessor(
                         Fixture.QUEUE,
                         SessionProcessorOptions.builder()
+                                .maxConcurrentSessions(1)
                                 .onMessage(context -> {
                                     arrivals.accept(numberOf(context.message()));
                                     context.releaseSession();

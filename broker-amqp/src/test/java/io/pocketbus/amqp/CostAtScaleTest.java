@@ -28,7 +28,7 @@ class CostAtScaleTest {
 
     @Test
     void closingAClientCostsTheSameHoweverManyOthersHaveOpenTransactions() throws Exception {
-        assertThat(growth("close", 20)).isLessThan(11);
+        assertThat(growth("close", 20)).isLessThan(10.2);
     }
 
     @Test
@@ -70,6 +70,7 @@ class CostAtScaleTest {
             job.call();
             System.out.println("done");
             System.in.readAllBytes();
+            System.exit(0);
         }
 
         private static Callable<?> refuseASend(Pocketbus bus, int queues) {

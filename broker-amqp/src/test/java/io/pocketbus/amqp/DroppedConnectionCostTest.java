@@ -53,6 +53,7 @@ class DroppedConnectionCostTest {
             bus.client().getQueueSender("queue-0").sendMessage(ServiceBusMessage.of("a"));
             System.out.println(AmqpEndpoint.start(bus).port());
             System.in.readAllBytes();
+            System.exit(0);
         }
     }
 }

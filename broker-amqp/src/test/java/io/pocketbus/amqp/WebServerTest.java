@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.pocketbus.core.StorageException;
 import io.pocketbus.amqp.auth.AccessPolicy;
 import io.pocketbus.amqp.http.HttpApi;
 import io.pocketbus.amqp.http.RawHttp;
@@ -12,6 +11,7 @@ import io.pocketbus.amqp.transport.Limits;
 import io.pocketbus.amqp.web.WebRequest;
 import io.pocketbus.amqp.web.WebResponse;
 import io.pocketbus.amqp.web.WebStream;
+import io.pocketbus.core.StorageException;
 import io.pocketbus.spi.Connection;
 import java.io.IOException;
 import java.lang.reflect.Proxy;

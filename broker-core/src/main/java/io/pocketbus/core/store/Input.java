@@ -1,6 +1,5 @@
 package io.pocketbus.core.store;
 
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

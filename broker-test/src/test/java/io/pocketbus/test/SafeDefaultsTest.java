@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -318,14 +319,25 @@ class SafeDefaultsTest {
     }
 
     @Test
-    void theStoryPointsOutAReceiveThatWaitedWhileTimeStoodStill() {
+    void aReceiveThatWouldHaveWaitedPastADeadlineFailsTheTest() {
         orders.scheduleMessage(ServiceBusMessage.of("lamp"), time.now().plusMillis(10));
         ServiceBusClientBuilder sdk = run.namespace().provide(ServiceBusClientBuilder.class);
         try (var receiver = sdk.receiver().queueName("orders").buildClient()) {
             assertThat(receiver.receiveMessages(1, ofMillis(50))).isEmpty();
         }
 
-        assertThat(story()).contains("while virtual time stood still");
+        assertThatThrownBy(() -> run.end(null)).hasMessageContaining("while virtual time stood still");
+    }
+
+    @Test
+    void aReceiveThatEndsBeforeTheNextDeadlineMayComeBackEmpty() {
+        orders.scheduleMessage(ServiceBusMessage.of("lamp"), time.now().plusMillis(60));
+        ServiceBusClientBuilder sdk = run.namespace().provide(ServiceBusClientBuilder.class);
+        try (var receiver = sdk.receiver().queueName("orders").buildClient()) {
+            assertThat(receiver.receiveMessages(1, ofMillis(50))).isEmpty();
+        }
+
+        assertThatNoException().isThrownBy(() -> run.end(null));
     }
 
     @Test

@@ -89,10 +89,10 @@ public final class Idleness {
         }
     }
 
-    /** Notes that a wait has run out on the real clock, although it had this long to go in virtual time. */
+    /** Notes that a wait of the test's has run out on the real clock, with this long to go in virtual time. */
     public void waitEndedOnRealClock(Duration virtualRemainder) {
-        Duration next = timeline instanceof VirtualTimeline virtual ? virtual.untilNextDeadline() : null;
-        if (next != null && next.compareTo(virtualRemainder) < 0) {
+        if (timeline instanceof VirtualTimeline virtual
+                && virtual.nextNamespaceDeadline() < Nanos.after(virtual.nanos(), virtualRemainder)) {
             waitMissedADeadline = true;
         }
     }

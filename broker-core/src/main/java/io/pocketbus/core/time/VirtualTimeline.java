@@ -135,7 +135,7 @@ public final class VirtualTimeline extends Timeline {
         }
     }
 
-    private long nextNamespaceDeadline() {
+    long nextNamespaceDeadline() {
         long next = Nanos.NEVER;
         for (LongSupplier deadline : namespaceDeadlines.values()) {
             try {

@@ -40,8 +40,7 @@ public final class FailureStory {
         List<String> causes = new ArrayList<>(incidents.handlerFailures());
         causes.addAll(incidents.refusals());
         if (hooks.idleness().waitMissedADeadline()) {
-            causes.add("A blocking receive waited in vain while virtual time stood still. On real time a deadline, such"
-                    + " as a scheduled time or a lock's end, would have passed meanwhile. Call advance before it.");
+            causes.add(FinalChecks.WAIT_MISSED_A_DEADLINE);
         }
         if (bus.virtualTime() != null && !hooks.remoteClients().shiftsTimes()) {
             causes.addAll(scheduledInThePast());

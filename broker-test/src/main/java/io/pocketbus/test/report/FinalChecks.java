@@ -11,6 +11,10 @@ import java.util.List;
 
 /** The ways in which a test that has passed may still have proved nothing. */
 public final class FinalChecks {
+    static final String WAIT_MISSED_A_DEADLINE = "A blocking receive waited in vain while virtual time stood still. On"
+            + " real time a deadline, such as a scheduled time or a lock's end, would have passed meanwhile. Call advance"
+            + " before the receive, or give it a shorter wait.";
+
     private FinalChecks() {}
 
     /** Returns a failure for each that applies. */
@@ -21,6 +25,9 @@ public final class FinalChecks {
                 failures.add(new AssertionError("A planned fault never struck: " + fault + ". So the test has not tried"
                         + " what it meant to. If that is expected, call faults.clear()."));
             }
+        }
+        if (hooks.idleness().waitMissedADeadline()) {
+            failures.add(new AssertionError(WAIT_MISSED_A_DEADLINE));
         }
         if (!dialectNamed && !Adapters.isDialectNamed(bus)) {
             for (BrokerEvent event : Adapters.dialectCasesMet(bus)) {

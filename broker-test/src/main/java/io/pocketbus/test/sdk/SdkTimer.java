@@ -21,6 +21,7 @@ final class SdkTimer {
     private final ScheduledExecutorService realClock;
     private final Supplier<Future<?>> submit;
     private final Runnable drop;
+    private final boolean holdsUpTheTest;
     private volatile Instant dueOnVirtualTime = Instant.EPOCH;
     private boolean over;
     private Scheduler.@Nullable Cancellable onVirtualTime;
@@ -39,6 +40,7 @@ final class SdkTimer {
         this.realClock = realClock;
         this.submit = submit;
         this.drop = drop;
+        holdsUpTheTest = kind == Kind.BLOCKING_WAIT && follower.hooks.idleness().isOnTestThread();
     }
 
     /** Starts it, and returns the future through which Reactor cancels the timer or its task. */
@@ -85,7 +87,7 @@ final class SdkTimer {
             // Otherwise the virtual moment at which it fires would depend on how fast the machine is.
             armOnRealTime(AFTER_ADVANCE);
         } else {
-            if (kind == Kind.BLOCKING_WAIT) {
+            if (holdsUpTheTest) {
                 Instant now = follower.hooks.scheduler().now();
                 follower.hooks.idleness().waitEndedOnRealClock(Duration.between(now, dueOnVirtualTime));
             }

@@ -13,15 +13,28 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** A fresh Pocketbus on virtual time: the suite's default, and the broker behind a back end that tests the wire. */
-public final class InProcessNamespace implements Backend.Namespace {
-    private final VirtualTime time = VirtualTime.startingAt(Instant.parse("2030-01-01T00:00:00Z"));
-    private final Pocketbus bus;
+public class InProcessNamespace implements Backend.Namespace {
+    protected final VirtualTime time = VirtualTime.startingAt(Instant.parse("2030-01-01T00:00:00Z"));
+    protected final Pocketbus bus;
+
+    private final Tier tier;
+    private final Dialect dialect;
 
     /** Takes the arguments of {@link Backend#open}. */
     public InProcessNamespace(Tier tier, Dialect dialect) {
-        bus = Pocketbus.builder()
-                .tier(requireNonNullElse(tier, Tier.STANDARD))
-                .dialect(requireNonNullElse(dialect, Dialect.DOCUMENTED))
+        this(Pocketbus.builder(), tier, dialect);
+    }
+
+    protected InProcessNamespace(Pocketbus.Builder builder, Tier tier, Dialect dialect) {
+        this.tier = requireNonNullElse(tier, Tier.STANDARD);
+        this.dialect = requireNonNullElse(dialect, Dialect.DOCUMENTED);
+        bus = build(builder);
+    }
+
+    /** Builds a namespace with this one's settings and time. */
+    protected final Pocketbus build(Pocketbus.Builder builder) {
+        return builder.tier(tier)
+                .dialect(dialect)
                 .time(time)
                 // Room to fill a queue to its own quota, with one message whose copies share a body.
                 .memoryBudget(16L << 30)

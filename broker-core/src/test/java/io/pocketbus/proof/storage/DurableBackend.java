@@ -1,25 +1,18 @@
 package io.pocketbus.proof.storage;
 
-import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pocketbus.ClientOptions;
-import io.pocketbus.ServiceBusClient;
-import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.behaviour.Backend;
+import io.pocketbus.behaviour.InProcessNamespace;
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.StorageAccess;
 import io.pocketbus.core.Tier;
-import io.pocketbus.core.VirtualTime;
 import io.pocketbus.core.store.Dump;
 import io.pocketbus.core.store.LocalDisk;
 import java.io.File;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.assertj.core.util.Files;
 
@@ -30,55 +23,19 @@ public final class DurableBackend implements Backend {
 
     @Override
     public Namespace open(Tier tier, Dialect dialect) {
-        return new Durable(requireNonNullElse(tier, Tier.STANDARD), requireNonNullElse(dialect, Dialect.DOCUMENTED));
+        return new Durable(Files.newTemporaryFolder(), tier, dialect);
     }
 
-    private static final class Durable implements Namespace {
-        private final VirtualTime time = VirtualTime.startingAt(Instant.parse("2030-01-01T00:00:00Z"));
-        private final File directory = Files.newTemporaryFolder();
-        private final Tier tier;
-        private final Dialect dialect;
-        private final Pocketbus bus;
+    private static final class Durable extends InProcessNamespace {
+        private final File directory;
 
-        Durable(Tier tier, Dialect dialect) {
-            this.tier = tier;
-            this.dialect = dialect;
-            bus = build();
+        Durable(File directory, Tier tier, Dialect dialect) {
+            super(storingIn(directory), tier, dialect);
+            this.directory = directory;
         }
 
-        private Pocketbus build() {
-            Path path = directory.toPath();
-            return StorageAccess.on(LocalDisk.take(path), StorageAccess.SMALL)
-                    .tier(tier)
-                    .dialect(dialect)
-                    .time(time)
-                    .memoryBudget(16L << 30)
-                    .build();
-        }
-
-        @Override
-        public ServiceBusClient client(ClientOptions options) {
-            return bus.client(options);
-        }
-
-        @Override
-        public ServiceBusAdministrationClient admin() {
-            return bus.admin();
-        }
-
-        @Override
-        public Optional<VirtualTime> virtualTime() {
-            return Optional.of(time);
-        }
-
-        @Override
-        public Optional<Pocketbus> bus() {
-            return Optional.of(bus);
-        }
-
-        @Override
-        public boolean isRemote() {
-            return false;
+        private static Pocketbus.Builder storingIn(File directory) {
+            return StorageAccess.on(LocalDisk.take(directory.toPath()), StorageAccess.SMALL);
         }
 
         @Override
@@ -91,7 +48,7 @@ public final class DurableBackend implements Backend {
                     before = Dump.of(bus);
                     expiryWasDue = Dump.holdsExpiredMessages(bus, time.now());
                 }
-                try (Pocketbus reopened = build()) {
+                try (Pocketbus reopened = build(storingIn(directory))) {
                     // Opening applies the expiry that would otherwise wait for a receive, which has a test of its own.
                     if (!expiryWasDue) {
                         assertThat(Dump.of(reopened))

@@ -102,10 +102,7 @@ final class Activities {
             return;
         }
         synchronized (this) {
-            Work work = current();
-            if (work == null) {
-                work = beginLoop();
-            }
+            Work work = currentOrNewLoop();
             work.receive = receive;
             work.lookedAt = work.returnedAt;
             work.passed = false;
@@ -140,10 +137,7 @@ final class Activities {
             return;
         }
         synchronized (this) {
-            Work work = current();
-            if (work == null) {
-                work = beginLoop();
-            }
+            Work work = currentOrNewLoop();
             if (work.isReceiveLoop()) {
                 work.kind = Kind.LOOP_HANDLING;
                 work.passed = false;
@@ -151,6 +145,11 @@ final class Activities {
                 noteChange();
             }
         }
+    }
+
+    private Work currentOrNewLoop() {
+        Work work = current();
+        return work == null ? beginLoop() : work;
     }
 
     private Work beginLoop() {

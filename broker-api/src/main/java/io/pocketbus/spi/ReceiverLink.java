@@ -50,10 +50,7 @@ public interface ReceiverLink {
      * Deletes up to {@code maxCount} messages that were enqueued before the given time and that nobody has locked, and
      * gives how many it deleted.
      */
-    default CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore) {
-        throw new UnsupportedOperationException(
-                "This back end cannot delete messages in batches. Receive them in RECEIVE_AND_DELETE mode instead.");
-    }
+    CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore);
 
     /** Settles a message that any link to this entity received under a lock. */
     CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction);

@@ -27,9 +27,8 @@ public final class Adapters {
 
     /** Returns the namespace's hooks for faults and waiting. */
     public static Hooks hooks(Pocketbus bus) {
-        Connection connection = bus.connect();
-        connection.close();
-        return Hooks.behind(connection);
+        bus.broker().applyDeadlines();
+        return bus.broker().hooks();
     }
 
     /** Returns a view of the namespace for tools that show it. */

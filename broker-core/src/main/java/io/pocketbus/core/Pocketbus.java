@@ -7,7 +7,6 @@ import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.core.config.ConfigFile;
 import io.pocketbus.core.discovery.InProcessNamespaces;
 import io.pocketbus.core.engine.Broker;
-import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.core.store.Disk;
@@ -42,7 +41,7 @@ public final class Pocketbus implements AutoCloseable {
     private final @Nullable VirtualTime virtualTime;
     private final String host;
     private final Broker broker;
-    private final Hooks hooks;
+
     private final Trace trace;
 
     private Pocketbus(Builder builder, String name) {
@@ -58,7 +57,7 @@ public final class Pocketbus implements AutoCloseable {
                 dialect,
                 virtualTime == null ? new RealTimeline() : virtualTime.timeline(),
                 builder.memoryBudget == 0 ? MemoryBudget.shared() : new MemoryBudget(builder.memoryBudget));
-        hooks = new Hooks(broker);
+
         trace = new Trace(broker.events());
         if (builder.trace) {
             trace.start();
@@ -125,7 +124,7 @@ public final class Pocketbus implements AutoCloseable {
      * Entities, sequence numbering, time, clients and processors go on, and a receiver keeps what it has prefetched.
      */
     public void reset() {
-        hooks.uninstall();
+        broker.hooks().uninstall();
         broker.maintenance().reset();
     }
 
@@ -285,7 +284,7 @@ public final class Pocketbus implements AutoCloseable {
     @Override
     public synchronized void close() {
         InProcessNamespaces.withdraw(host);
-        hooks.uninstall();
+        broker.hooks().uninstall();
         broker.close();
     }
 
@@ -295,7 +294,7 @@ public final class Pocketbus implements AutoCloseable {
     }
 
     Connection connect() {
-        return hooks.connect(host);
+        return broker.connect(host);
     }
 
     Broker broker() {

@@ -25,7 +25,7 @@ class StructureTest {
 
     /** The engine from the top down. Each may use those after it. */
     private static final List<String> ENGINE =
-            List.of("engine", "routing", "entity", "delivery", "runtime", "policy", "memory", "collect");
+            List.of("engine", "hooks", "routing", "entity", "delivery", "runtime", "policy", "memory", "collect");
 
     private static final List<JavaClass> INTERNALS = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.pocketbus.core").stream()
@@ -59,6 +59,7 @@ class StructureTest {
 
         assertThat(uses.get("rules")).isSubsetOf("rules", "rules.sql");
         assertThat(uses.get("time")).isSubsetOf("time", "collect");
+        assertThat(uses.get("hooks")).isSubsetOf("hooks", "time");
         assertThat(uses.get("journal")).isSubsetOf("journal");
         assertThat(uses.get("store")).isSubsetOf("store", "journal", "collect");
         assertThat(uses.get("text")).isSubsetOf("text");

@@ -5,6 +5,7 @@ import io.pocketbus.core.DrainResult;
 import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Saving;
+import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.inspect.Inspector;
 import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.journal.Journal;
@@ -13,22 +14,27 @@ import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.time.NamespaceScheduler;
-import io.pocketbus.core.time.Nanos;
 import io.pocketbus.core.time.Timeline;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Connection;
+import io.pocketbus.spi.EntityPath;
 import java.util.List;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** One namespace's engine, as the rest of broker-core sees it. */
-public final class Broker {
+public final class Broker implements Hooks.Engine {
     private final Namespace namespace;
+    private final Hooks hooks;
     private @Nullable JmsEntities jmsEntities;
 
     /** Creates an empty namespace. */
     public Broker(String name, TierLimits tier, Dialect dialect, Timeline timeline, MemoryBudget budget) {
         namespace = new Namespace(new Context(name, tier, dialect, timeline, budget));
+        hooks = new Hooks(scheduler(), this);
+        scheduler()
+                .watchDeadlines(
+                        () -> namespace.operations().call(namespace.context().timers()::nextRealDeadline));
     }
 
     /**
@@ -45,12 +51,33 @@ public final class Broker {
     /** Opens a connection that reports the given host name. */
     public Connection connect(String host) {
         namespace.operations().requireOpen();
-        return new EngineConnection(namespace, host);
+        Connection connection = new EngineConnection(namespace, hooks, host);
+        hooks.opened(connection);
+        return connection;
     }
 
-    /** Returns the administration that Azure offers. */
+    /** Returns where the test kit, the explorer and endpoints reach in. */
+    public Hooks hooks() {
+        return hooks;
+    }
+
+    @Override
     public Administration administration() {
         return new EngineAdministration(namespace, false);
+    }
+
+    @Override
+    public void loseLocks(EntityPath path, String why) {
+        namespace.operations().run(() -> {
+            for (SubQueues subQueues : namespace.entities().entity(path).receivable()) {
+                subQueues.stores().forEach(store -> store.loseLocks(null, why));
+            }
+        });
+    }
+
+    @Override
+    public void applyDeadlines() {
+        namespace.operations().requireOpen();
     }
 
     /**
@@ -92,11 +119,6 @@ public final class Broker {
     /** Returns the namespace's time and threads. */
     public NamespaceScheduler scheduler() {
         return namespace.context().scheduler();
-    }
-
-    /** Returns the point of the timeline at which time will next change something, or {@link Nanos#NEVER}. */
-    public long nextDeadline() {
-        return namespace.operations().call(namespace.context().timers()::nextRealDeadline);
     }
 
     /** Drops everything and fails the calls that wait. Closing twice is harmless. */

@@ -5,12 +5,16 @@ import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusReceiveMode;
 import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.delivery.Browsing;
+import io.pocketbus.core.delivery.Choice;
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Receiver;
 import io.pocketbus.core.delivery.Selection;
 import io.pocketbus.core.delivery.Session;
 import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.hooks.Call;
+import io.pocketbus.core.hooks.Hooks;
+import io.pocketbus.core.hooks.Observer;
 import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.core.rules.sql.Selector;
@@ -33,13 +37,14 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One client's way into the engine. The engine keeps no list of connections or links, so unclosed ones leak nothing. */
-final class EngineConnection implements Connection, Receiver.Owner {
+final class EngineConnection implements Connection, Receiver.Owner, Hooks.Hooked {
     /** Azure's words, which code matches on. */
     static final String CANNOT_SPAN =
             "Local transactions cannot span multiple top-level entities such as queue or topic. ";
 
     private final Namespace namespace;
     private final Operations operations;
+    private final Hooks hooks;
     private final String host;
     private final Set<EngineTransaction> transactions = new LinkedHashSet<>();
 
@@ -54,8 +59,9 @@ final class EngineConnection implements Connection, Receiver.Owner {
     private volatile boolean crossEntity;
     private volatile boolean abandonsOnRollback;
 
-    EngineConnection(Namespace namespace, String host) {
+    EngineConnection(Namespace namespace, Hooks hooks, String host) {
         this.namespace = namespace;
+        this.hooks = hooks;
         this.host = host;
         operations = namespace.operations();
     }
@@ -68,6 +74,11 @@ final class EngineConnection implements Connection, Receiver.Owner {
     @Override
     public Scheduler scheduler() {
         return namespace.context().scheduler();
+    }
+
+    @Override
+    public Hooks hooks() {
+        return hooks;
     }
 
     @Override
@@ -87,12 +98,12 @@ final class EngineConnection implements Connection, Receiver.Owner {
 
     @Override
     public ReceiverLink openReceiver(EntityPath path, ServiceBusReceiveMode mode) {
-        return new EngineReceiver(this, path, mode);
+        return consumer(path, mode, null);
     }
 
     @Override
     public ReceiverLink openSelectingReceiver(EntityPath path, ServiceBusReceiveMode mode, String selector) {
-        return new EngineReceiver(this, path, mode, new Selection(new Selector(selector)));
+        return consumer(path, mode, new Selection(new Selector(selector)));
     }
 
     @Override
@@ -108,12 +119,15 @@ final class EngineConnection implements Connection, Receiver.Owner {
     @Override
     public CompletableFuture<ReceiverLink> acceptSession(
             EntityPath path, ServiceBusReceiveMode mode, @Nullable String sessionId) {
-        return operations.whenDurable(new EngineReceiver(this, path, mode).acceptSession(sessionId));
+        EngineReceiver link = consumer(path, mode, null);
+        return link.hooked(Call.Kind.ACCEPT_SESSION, null, () -> operations.whenDurable(link.acceptSession(sessionId)));
     }
 
     @Override
     public CompletableFuture<List<String>> listSessions(EntityPath path, @Nullable Instant stateUpdatedAfter) {
-        Long after = stateUpdatedAfter == null ? null : namespace.context().nanosAt(stateUpdatedAfter);
+        Long after = stateUpdatedAfter == null
+                ? null
+                : namespace.context().nanosAt(hooks.remoteClients().toNamespaceClock(stateUpdatedAfter));
         List<String> ids = operations.call(() ->
                 EngineReceiver.sessionsOf(namespace.entities().store(path)).all().stream()
                         .filter(session -> after == null
@@ -151,20 +165,24 @@ final class EngineConnection implements Connection, Receiver.Owner {
 
     @Override
     public void handlerFailed(EntityPath path, @Nullable Delivery delivery, Throwable failure) {
+        String messageId = delivery == null ? null : delivery.message().messageId();
         // An exception's toString is the user's code, so it runs outside the lock.
-        EntityFigures.HandlerError error = new EntityFigures.HandlerError(
-                scheduler().now(),
-                delivery == null ? null : delivery.message().messageId(),
-                Names.shorten(failure.toString()));
+        EntityFigures.HandlerError error =
+                new EntityFigures.HandlerError(scheduler().now(), messageId, Names.shorten(failure.toString()));
         try {
             runIfOpen(() -> namespace.entities().store(path).subQueues().noteError(error));
         } catch (ServiceBusException deleted) {
             // The entity has gone, and its figures with it.
         }
+        Observer observer = hooks.observer();
+        if (observer != null) {
+            observer.handlerFailed(path.toString(), messageId, failure);
+        }
     }
 
     @Override
     public void close() {
+        hooks.closed(this);
         runIfOpen(() -> rollBackTransactions("its client was closed"));
     }
 
@@ -216,6 +234,14 @@ final class EngineConnection implements Connection, Receiver.Owner {
         }
         throw ServiceBusException.notAllowed("The transaction was begun by another client. Get the senders and"
                 + " receivers from the client that began it.");
+    }
+
+    private EngineReceiver consumer(EntityPath path, ServiceBusReceiveMode mode, @Nullable Choice choice) {
+        Observer observer = hooks.observer();
+        if (observer != null) {
+            observer.consumerOpened(path);
+        }
+        return new EngineReceiver(this, path, mode, choice);
     }
 
     /** Ends its transactions, waits and sessions. Its message locks are freed uncounted (LCK-8), or run out (LCK-12). */

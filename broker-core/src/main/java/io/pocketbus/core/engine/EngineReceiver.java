@@ -17,6 +17,7 @@ import io.pocketbus.core.delivery.SessionHold;
 import io.pocketbus.core.delivery.Sessions;
 import io.pocketbus.core.delivery.Snapshot;
 import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.hooks.Call;
 import io.pocketbus.core.memory.Weights;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.spi.Delivery;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,10 +53,6 @@ final class EngineReceiver implements ReceiverLink {
 
     /** Set once, before a session's link is handed out. */
     private @Nullable EngineSession session;
-
-    EngineReceiver(EngineConnection connection, EntityPath path, ServiceBusReceiveMode mode) {
-        this(connection, path, mode, null);
-    }
 
     EngineReceiver(EngineConnection connection, EntityPath path, ServiceBusReceiveMode mode, @Nullable Choice choice) {
         this.choice = choice;
@@ -98,18 +96,20 @@ final class EngineReceiver implements ReceiverLink {
 
     @Override
     public CompletableFuture<Void> attach() {
-        operations.run(() -> sessionToRead(readable()));
-        return Operations.DONE;
+        return connection.hooks().observed("a receiver", path, () -> {
+            operations.run(() -> sessionToRead(readable()));
+            return Operations.DONE;
+        });
     }
 
     @Override
     public CompletableFuture<List<Delivery>> receive(int maxCount) {
-        return receive(maxCount, true);
+        return hooked(receiving(), null, () -> receive(maxCount, true));
     }
 
     @Override
     public CompletableFuture<List<Delivery>> poll(int maxCount) {
-        return receive(maxCount, false);
+        return hooked(receiving(), null, () -> receive(maxCount, false));
     }
 
     @Override
@@ -119,7 +119,7 @@ final class EngineReceiver implements ReceiverLink {
 
     @Override
     public CompletableFuture<List<Delivery>> peek(long fromSequenceNumber, int maxCount) {
-        return operations.answer(() -> {
+        return answer(Call.Kind.PEEK, () -> {
             if (!receiver.isClosed() && session == null && Peeking.canPeekTopic(namespace, path)) {
                 return Peeking.topic(namespace.entities().topic(path.name()), fromSequenceNumber, maxCount);
             }
@@ -129,7 +129,7 @@ final class EngineReceiver implements ReceiverLink {
 
     @Override
     public CompletableFuture<List<Delivery>> receiveDeferred(List<Long> sequenceNumbers) {
-        return operations.answer(() -> {
+        return answer(Call.Kind.RECEIVE, () -> {
             MessageStore from = readable();
             return Receiving.receiveDeferred(from, sessionToRead(from), receiver, sequenceNumbers);
         });
@@ -139,7 +139,8 @@ final class EngineReceiver implements ReceiverLink {
     @Override
     public CompletableFuture<Integer> deleteMessages(int maxCount, Instant enqueuedBefore) {
         Context context = namespace.context();
-        return operations.answer(() -> {
+        Instant latest = connection.hooks().remoteClients().toNamespaceClock(enqueuedBefore);
+        return answer(Call.Kind.RECEIVE, () -> {
             MessageStore from = withNothingExpired();
             if (from.subQueues().partitions().count() > 1) {
                 throw ServiceBusException.notAllowed(
@@ -147,32 +148,13 @@ final class EngineReceiver implements ReceiverLink {
                                 + " batches. Receive and delete them instead.");
             }
             int count = Math.min(maxCount, context.tier().maxDeleteCount());
-            return Receiving.delete(from, sessionToRead(from), count, context.nanosAt(enqueuedBefore));
+            return Receiving.delete(from, sessionToRead(from), count, context.nanosAt(latest));
         });
     }
 
     @Override
     public CompletableFuture<Void> settle(Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
-        operations.enter();
-        try {
-            Snapshot locked = locked(delivery);
-            ServiceBusMessage content = locked.contentAfter(settlement);
-            if (transaction == null) {
-                Lifecycle.settle(locked, settlement, content);
-            } else {
-                connection
-                        .own(transaction)
-                        .settle(Objects.requireNonNull(entity).root(), session, locked, settlement, content);
-            }
-        } catch (MessageLockLostException | SessionLockLostException lost) {
-            if (transaction != null) {
-                connection.own(transaction).failCommitWith(lost);
-            }
-            throw lost;
-        } finally {
-            operations.exit();
-        }
-        return operations.acknowledge(transaction);
+        return hooked(Call.Kind.of(settlement), transaction, () -> settleNow(delivery, settlement, transaction));
     }
 
     /** A session's messages have no locks of their own to renew (SES-12). */
@@ -182,8 +164,10 @@ final class EngineReceiver implements ReceiverLink {
             throw new IllegalStateException(
                     "A session's messages have no locks of their own. Renew the session's lock instead.");
         }
-        return CompletableFuture.completedFuture(operations.call(
-                () -> namespace.context().instantAt(locked(delivery).renewLock())));
+        return hooked(Call.Kind.RENEW_LOCK, null, () -> {
+            long until = operations.call(() -> locked(delivery).renewLock());
+            return CompletableFuture.completedFuture(namespace.context().instantAt(until));
+        });
     }
 
     @Override
@@ -233,6 +217,21 @@ final class EngineReceiver implements ReceiverLink {
         return store;
     }
 
+    /** Makes a call of this link by way of the hooks, where a fault may strike it. */
+    <T extends @Nullable Object> CompletableFuture<T> hooked(
+            Call.Kind kind, @Nullable Transaction transaction, Supplier<CompletableFuture<T>> call) {
+        return connection.hooks().call(kind, connection, path, transaction, call);
+    }
+
+    private <T> CompletableFuture<T> answer(Call.Kind kind, Supplier<T> operation) {
+        return hooked(kind, null, () -> operations.answer(operation));
+    }
+
+    /** Returns what a receive is to a fault: a browser's only peeks. */
+    private Call.Kind receiving() {
+        return choice instanceof Browsing ? Call.Kind.PEEK : Call.Kind.RECEIVE;
+    }
+
     private ReceiverLink holding(Sessions sessions, SessionHold hold, String id) {
         session = new EngineSession(
                 connection, this, Objects.requireNonNull(entity).root(), sessions, hold, id);
@@ -260,6 +259,30 @@ final class EngineReceiver implements ReceiverLink {
         } finally {
             operations.exit();
         }
+    }
+
+    private CompletableFuture<Void> settleNow(
+            Delivery delivery, Settlement settlement, @Nullable Transaction transaction) {
+        operations.enter();
+        try {
+            Snapshot locked = locked(delivery);
+            ServiceBusMessage content = locked.contentAfter(settlement);
+            if (transaction == null) {
+                Lifecycle.settle(locked, settlement, content);
+            } else {
+                connection
+                        .own(transaction)
+                        .settle(Objects.requireNonNull(entity).root(), session, locked, settlement, content);
+            }
+        } catch (MessageLockLostException | SessionLockLostException lost) {
+            if (transaction != null) {
+                connection.own(transaction).failCommitWith(lost);
+            }
+            throw lost;
+        } finally {
+            operations.exit();
+        }
+        return operations.acknowledge(transaction);
     }
 
     private void consume(@Nullable MessageStore from) {

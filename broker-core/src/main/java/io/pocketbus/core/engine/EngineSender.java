@@ -5,6 +5,8 @@ import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.entity.Destination;
+import io.pocketbus.core.hooks.Call;
+import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.routing.Admission;
 import io.pocketbus.core.routing.Router;
 import io.pocketbus.core.runtime.EventDetails;
@@ -22,6 +24,7 @@ final class EngineSender implements SenderLink, Events.Place {
     private final EngineConnection connection;
     private final Namespace namespace;
     private final Operations operations;
+    private final Hooks hooks;
     private final EntityPath path;
     private @Nullable Destination resolved;
     private boolean closed;
@@ -31,6 +34,7 @@ final class EngineSender implements SenderLink, Events.Place {
         this.path = path;
         namespace = connection.namespace();
         operations = namespace.operations();
+        hooks = connection.hooks();
     }
 
     @Override
@@ -40,13 +44,18 @@ final class EngineSender implements SenderLink, Events.Place {
 
     @Override
     public CompletableFuture<Limits> attach() {
-        return CompletableFuture.completedFuture(operations.call(() -> Admission.limits(resolve())));
+        return hooks.observed(
+                "a sender",
+                path,
+                () -> CompletableFuture.completedFuture(operations.call(() -> Admission.limits(resolve()))));
     }
 
     @Override
     public CompletableFuture<Void> send(List<ServiceBusMessage> messages, @Nullable Transaction transaction) {
-        submit(messages, transaction, null);
-        return operations.acknowledge(transaction);
+        return hooks.call(Call.Kind.SEND, connection, path, transaction, () -> {
+            submit(messages, transaction, null);
+            return operations.acknowledge(transaction);
+        });
     }
 
     @Override
@@ -64,24 +73,19 @@ final class EngineSender implements SenderLink, Events.Place {
 
     @Override
     public CompletableFuture<List<Long>> schedule(List<ServiceBusMessage> messages, @Nullable Transaction transaction) {
-        List<Long> numbers = new ArrayList<>(messages.size());
-        submit(messages, transaction, numbers);
-        return operations.whenDurable(CompletableFuture.completedFuture(List.copyOf(numbers)));
+        return hooks.call(Call.Kind.SEND, connection, path, transaction, () -> {
+            List<Long> numbers = new ArrayList<>(messages.size());
+            submit(messages, transaction, numbers);
+            return operations.whenDurable(CompletableFuture.completedFuture(List.copyOf(numbers)));
+        });
     }
 
     @Override
     public CompletableFuture<Void> cancelScheduled(List<Long> numbers, @Nullable Transaction transaction) {
-        operations.run(() -> {
-            Destination destination = resolve();
-            destination.requireNot(EntityStatus.SEND_DISABLED);
-            if (transaction == null) {
-                destination.scheduled().requireAll(numbers);
-                destination.scheduled().cancel(numbers);
-            } else {
-                connection.own(transaction).cancelScheduled(destination, numbers);
-            }
+        return hooks.call(Call.Kind.CANCEL_SCHEDULED, connection, path, transaction, () -> {
+            operations.run(() -> cancel(numbers, transaction));
+            return operations.acknowledge(transaction);
         });
-        return operations.acknowledge(transaction);
     }
 
     /** Ends its waits for room, which every operation looks at again. */
@@ -102,7 +106,8 @@ final class EngineSender implements SenderLink, Events.Place {
 
     /** Sends, or given a list for the messages' numbers, schedules. */
     private void submit(
-            List<ServiceBusMessage> messages, @Nullable Transaction transaction, @Nullable List<Long> numbers) {
+            List<ServiceBusMessage> given, @Nullable Transaction transaction, @Nullable List<Long> numbers) {
+        List<ServiceBusMessage> messages = hooks.remoteClients().toNamespaceClock(given);
         operations.enter();
         try {
             if (numbers != null) {
@@ -125,6 +130,17 @@ final class EngineSender implements SenderLink, Events.Place {
             throw refusal;
         } finally {
             operations.exit();
+        }
+    }
+
+    private void cancel(List<Long> numbers, @Nullable Transaction transaction) {
+        Destination destination = resolve();
+        destination.requireNot(EntityStatus.SEND_DISABLED);
+        if (transaction == null) {
+            destination.scheduled().requireAll(numbers);
+            destination.scheduled().cancel(numbers);
+        } else {
+            connection.own(transaction).cancelScheduled(destination, numbers);
         }
     }
 

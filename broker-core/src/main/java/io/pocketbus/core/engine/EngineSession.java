@@ -5,6 +5,7 @@ import io.pocketbus.core.delivery.Session;
 import io.pocketbus.core.delivery.SessionHold;
 import io.pocketbus.core.delivery.Sessions;
 import io.pocketbus.core.entity.Destination;
+import io.pocketbus.core.hooks.Call;
 import io.pocketbus.core.routing.Admission;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.spi.SessionLock;
@@ -54,15 +55,43 @@ final class EngineSession implements SessionLock {
 
     @Override
     public CompletableFuture<Instant> renew() {
-        return CompletableFuture.completedFuture(operations.call(() -> {
-            link.resolve();
-            sessions.renew(hold);
-            return lockedUntil();
-        }));
+        return link.hooked(
+                Call.Kind.RENEW_LOCK, null, () -> CompletableFuture.completedFuture(operations.call(this::renewLock)));
     }
 
     @Override
     public CompletableFuture<byte @Nullable []> getState() {
+        return link.hooked(Call.Kind.SESSION_STATE, null, this::readState);
+    }
+
+    @Override
+    public CompletableFuture<Void> setState(byte @Nullable [] state, @Nullable Transaction transaction) {
+        return link.hooked(Call.Kind.SESSION_STATE, transaction, () -> writeState(state, transaction));
+    }
+
+    Session session() {
+        return hold.session();
+    }
+
+    void requireHeld() {
+        sessions.requireHeld(hold);
+    }
+
+    void storeState(byte @Nullable [] state) {
+        sessions.setState(session(), state);
+    }
+
+    void release(String why) {
+        sessions.release(hold, why);
+    }
+
+    private Instant renewLock() {
+        link.resolve();
+        sessions.renew(hold);
+        return lockedUntil();
+    }
+
+    private CompletableFuture<byte @Nullable []> readState() {
         byte[] state;
         operations.enter();
         try {
@@ -75,8 +104,7 @@ final class EngineSession implements SessionLock {
                 CompletableFuture.<byte @Nullable []>completedFuture(state == null ? null : state.clone()));
     }
 
-    @Override
-    public CompletableFuture<Void> setState(byte @Nullable [] state, @Nullable Transaction transaction) {
+    private CompletableFuture<Void> writeState(byte @Nullable [] state, @Nullable Transaction transaction) {
         checkSize(state);
         byte[] copy = state == null ? null : state.clone();
         operations.run(() -> {
@@ -95,22 +123,6 @@ final class EngineSession implements SessionLock {
             }
         });
         return operations.acknowledge(transaction);
-    }
-
-    Session session() {
-        return hold.session();
-    }
-
-    void requireHeld() {
-        sessions.requireHeld(hold);
-    }
-
-    void storeState(byte @Nullable [] state) {
-        sessions.setState(session(), state);
-    }
-
-    void release(String why) {
-        sessions.release(hold, why);
     }
 
     /** State may be as large as the tier's largest message (SES-18). */

@@ -12,6 +12,7 @@ import io.pocketbus.core.delivery.Snapshot;
 import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entity;
 import io.pocketbus.core.entity.Topic;
+import io.pocketbus.core.hooks.Call;
 import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.routing.Admission;
 import io.pocketbus.core.routing.Router;
@@ -62,25 +63,18 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
         timeOut = new Timer(context.timers(), this);
     }
 
-    /** If one of its locks was lost, the commit fails and applies nothing (TXN-10). */
+    /** A commit that a fault has stopped still finishes its transaction. */
     @Override
     public CompletableFuture<Void> commit() {
-        namespace.operations().run(() -> {
-            try {
-                requireOpen();
-                if (lostLock != null) {
-                    throw lostLock;
-                }
-                steps.forEach(step -> step.check().run());
-            } catch (RuntimeException e) {
-                abort("its commit failed");
-                finished = true;
-                throw e;
-            }
-            finished = true;
-            close().forEach(step -> step.apply().run());
-        });
-        return namespace.operations().whenDurable(Operations.DONE);
+        try {
+            return connection.hooks().call(Call.Kind.COMMIT, connection, null, null, () -> {
+                namespace.operations().run(this::apply);
+                return namespace.operations().whenDurable(Operations.DONE);
+            });
+        } catch (RuntimeException e) {
+            var unused = rollback();
+            throw e;
+        }
     }
 
     @Override
@@ -181,6 +175,23 @@ final class EngineTransaction implements Transaction, Namespace.OpenTransaction,
             abortedBecause = why;
             close().forEach(step -> step.undo().accept(why));
         }
+    }
+
+    /** If one of its locks was lost, the commit fails and applies nothing (TXN-10). */
+    private void apply() {
+        try {
+            requireOpen();
+            if (lostLock != null) {
+                throw lostLock;
+            }
+            steps.forEach(step -> step.check().run());
+        } catch (RuntimeException e) {
+            abort("its commit failed");
+            throw e;
+        } finally {
+            finished = true;
+        }
+        close().forEach(step -> step.apply().run());
     }
 
     private void unsettle(Snapshot locked, String why) {

@@ -61,15 +61,6 @@ public final class Maintenance {
         });
     }
 
-    /** Takes away every message and session lock of the entity, as a service update does (LCK-8). */
-    public void loseLocks(EntityPath path, String why) {
-        operations.run(() -> {
-            for (SubQueues subQueues : entities.entity(path).receivable()) {
-                subQueues.stores().forEach(store -> store.loseLocks(null, why));
-            }
-        });
-    }
-
     /** Waits while consumers have messages to work off, and returns what is left. */
     public DrainResult drain(Duration timeout) {
         return new Draining(namespace, timeout).run();

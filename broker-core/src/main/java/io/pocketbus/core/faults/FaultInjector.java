@@ -88,13 +88,13 @@ public final class FaultInjector implements Interceptor {
 
     /** As {@link #loseLocks(EntityPath)}, for every entity. */
     public void loseLocks() {
-        hooks.administration().listQueues().forEach(queue -> loseLocks(EntityPath.parse(queue.name())));
-        hooks.administration().listTopics().forEach(topic -> loseLocks(EntityPath.parse(topic.name())));
+        hooks.engine().administration().listQueues().forEach(queue -> loseLocks(EntityPath.parse(queue.name())));
+        hooks.engine().administration().listTopics().forEach(topic -> loseLocks(EntityPath.parse(topic.name())));
     }
 
     /** Takes an entity's locks away, as a service update does. */
     public void loseLocks(EntityPath path) {
-        hooks.loseLocks(path, "the service was updated (an injected fault)");
+        hooks.engine().loseLocks(path, "the service was updated (an injected fault)");
         note("the locks of '" + path + "' were taken away");
     }
 
@@ -182,7 +182,7 @@ public final class FaultInjector implements Interceptor {
                         .thenCompose(sent -> CompletableFuture.failedFuture(new OperationTimeoutException(message)));
             case LOST_COMPLETION -> CompletableFuture.completedFuture(null);
             case LOST_LOCKS -> {
-                hooks.loseLocks(Objects.requireNonNull(call.path()), "chaos took it away");
+                hooks.engine().loseLocks(Objects.requireNonNull(call.path()), "chaos took it away");
                 yield engine.get();
             }
         };

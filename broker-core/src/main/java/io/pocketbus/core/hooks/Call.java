@@ -2,6 +2,7 @@ package io.pocketbus.core.hooks;
 
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.Settlement;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +30,25 @@ public record Call(
         SESSION_STATE("a use of a session's state"),
         COMMIT("a commit");
 
-        final String action;
+        private final String action;
 
         Kind(String action) {
             this.action = action;
+        }
+
+        /** Returns the call in words, such as "a send". */
+        String action() {
+            return action;
+        }
+
+        /** Returns the kind of call that makes a settlement. */
+        public static Kind of(Settlement settlement) {
+            return switch (settlement.outcome()) {
+                case COMPLETE -> COMPLETE;
+                case ABANDON -> ABANDON;
+                case DEFER -> DEFER;
+                case DEAD_LETTER -> DEAD_LETTER;
+            };
         }
     }
 }

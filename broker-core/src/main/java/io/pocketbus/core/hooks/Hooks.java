@@ -1,41 +1,80 @@
 package io.pocketbus.core.hooks;
 
-import io.pocketbus.core.engine.Broker;
 import io.pocketbus.core.time.Idleness;
+import io.pocketbus.core.time.NamespaceScheduler;
 import io.pocketbus.spi.Administration;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.Scheduler;
+import io.pocketbus.spi.Transaction;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One namespace's hooks. Unused, they cost a call two volatile reads. */
 public final class Hooks {
-    volatile @Nullable Interceptor interceptor;
-    volatile @Nullable Observer observer;
+    private volatile @Nullable Interceptor interceptor;
+    private volatile @Nullable Observer observer;
 
-    private final Broker broker;
+    private final Scheduler scheduler;
+    private final Engine engine;
     private final Idleness idleness;
     private final RemoteClients remoteClients;
     /** Weak, so that a client which nobody closed can go. The engine keeps a connection that holds or awaits anything. */
     private final Set<Connection> connections = Collections.newSetFromMap(new WeakHashMap<>());
 
     /** Creates the hooks of a new namespace. */
-    public Hooks(Broker broker) {
-        this.broker = broker;
-        broker.scheduler().watchDeadlines(broker::nextDeadline);
-        idleness = new Idleness(broker.scheduler().timeline());
-        remoteClients = new RemoteClients(broker.scheduler(), idleness);
+    public Hooks(NamespaceScheduler scheduler, Engine engine) {
+        this.scheduler = scheduler;
+        this.engine = engine;
+        idleness = new Idleness(scheduler.timeline());
+        remoteClients = new RemoteClients(scheduler, idleness);
     }
 
     /** Returns the hooks of the namespace that the connection leads to, which keeps them off the everyday types. */
     public static Hooks behind(Connection connection) {
-        return ((HookedConnection) connection).hooks;
+        return ((Hooked) connection).hooks();
+    }
+
+    /** Makes a call to the engine, unless the interceptor decides otherwise. */
+    public <T extends @Nullable Object> CompletableFuture<T> call(
+            Call.Kind kind,
+            Connection connection,
+            @Nullable EntityPath path,
+            @Nullable Transaction transaction,
+            Supplier<CompletableFuture<T>> call) {
+        Interceptor installed = interceptor;
+        return installed == null
+                ? observed(kind.action(), path, call)
+                : installed.intercept(
+                        new Call(kind, connection, path, transaction != null),
+                        () -> observed(kind.action(), path, call));
+    }
+
+    /** Makes a call to the engine, and tells the observer if it fails. */
+    public <T extends @Nullable Object> CompletableFuture<T> observed(
+            String action, @Nullable EntityPath path, Supplier<CompletableFuture<T>> call) {
+        Observer present = observer;
+        if (present == null) {
+            return call.get();
+        }
+        try {
+            CompletableFuture<T> result = call.get();
+            var unused = result.whenComplete((value, failure) -> {
+                if (failure != null) {
+                    present.failed(action, path, failure);
+                }
+            });
+            return result;
+        } catch (RuntimeException e) {
+            present.failed(action, path, e);
+            throw e;
+        }
     }
 
     /** Returns what is known of the clients behind an endpoint. */
@@ -58,13 +97,14 @@ public final class Hooks {
         return observer;
     }
 
-    /** Opens a connection whose calls can be intercepted. */
-    public Connection connect(String host) {
-        Connection engine = broker.connect(host);
-        synchronized (this) {
-            connections.add(engine);
-        }
-        return new HookedConnection(this, engine);
+    /** Notes a new connection, so that a fault can drop it. */
+    public synchronized void opened(Connection connection) {
+        connections.add(connection);
+    }
+
+    /** Forgets a connection. */
+    public synchronized void closed(Connection connection) {
+        connections.remove(connection);
     }
 
     /** Returns the engine's open connections. */
@@ -74,7 +114,7 @@ public final class Hooks {
 
     /** Tells whether a client's connection leads to this namespace. */
     public boolean serves(Connection connection) {
-        return connection instanceof HookedConnection hooked && hooked.hooks.equals(this);
+        return connection instanceof Hooked hooked && hooked.hooks().equals(this);
     }
 
     /** Returns the interceptor, if there is one. */
@@ -104,34 +144,37 @@ public final class Hooks {
         }
     }
 
-    /** Takes away an entity's message and session locks without counting a delivery (LCK-8). */
-    public void loseLocks(EntityPath path, String why) {
-        broker.maintenance().loseLocks(path, why);
-    }
-
-    /** Returns the namespace's administration. */
-    public Administration administration() {
-        return broker.administration();
+    /** Returns what a fault can do to the namespace. */
+    public Engine engine() {
+        return engine;
     }
 
     /** Returns the namespace's time and threads. */
     public Scheduler scheduler() {
-        return broker.scheduler();
-    }
-
-    /** Tells whether no handler, listener or remote consumer is ready or running. */
-    public boolean isIdle() {
-        // Reading applies the deadlines that are due, which on real time may be ahead of their timer.
-        return broker.events().read(broker.scheduler()::isIdle);
+        return scheduler;
     }
 
     /** Applies the deadlines that are due, which on real time may be ahead of their timer, and waits for idleness. */
     public void awaitIdle(Duration limit, boolean lenient) {
-        var unused = isIdle();
+        engine.applyDeadlines();
         idleness.await(limit, lenient);
     }
 
-    synchronized void forget(Connection engine) {
-        connections.remove(engine);
+    /** The engine, which lies above this package. */
+    public interface Engine {
+        /** Returns the namespace's administration. */
+        Administration administration();
+
+        /** Takes away an entity's message and session locks without counting a delivery (LCK-8). */
+        void loseLocks(EntityPath path, String why);
+
+        /** Applies the deadlines that are due. */
+        void applyDeadlines();
+    }
+
+    /** A connection of the engine. */
+    public interface Hooked {
+        /** Returns the hooks that its calls pass. */
+        Hooks hooks();
     }
 }

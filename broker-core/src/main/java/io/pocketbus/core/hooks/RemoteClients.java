@@ -1,5 +1,6 @@
 package io.pocketbus.core.hooks;
 
+import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.time.Idleness;
 import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.Scheduler;
@@ -126,9 +127,23 @@ public final class RemoteClients {
         return clock == null ? time : shift(time, Duration.between(clock.instant(), scheduler.now()));
     }
 
+    /** Returns the messages with their scheduled times on the namespace's clock. */
+    public List<ServiceBusMessage> toNamespaceClock(List<ServiceBusMessage> messages) {
+        return shiftsTimes() ? messages.stream().map(this::toNamespaceClock).toList() : messages;
+    }
+
     /** Tells whether the application reads another clock than the namespace. */
     public boolean shiftsTimes() {
         return applicationClock != null;
+    }
+
+    private ServiceBusMessage toNamespaceClock(ServiceBusMessage message) {
+        Instant due = message.scheduledEnqueueTime();
+        return due == null
+                ? message
+                : message.toBuilder()
+                        .scheduledEnqueueTime(toNamespaceClock(due))
+                        .build();
     }
 
     /** The years 1 and 9999 stand for "always" and "never" on either clock. */

@@ -1,7 +1,7 @@
 /**
  * Where the test kit, the explorer and endpoints reach into a namespace; applications have no need of it. It may touch
- * the engine and time. Every connection is wrapped here, between the clients and the engine, so
- * a fault can reach a client that already exists and the engine's rules know nothing of tests.
+ * {@code time}. Each call of a sender or receiver passes {@link io.pocketbus.core.hooks.Hooks#call} before it takes the
+ * lock, so a fault can reach a client that already exists, and the broker's rules know nothing of tests.
  */
 @NullMarked
 package io.pocketbus.core.hooks;

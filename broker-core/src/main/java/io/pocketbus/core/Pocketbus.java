@@ -245,12 +245,12 @@ public final class Pocketbus implements AutoCloseable {
 
     /** Returns the entities with their counts, rules and forwards as a Mermaid flowchart. */
     public String diagram() {
-        return TopologyDiagram.draw(broker.declarations());
+        return broker.readEntities(TopologyDiagram::draw);
     }
 
     /** Returns the entities and rules, without messages or keys, as a file for {@link Builder#config}. */
     public String configJson() {
-        return ConfigFile.describe(broker.declarations());
+        return ConfigFile.describe(broker);
     }
 
     /**
@@ -259,7 +259,7 @@ public final class Pocketbus implements AutoCloseable {
      * @throws java.io.UncheckedIOException if it cannot be written
      */
     public void writeConfig(Path file) {
-        ConfigFile.write(broker.declarations(), file);
+        ConfigFile.write(broker, file);
     }
 
     /**
@@ -446,19 +446,14 @@ public final class Pocketbus implements AutoCloseable {
             }
             // The file has been judged in a namespace of its own, so a bad one never touches the directory.
             try (declared) {
-                return prepare(
-                        open(declared.name),
-                        bus -> file.applyTo(
-                                bus.broker.declarations(),
-                                declared.broker.declarations(),
-                                bus.broker.inspection()::hasSessionState));
+                return prepare(open(declared.name), bus -> file.applyTo(bus.broker, declared.broker));
             }
         }
 
         private Pocketbus declare(ConfigFile file) {
             Pocketbus empty =
                     new Pocketbus(this, name != null ? name : file.namespaceName(Builder::isName, DEFAULT_NAME));
-            return prepare(empty, bus -> file.declareIn(bus.broker.declarations()));
+            return prepare(empty, bus -> file.declareIn(bus.broker));
         }
 
         private Pocketbus open(String chosenName) {

@@ -64,7 +64,17 @@ class StructureTest {
         assertThat(uses.get("store")).isSubsetOf("store", "journal", "collect");
         assertThat(uses.get("text")).isSubsetOf("text");
         assertThat(uses.get("discovery")).isSubsetOf("discovery");
-        assertThat(uses.get("config")).doesNotContainAnyElementsOf(ENGINE);
+    }
+
+    @Test
+    void onlyWhatAppliesOrExportsAConfigurationTouchesTheEngine() {
+        Map<String, Set<String>> uses =
+                graphOf(type -> packageOf(type).equals("config") ? sourceFileOf(type) : packageOf(type));
+        uses.entrySet()
+                .removeIf(use -> !use.getKey().startsWith("config.") || Collections.disjoint(use.getValue(), ENGINE));
+
+        assertThat(uses)
+                .containsOnlyKeys("config.ConfigFile", "config.Topology", "config.Declarer", "config.Reconciler");
     }
 
     @Test

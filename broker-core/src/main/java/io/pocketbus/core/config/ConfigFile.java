@@ -1,6 +1,6 @@
 package io.pocketbus.core.config;
 
-import io.pocketbus.spi.Administration;
+import io.pocketbus.core.engine.Broker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -55,12 +55,12 @@ public final class ConfigFile {
     }
 
     /** Returns a namespace's entities as the text of such a file. */
-    public static String describe(Administration namespace) {
-        return ConfigJson.print(TopologyWriter.write(Topology.of(namespace)));
+    public static String describe(Broker namespace) {
+        return ConfigJson.print(TopologyWriter.write(namespace.readEntities(Topology::of)));
     }
 
     /** Writes a namespace's entities to a file. */
-    public static void write(Administration namespace, Path file) {
+    public static void write(Broker namespace, Path file) {
         try {
             Files.writeString(file, describe(namespace));
         } catch (IOException e) {
@@ -82,13 +82,13 @@ public final class ConfigFile {
     }
 
     /**
-     * Creates the file's entities in a new namespace, which must accept forwards to entities that do not exist. The
-     * namespace judges names and tiers, so only now are all the problems known.
+     * Creates the file's entities in a new namespace. The namespace judges names and tiers, so only now are all the
+     * problems known.
      *
      * @throws IllegalArgumentException listing every problem; the namespace must then be discarded
      */
-    public void declareIn(Administration namespace) {
-        new Declarer(namespace, problems).declare(topology);
+    public void declareIn(Broker namespace) {
+        namespace.changeEntities(entities -> new Declarer(entities, problems).declare(topology));
         problems.report();
     }
 
@@ -96,10 +96,10 @@ public final class ConfigFile {
      * Brings a namespace that may already hold entities and messages in line with the file.
      *
      * @param declared a namespace of the same tier in which the file has been {@linkplain #declareIn declared}
-     * @param hasSessionState tells whether the queue or subscription at a path keeps the state of a session
      * @throws IllegalArgumentException listing the changes that would lose something; nothing has then been changed
      */
-    public void applyTo(Administration namespace, Administration declared, Predicate<String> hasSessionState) {
-        new Reconciler(namespace, hasSessionState, new Problems(source)).apply(Topology.of(declared));
+    public void applyTo(Broker namespace, Broker declared) {
+        Topology wanted = declared.readEntities(Topology::of);
+        namespace.changeEntities(entities -> new Reconciler(entities, new Problems(source)).apply(wanted));
     }
 }

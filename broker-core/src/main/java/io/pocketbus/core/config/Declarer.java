@@ -3,137 +3,116 @@ package io.pocketbus.core.config;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.EntitySetting;
-import io.pocketbus.admin.QueueProperties;
 import io.pocketbus.admin.ReceivableOptions;
-import io.pocketbus.spi.Administration;
+import io.pocketbus.core.config.Topology.Definition;
+import io.pocketbus.core.config.Topology.RuleDefinition;
+import io.pocketbus.core.entity.Entities;
+import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.entity.Subscription;
+import io.pocketbus.core.entity.Topic;
+import io.pocketbus.core.policy.Names;
+import io.pocketbus.core.policy.SettingRules;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Creates a {@link Topology} in a new namespace, and records what the namespace refuses.
+ * Creates a {@link Topology} in a new namespace, and records what the namespace refuses. Unlike an administrator, it may
+ * name a forward's destination before that exists.
  *
  * <p>The rules about names and tiers are the namespace's, and it reports one fault a call. To find them all, with
  * their keys, a refused entity is tried again piece by piece under stand-in names. One stand-in stays, so that the
  * children can be judged too; a namespace whose file has problems is discarded.
  */
 final class Declarer {
-    private record Calls<O>(BiConsumer<String, O> create, Consumer<String> delete) {}
-
-    private final Administration namespace;
+    private final Entities entities;
+    private final SettingRules settings;
     private final Problems problems;
     private final Set<String> destinations = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private int standIns;
 
-    Declarer(Administration namespace, Problems problems) {
-        this.namespace = namespace;
+    Declarer(Entities entities, Problems problems) {
+        this.entities = entities;
         this.problems = problems;
+        settings =
+                new SettingRules(entities.context().tier(), entities.context().dialect(), /* declared= */ true);
     }
 
     void declare(Topology topology) {
-        topology.queues().forEach(queue -> destinations.add(queue.name()));
-        topology.topics().forEach(topic -> destinations.add(topic.name()));
-        for (QueueProperties queue : topology.queues()) {
-            create(
-                    Place.FILE,
-                    EntityFormat.QUEUE,
-                    queue.name(),
-                    queue.options(),
-                    new Calls<>(namespace::createQueue, namespace::deleteQueue));
-        }
-        for (Topology.Topic topic : topology.topics()) {
-            String created = create(
-                    Place.FILE,
-                    EntityFormat.TOPIC,
-                    topic.name(),
-                    topic.options(),
-                    new Calls<>(namespace::createTopic, namespace::deleteTopic));
-            if (created != null) {
-                Place place = Place.FILE.entity(EntityFormat.TOPIC.kind(), topic.name());
-                topic.subscriptions().forEach(subscription -> subscribe(place, created, subscription));
-            }
-        }
+        topology.destinations().forEach(each -> destinations.add(each.name()));
+        topology.destinations().forEach(each -> declare(Place.FILE.entity(each), null, each));
     }
 
-    private void subscribe(Place parent, String topic, Topology.Subscription subscription) {
-        Topology.Rule first = Topology.Rule.DEFAULT;
-        String created = create(
-                parent,
-                EntityFormat.SUBSCRIPTION,
-                subscription.name(),
-                subscription.options(),
-                new Calls<>(
-                        (name, options) ->
-                                namespace.createSubscription(topic, name, options, first.name(), first.filter(), null),
-                        name -> namespace.deleteSubscription(topic, name)));
-        if (created == null) {
-            return;
+    private void declare(Place place, @Nullable Topic parent, Definition wanted) {
+        if (wanted.options() instanceof ReceivableOptions) {
+            warnIfUndeclared(place, EntitySetting.FORWARD_TO, wanted);
+            warnIfUndeclared(place, EntitySetting.FORWARD_DEAD_LETTERED_MESSAGES_TO, wanted);
         }
-        namespace.deleteRule(topic, created, first.name());
-        Place place = parent.entity(EntityFormat.SUBSCRIPTION.kind(), subscription.name());
-        for (Topology.Rule rule : subscription.rules()) {
-            attempt(
-                    place.entity("rule", rule.name()),
-                    () -> namespace.createRule(topic, created, rule.name(), rule.filter(), rule.action()));
-        }
-    }
-
-    /** Returns the name under which the entity or a stand-in now exists, or null if there can be no such entity. */
-    private <O extends EntityOptions> @Nullable String create(
-            Place parent, EntityFormat<O> format, String name, O options, Calls<O> calls) {
-        Place place = parent.entity(format.kind(), name);
-        if (options instanceof ReceivableOptions source) {
-            warnIfUndeclared(place.key(Key.of(EntitySetting.FORWARD_TO)), source.forwardTo());
-            warnIfUndeclared(
-                    place.key(Key.of(EntitySetting.FORWARD_DEAD_LETTERED_MESSAGES_TO)),
-                    source.forwardDeadLetteredMessagesTo());
-        }
+        Entity created;
         try {
-            calls.create().accept(name, options);
-            return name;
+            created = create(parent, wanted.name(), wanted.options());
         } catch (IllegalArgumentException | ServiceBusException refusal) {
-            return findFaults(place, format, name, options, calls, refusal);
+            created = findFaults(place, parent, wanted, refusal);
+        }
+        if (created instanceof Topic topic) {
+            wanted.subscriptions().forEach(each -> declare(place.entity(each), topic, each));
+        } else if (created instanceof Subscription subscription) {
+            wanted.rules().forEach(rule -> addRule(place.entity("rule", rule.name()), subscription, rule));
         }
     }
 
-    private <O extends EntityOptions> @Nullable String findFaults(
-            Place place, EntityFormat<O> format, String name, O options, Calls<O> calls, RuntimeException refusal) {
-        if (!accepts(place, format.defaults(), calls)) {
+    private Entity create(@Nullable Topic parent, String name, EntityOptions options) {
+        if (parent == null) {
+            Names.checkQueueOrTopic(name);
+        } else {
+            Names.checkSubscription(name);
+        }
+        return entities.create(parent, name, settings.check(options, null));
+    }
+
+    private void addRule(Place place, Subscription subscription, RuleDefinition rule) {
+        try {
+            subscription.addRule(rule.createdAt(entities.context().scheduler().now()), null);
+        } catch (IllegalArgumentException | ServiceBusException refusal) {
+            problems.error(place, refusal);
+        }
+    }
+
+    /** Returns the entity with default settings, or a stand-in for it, or null if there can be no such entity. */
+    private @Nullable Entity findFaults(
+            Place place, @Nullable Topic parent, Definition wanted, RuntimeException refusal) {
+        EntityOptions defaults = wanted.kind().builder().build();
+        if (!accepts(place, parent, defaults)) {
             return null;
         }
         boolean eachIsAccepted = true;
-        for (Map.Entry<Key, O> change : format.eachChangeAlone(options).entrySet()) {
-            eachIsAccepted &= accepts(place.key(change.getKey()), change.getValue(), calls);
+        for (Map.Entry<Key, EntityOptions> change :
+                EntityFormat.eachChangeAlone(wanted.options()).entrySet()) {
+            eachIsAccepted &= accepts(place.key(change.getKey()), parent, change.getValue());
         }
-        boolean settingsAreAccepted = eachIsAccepted && accepts(place, options, calls);
-        if (attempt(place.key(Key.NAME), () -> calls.create().accept(name, format.defaults()))) {
-            if (settingsAreAccepted) {
-                problems.error(place, refusal);
-            }
-            return name;
+        boolean settingsAreAccepted = eachIsAccepted && accepts(place, parent, wanted.options());
+        Entity named = attempt(place.key(Key.NAME), parent, wanted.name(), defaults);
+        if (named != null && settingsAreAccepted) {
+            problems.error(place, refusal);
         }
-        String standIn = nextStandIn();
-        return attempt(place, () -> calls.create().accept(standIn, format.defaults())) ? standIn : null;
+        return named != null ? named : attempt(place, parent, nextStandIn(), defaults);
     }
 
-    private <O> boolean accepts(Place place, O options, Calls<O> calls) {
-        String standIn = nextStandIn();
-        return attempt(place, () -> {
-            calls.create().accept(standIn, options);
-            calls.delete().accept(standIn);
-        });
+    private boolean accepts(Place place, @Nullable Topic parent, EntityOptions options) {
+        Entity standIn = attempt(place, parent, nextStandIn(), options);
+        if (standIn != null) {
+            standIn.delete();
+        }
+        return standIn != null;
     }
 
-    private boolean attempt(Place place, Runnable call) {
+    private @Nullable Entity attempt(Place place, @Nullable Topic parent, String name, EntityOptions options) {
         try {
-            call.run();
-            return true;
+            return create(parent, name, options);
         } catch (IllegalArgumentException | ServiceBusException refusal) {
             problems.error(place, refusal);
-            return false;
+            return null;
         }
     }
 
@@ -141,10 +120,11 @@ final class Declarer {
         return "pocketbus-stand-in-" + standIns++;
     }
 
-    private void warnIfUndeclared(Place place, @Nullable String destination) {
+    private void warnIfUndeclared(Place place, EntitySetting<String> forward, Definition source) {
+        String destination = forward.valueIn(source.options());
         if (destination != null && !destinations.contains(destination)) {
             problems.warning(
-                    place,
+                    place.key(Key.of(forward)),
                     "The file declares no queue or topic " + Values.quote(destination)
                             + ". Until one is created, it counts as a deleted destination.");
         }

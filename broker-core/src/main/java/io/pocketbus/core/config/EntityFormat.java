@@ -6,9 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pocketbus.admin.EntityKind;
 import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.EntitySetting;
-import io.pocketbus.admin.QueueOptions;
-import io.pocketbus.admin.SubscriptionOptions;
-import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.spi.IsoDurations;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,72 +14,47 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/**
- * How the settings of one kind of entity appear in the file.
- *
- * @param <O> its options
- */
-final class EntityFormat<O extends EntityOptions> {
-    static final EntityFormat<QueueOptions> QUEUE = new EntityFormat<>(EntityKind.QUEUE, QueueOptions.class);
-    static final EntityFormat<TopicOptions> TOPIC = new EntityFormat<>(EntityKind.TOPIC, TopicOptions.class);
-    static final EntityFormat<SubscriptionOptions> SUBSCRIPTION =
-            new EntityFormat<>(EntityKind.SUBSCRIPTION, SubscriptionOptions.class);
-
+/** How the settings of an entity appear in the file. */
+final class EntityFormat {
     /** The emulator's defaults for these are not Azure's, so a written file always states them. */
     private static final Set<EntitySetting<?>> ALWAYS_WRITTEN = Set.of(
             EntitySetting.DEFAULT_MESSAGE_TIME_TO_LIVE,
             EntitySetting.MAX_DELIVERY_COUNT,
             EntitySetting.DUPLICATE_DETECTION_HISTORY_TIME_WINDOW);
 
-    private final EntityKind kind;
-    private final Class<O> type;
+    private EntityFormat() {}
 
-    /** Authorization rules are left out, since their keys are secrets. */
-    private final List<EntitySetting<?>> settings;
-
-    private EntityFormat(EntityKind kind, Class<O> type) {
-        this.kind = kind;
-        this.type = type;
-        settings = kind.settings().stream()
-                .filter(setting -> setting != EntitySetting.AUTHORIZATION_RULES)
-                .toList();
-    }
-
-    String kind() {
+    static String nameOf(EntityKind kind) {
         return kind.name().toLowerCase(Locale.ROOT);
     }
 
-    O defaults() {
-        return type.cast(kind.builder().build());
-    }
-
-    /** Returns the entities of this kind listed under a key, which may have the given children. */
-    List<Section> listedIn(Section parent, Key list, Key... children) {
+    /** Returns the entities of a kind listed under a key, which may have the given children. */
+    static List<Section> listedIn(Section parent, EntityKind kind, Key list, Key... children) {
         Set<Key> keys = Key.setOf(children);
-        settings.forEach(setting -> keys.add(Key.of(setting)));
-        return parent.entities(list, kind(), keys);
+        settingsOf(kind).forEach(setting -> keys.add(Key.of(setting)));
+        return parent.entities(list, nameOf(kind), keys);
     }
 
     /** Reads an entity's settings. A wrong one is recorded, and keeps its default. */
-    O read(Section entity) {
+    static EntityOptions read(EntityKind kind, Section entity) {
         EntityOptions.Builder<?> builder = kind.builder();
-        for (EntitySetting<?> setting : settings) {
+        for (EntitySetting<?> setting : settingsOf(kind)) {
             entity.optional(Key.of(setting), value -> {
                 setting.setText(builder, text(setting, value));
                 return builder;
             });
         }
         try {
-            return type.cast(builder.build());
+            return builder.build();
         } catch (IllegalArgumentException statusOfAnotherKind) {
             entity.error(Key.of(EntitySetting.STATUS), statusOfAnotherKind);
-            return defaults();
+            return kind.builder().build();
         }
     }
 
-    ObjectNode write(O options) {
+    static ObjectNode write(EntityOptions options) {
         ObjectNode properties = JsonNodeFactory.instance.objectNode();
-        for (EntitySetting<?> setting : settings) {
+        for (EntitySetting<?> setting : settingsOf(EntityKind.of(options))) {
             if (ALWAYS_WRITTEN.contains(setting) || isChanged(setting, options)) {
                 Object value = setting.valueIn(options);
                 boolean isJsonValue = value instanceof Number || value instanceof Boolean;
@@ -93,16 +65,24 @@ final class EntityFormat<O extends EntityOptions> {
     }
 
     /** Returns, for each setting that is not at its default, options that change only that. */
-    Map<Key, O> eachChangeAlone(O options) {
-        Map<Key, O> alone = new LinkedHashMap<>();
-        for (EntitySetting<?> setting : settings) {
+    static Map<Key, EntityOptions> eachChangeAlone(EntityOptions options) {
+        EntityKind kind = EntityKind.of(options);
+        Map<Key, EntityOptions> alone = new LinkedHashMap<>();
+        for (EntitySetting<?> setting : settingsOf(kind)) {
             if (isChanged(setting, options)) {
                 EntityOptions.Builder<?> builder = kind.builder();
                 setting.copy(options, builder);
-                alone.put(Key.of(setting), type.cast(builder.build()));
+                alone.put(Key.of(setting), builder.build());
             }
         }
         return alone;
+    }
+
+    /** Authorization rules are left out, since their keys are secrets. */
+    private static List<EntitySetting<?>> settingsOf(EntityKind kind) {
+        return kind.settings().stream()
+                .filter(setting -> setting != EntitySetting.AUTHORIZATION_RULES)
+                .toList();
     }
 
     /** The file may spell a value in more ways than a setting reads, such as {@code "True"} or {@code 3.0}. */

@@ -8,6 +8,10 @@ record Place(String description) {
         return then(kind + " " + Values.quote(name));
     }
 
+    Place entity(Topology.Definition entity) {
+        return entity(EntityFormat.nameOf(entity.kind()), entity.name());
+    }
+
     Place key(Key key) {
         return then(key.toString());
     }

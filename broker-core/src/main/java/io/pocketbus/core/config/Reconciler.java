@@ -3,214 +3,126 @@ package io.pocketbus.core.config;
 import io.pocketbus.admin.EntityKind;
 import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.EntitySetting;
-import io.pocketbus.admin.QueueOptions;
-import io.pocketbus.admin.QueueProperties;
-import io.pocketbus.admin.ReceivableOptions;
-import io.pocketbus.admin.SendableOptions;
-import io.pocketbus.admin.SubscriptionOptions;
-import io.pocketbus.admin.TopicOptions;
-import io.pocketbus.spi.Administration;
-import java.util.ArrayList;
+import io.pocketbus.core.config.Topology.Definition;
+import io.pocketbus.core.config.Topology.RuleDefinition;
+import io.pocketbus.core.entity.Destination;
+import io.pocketbus.core.entity.Entities;
+import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.entity.Rule;
+import io.pocketbus.core.entity.Subscription;
+import io.pocketbus.core.entity.Topic;
+import io.pocketbus.core.policy.Names;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a file to a namespace that storage has brought back. The file decides the settings and rules of the entities
- * that it names, and leaves the others alone. Every change is planned before any is made, so a refusal changes nothing.
+ * that it names, and leaves the others alone. Every change is checked before any is made, so a refusal changes nothing.
  */
 final class Reconciler {
-    private final Administration namespace;
-    private final Predicate<String> hasSessionState;
+    private final Entities entities;
     private final Problems problems;
-    private final Map<String, SendableOptions> present = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final List<Runnable> changes = new ArrayList<>();
 
-    /** These come last, since a forward moves its backlog at once, and so needs its destination complete. */
-    private final List<Runnable> forwards = new ArrayList<>();
-
-    Reconciler(Administration namespace, Predicate<String> hasSessionState, Problems problems) {
-        this.namespace = namespace;
-        this.hasSessionState = hasSessionState;
+    Reconciler(Entities entities, Problems problems) {
+        this.entities = entities;
         this.problems = problems;
-        namespace.listQueues().forEach(queue -> present.put(queue.name(), queue.options()));
-        namespace.listTopics().forEach(topic -> present.put(topic.name(), topic.options()));
     }
 
     void apply(Topology wanted) {
-        wanted.queues().forEach(this::planQueue);
-        wanted.topics().forEach(this::planTopic);
+        wanted.destinations().forEach(each -> check(Place.FILE.entity(each), entities.find(each.name()), each));
         problems.report();
-        changes.forEach(Runnable::run);
-        forwards.forEach(Runnable::run);
+        wanted.destinations().forEach(each -> apply(null, entities.find(each.name()), each));
     }
 
-    private void planQueue(QueueProperties queue) {
-        String name = queue.name();
-        QueueOptions wanted = withStoredKeys(name, queue.options().toBuilder()).build();
-        if (!keeps(
-                Place.FILE.entity("queue", name),
-                name,
-                wanted,
-                List.of(),
-                options -> namespace.updateQueue(name, (QueueOptions) options))) {
-            changes.add(() -> namespace.createQueue(name, wanted));
-        }
-    }
-
-    private void planTopic(Topology.Topic topic) {
-        String name = topic.name();
-        Place place = Place.FILE.entity("topic", name);
-        Map<String, SubscriptionOptions> subscriptions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        TopicOptions wanted = withStoredKeys(name, topic.options().toBuilder()).build();
-        if (keeps(
-                place,
-                name,
-                wanted,
-                topic.subscriptions(),
-                options -> namespace.updateTopic(name, (TopicOptions) options))) {
-            namespace.listSubscriptions(name).forEach(each -> subscriptions.put(each.name(), each.options()));
-        } else {
-            changes.add(() -> namespace.createTopic(name, wanted));
-        }
-        for (Topology.Subscription each : topic.subscriptions()) {
-            planSubscription(place.entity("subscription", each.name()), name, each, subscriptions.get(each.name()));
-        }
-    }
-
-    /** Plans the update or the deletion of the queue or topic of that name, and tells whether one stays. */
-    private boolean keeps(
-            Place place,
-            String name,
-            SendableOptions wanted,
-            List<Topology.Subscription> listed,
-            Consumer<EntityOptions> update) {
-        SendableOptions stored = present.get(name);
+    /** Records a problem if no update can make the change, and replacing the entity would lose something. */
+    private void check(Place place, @Nullable Entity stored, Definition wanted) {
         if (stored == null) {
-            return false;
-        }
-        if (needsReplacing(
-                place,
-                stored,
-                wanted,
-                () -> stored instanceof QueueOptions ? isQueueEmpty(name) : isTopicEmpty(name, listed))) {
-            changes.add(
-                    stored instanceof QueueOptions
-                            ? () -> namespace.deleteQueue(name)
-                            : () -> namespace.deleteTopic(name));
-            return false;
-        }
-        planUpdate(stored, wanted, update);
-        return true;
-    }
-
-    /** The file cannot hold authorization rules, so it says nothing about them. */
-    private <B extends EntityOptions.Builder<?>> B withStoredKeys(String name, B wanted) {
-        SendableOptions stored = present.get(name);
-        if (stored != null) {
-            EntitySetting.AUTHORIZATION_RULES.copy(stored, wanted);
-        }
-        return wanted;
-    }
-
-    private void planUpdate(EntityOptions stored, EntityOptions wanted, Consumer<EntityOptions> update) {
-        if (wanted.equals(stored)) {
             return;
         }
-        EntityOptions.Builder<?> builder = wanted.toBuilder();
-        if (builder instanceof ReceivableOptions.Builder<?> source) {
-            source.forwardTo(null);
-            source.forwardDeadLetteredMessagesTo(null);
-        }
-        EntityOptions withoutForwards = builder.build();
-        changes.add(() -> update.accept(withoutForwards));
-        if (!withoutForwards.equals(wanted)) {
-            forwards.add(() -> update.accept(wanted));
-        }
-    }
-
-    private void planSubscription(
-            Place place, String topic, Topology.Subscription wanted, @Nullable SubscriptionOptions stored) {
-        String name = wanted.name();
-        boolean replaced = stored != null
-                && needsReplacing(place, stored, wanted.options(), () -> isSubscriptionEmpty(topic, name));
-        if (replaced) {
-            changes.add(() -> namespace.deleteSubscription(topic, name));
-        }
-        if (stored == null || replaced) {
-            Topology.Rule first = wanted.rules().get(0);
-            changes.add(() -> namespace.createSubscription(
-                    topic, name, wanted.options(), first.name(), first.filter(), first.action()));
-        } else {
-            planUpdate(
-                    stored,
-                    wanted.options(),
-                    options -> namespace.updateSubscription(topic, name, (SubscriptionOptions) options));
-        }
-        changes.add(() -> setRules(topic, name, wanted.rules()));
-    }
-
-    /** New rules come before old ones go, so that a message that is being forwarded always meets one of them. */
-    private void setRules(String topic, String subscription, List<Topology.Rule> wanted) {
-        Map<String, Topology.Rule> stored = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        Topology.rules(namespace, topic, subscription).forEach(rule -> stored.put(rule.name(), rule));
-        for (Topology.Rule rule : wanted) {
-            Topology.Rule before = stored.remove(rule.name());
-            if (before == null) {
-                namespace.createRule(topic, subscription, rule.name(), rule.filter(), rule.action());
-            } else if (!before.filter().equals(rule.filter()) || !Objects.equals(before.action(), rule.action())) {
-                namespace.updateRule(topic, subscription, rule.name(), rule.filter(), rule.action());
-            }
-        }
-        stored.keySet().forEach(name -> namespace.deleteRule(topic, subscription, name));
-    }
-
-    /** Tells whether no update can make the change, and records a problem if replacing the entity would lose something. */
-    private boolean needsReplacing(Place place, EntityOptions stored, EntityOptions wanted, BooleanSupplier isEmpty) {
-        String difference = fixedDifference(stored, wanted);
-        if (difference != null && !isEmpty.getAsBoolean()) {
+        String difference = fixedDifference(stored.options(), wanted);
+        if (difference == null && stored instanceof Topic topic) {
+            wanted.subscriptions()
+                    .forEach(each -> check(place.entity(each), topic.findSubscription(each.name()), each));
+        } else if (difference != null && (holdsAnything(stored) || wouldLoseASubscription(stored, wanted))) {
             problems.error(
                     place,
                     "In storage it " + difference + ". Only a new entity can differ in that, and replacing"
                             + " it would lose messages, session state or a subscription that the file does not list. Start"
                             + " without this change and empty it, or give the new entity another name.");
         }
-        return difference != null;
     }
 
-    private static @Nullable String fixedDifference(EntityOptions stored, EntityOptions wanted) {
+    private void apply(@Nullable Topic parent, @Nullable Entity stored, Definition wanted) {
+        EntityOptions options = withStoredKeys(wanted.options(), stored);
+        if (stored != null && fixedDifference(stored.options(), wanted) != null) {
+            stored.delete();
+        }
+        Entity entity = stored == null || stored.isDeleted() ? entities.create(parent, wanted.name(), options) : stored;
+        if (!options.equals(entity.options())) {
+            entity.update(options);
+        }
+        if (entity instanceof Topic topic) {
+            wanted.subscriptions().forEach(each -> apply(topic, topic.findSubscription(each.name()), each));
+        } else if (entity instanceof Subscription subscription) {
+            setRules(subscription, wanted.rules());
+        }
+    }
+
+    private void setRules(Subscription subscription, List<RuleDefinition> wanted) {
+        Set<Rule> unlisted = new LinkedHashSet<>(subscription.rules());
+        for (RuleDefinition rule : wanted) {
+            Rule stored = subscription.findRule(rule.name());
+            if (stored == null) {
+                subscription.addRule(
+                        rule.createdAt(entities.context().scheduler().now()), null);
+                continue;
+            }
+            unlisted.remove(stored);
+            RuleDefinition changed = new RuleDefinition(stored.properties().name(), rule.filter(), rule.action());
+            if (!changed.equals(RuleDefinition.of(stored.properties()))) {
+                subscription.addRule(changed.createdAt(stored.properties().createdAt()), stored);
+            }
+        }
+        unlisted.forEach(subscription::removeRule);
+    }
+
+    /** The file cannot hold authorization rules, so it says nothing about them. */
+    private static EntityOptions withStoredKeys(EntityOptions wanted, @Nullable Entity stored) {
+        EntityOptions.Builder<?> builder = wanted.toBuilder();
+        if (stored instanceof Destination) {
+            EntitySetting.AUTHORIZATION_RULES.copy(stored.options(), builder);
+        }
+        return builder.build();
+    }
+
+    /** Says in what the stored entity differs that no update can change, if it does. */
+    private static @Nullable String fixedDifference(EntityOptions stored, Definition wanted) {
         EntityKind kind = EntityKind.of(stored);
-        if (kind != EntityKind.of(wanted)) {
-            return "is a " + kind.name().toLowerCase(Locale.ROOT);
+        if (kind != wanted.kind()) {
+            return "is a " + EntityFormat.nameOf(kind);
         }
         for (EntitySetting<?> setting : kind.settings()) {
-            if (setting.isFixed() && !Objects.equals(setting.valueIn(stored), setting.valueIn(wanted))) {
+            if (setting.isFixed() && !Objects.equals(setting.valueIn(stored), setting.valueIn(wanted.options()))) {
                 return "has " + setting.azureName() + " " + setting.textIn(stored);
             }
         }
         return null;
     }
 
-    private boolean isQueueEmpty(String name) {
-        return namespace.getQueueRuntimeProperties(name).totalMessageCount() == 0 && !hasSessionState.test(name);
+    private static boolean holdsAnything(Entity entity) {
+        return entity.holders().stream().anyMatch(holder -> !holder.messages().isEmpty())
+                || !entity.sessionStates().isEmpty();
     }
 
-    private boolean isTopicEmpty(String name, List<Topology.Subscription> listed) {
-        return namespace.getTopicRuntimeProperties(name).scheduledMessageCount() == 0
-                && namespace.listSubscriptions(name).stream()
-                        .allMatch(each -> isSubscriptionEmpty(name, each.name())
-                                && listed.stream()
-                                        .anyMatch(other -> other.name().equalsIgnoreCase(each.name())));
-    }
-
-    private boolean isSubscriptionEmpty(String topic, String name) {
-        return namespace.getSubscriptionRuntimeProperties(topic, name).totalMessageCount() == 0
-                && !hasSessionState.test(topic + "/Subscriptions/" + name);
+    private static boolean wouldLoseASubscription(Entity stored, Definition wanted) {
+        Set<String> listed = new TreeSet<>(Names.ORDER);
+        wanted.subscriptions().forEach(each -> listed.add(each.name()));
+        return stored instanceof Topic topic
+                && topic.subscriptions().stream()
+                        .anyMatch(each -> holdsAnything(each) || !listed.contains(each.name()));
     }
 }

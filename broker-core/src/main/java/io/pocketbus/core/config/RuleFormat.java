@@ -11,6 +11,7 @@ import io.pocketbus.admin.RuleProperties;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.admin.TrueRuleFilter;
+import io.pocketbus.core.config.Topology.RuleDefinition;
 import io.pocketbus.core.rules.CompiledRule;
 import java.util.List;
 import java.util.Locale;
@@ -45,11 +46,12 @@ final class RuleFormat {
     }
 
     /** Reads a rule. A wrong filter is recorded and replaced, so that the name can still be judged. */
-    static Topology.Rule read(String name, Section rule) {
-        return new Topology.Rule(name, Objects.requireNonNullElseGet(filter(rule), FalseRuleFilter::new), action(rule));
+    static RuleDefinition read(String name, Section rule) {
+        return new RuleDefinition(
+                name, Objects.requireNonNullElseGet(filter(rule), FalseRuleFilter::new), action(rule));
     }
 
-    static ObjectNode write(Topology.Rule rule) {
+    static ObjectNode write(RuleDefinition rule) {
         ObjectNode properties = JsonNodeFactory.instance.objectNode();
         if (rule.filter() instanceof SqlRuleFilter sql) {
             properties.put(Key.FILTER_TYPE.toString(), "Sql");

@@ -1,7 +1,9 @@
 package io.pocketbus.core.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.pocketbus.admin.QueueProperties;
+import io.pocketbus.admin.EntityKind;
+import io.pocketbus.core.config.Topology.Definition;
+import io.pocketbus.core.config.Topology.RuleDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,7 +27,10 @@ final class TopologyReader {
         }
         Section namespace = new Section(
                 object, Place.FILE, problems, Key.setOf(Key.NAME, Key.QUEUES, Key.TOPICS), Section.OtherKeys.IGNORED);
-        return new Topology(namespace.optional(Key.NAME, Values::text), queues(namespace), topics(namespace));
+        return new Topology(
+                namespace.optional(Key.NAME, Values::text),
+                entities(namespace, EntityKind.QUEUE, Key.QUEUES),
+                entities(namespace, EntityKind.TOPIC, Key.TOPICS, Key.SUBSCRIPTIONS));
     }
 
     private static JsonNode onlyNamespace(JsonNode list) {
@@ -39,28 +44,22 @@ final class TopologyReader {
         return list.get(0);
     }
 
-    private static List<QueueProperties> queues(Section namespace) {
+    private static List<Definition> entities(Section parent, EntityKind kind, Key list, Key... children) {
         return named(
-                EntityFormat.QUEUE.listedIn(namespace, Key.QUEUES),
-                (name, queue) -> new QueueProperties(name, EntityFormat.QUEUE.read(queue)));
+                EntityFormat.listedIn(parent, kind, list, children), (name, entity) -> definition(kind, name, entity));
     }
 
-    private static List<Topology.Topic> topics(Section namespace) {
-        return named(
-                EntityFormat.TOPIC.listedIn(namespace, Key.TOPICS, Key.SUBSCRIPTIONS),
-                (name, topic) -> new Topology.Topic(name, EntityFormat.TOPIC.read(topic), subscriptions(topic)));
+    private static Definition definition(EntityKind kind, String name, Section entity) {
+        return new Definition(
+                name,
+                EntityFormat.read(kind, entity),
+                entities(entity, EntityKind.SUBSCRIPTION, Key.SUBSCRIPTIONS, Key.RULES),
+                kind == EntityKind.SUBSCRIPTION ? rules(entity) : List.of());
     }
 
-    private static List<Topology.Subscription> subscriptions(Section topic) {
-        return named(
-                EntityFormat.SUBSCRIPTION.listedIn(topic, Key.SUBSCRIPTIONS, Key.RULES),
-                (name, subscription) -> new Topology.Subscription(
-                        name, EntityFormat.SUBSCRIPTION.read(subscription), rules(subscription)));
-    }
-
-    private static List<Topology.Rule> rules(Section subscription) {
-        List<Topology.Rule> declared = named(RuleFormat.listedIn(subscription), RuleFormat::read);
-        return declared.isEmpty() ? List.of(Topology.Rule.DEFAULT) : declared;
+    private static List<RuleDefinition> rules(Section subscription) {
+        List<RuleDefinition> declared = named(RuleFormat.listedIn(subscription), RuleFormat::read);
+        return declared.isEmpty() ? List.of(RuleDefinition.DEFAULT) : declared;
     }
 
     /** An entity without a name is left out, but is still read for its other problems. */

@@ -4,16 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.pocketbus.admin.EntityKind;
 import io.pocketbus.admin.FalseRuleFilter;
-import io.pocketbus.admin.QueueProperties;
 import io.pocketbus.admin.RuleProperties;
+import io.pocketbus.core.config.Topology.Definition;
+import io.pocketbus.core.config.Topology.RuleDefinition;
 import java.util.List;
 
 /** Turns a {@link Topology} into the file's JSON. */
 final class TopologyWriter {
     /** In the file an empty list of rules takes every message, so a subscription without rules gets this one. */
-    private static final Topology.Rule TAKE_NOTHING =
-            new Topology.Rule(RuleProperties.DEFAULT_RULE_NAME, new FalseRuleFilter(), null);
+    private static final RuleDefinition TAKE_NOTHING =
+            new RuleDefinition(RuleProperties.DEFAULT_RULE_NAME, new FalseRuleFilter(), null);
 
     private TopologyWriter() {}
 
@@ -22,29 +24,28 @@ final class TopologyWriter {
         ObjectNode config = root.putObject(Key.USER_CONFIG.toString());
         ObjectNode namespace =
                 list(config, Key.NAMESPACES).addObject().put(Key.NAME.toString(), topology.namespaceName());
-        ArrayNode queues = list(namespace, Key.QUEUES);
-        for (QueueProperties queue : topology.queues()) {
-            add(queues, queue.name(), EntityFormat.QUEUE.write(queue.options()));
-        }
-        ArrayNode topics = list(namespace, Key.TOPICS);
-        for (Topology.Topic topic : topology.topics()) {
-            ArrayNode subscriptions =
-                    list(add(topics, topic.name(), EntityFormat.TOPIC.write(topic.options())), Key.SUBSCRIPTIONS);
-            topic.subscriptions().forEach(subscription -> addSubscription(subscriptions, subscription));
-        }
+        addEntities(list(namespace, Key.QUEUES), topology.queues());
+        addEntities(list(namespace, Key.TOPICS), topology.topics());
         // The emulator's schema requires this.
         config.putObject(Key.LOGGING.toString()).put(Key.TYPE.toString(), "Console");
         return root;
     }
 
-    private static void addSubscription(ArrayNode subscriptions, Topology.Subscription subscription) {
-        ObjectNode object =
-                add(subscriptions, subscription.name(), EntityFormat.SUBSCRIPTION.write(subscription.options()));
-        if (!subscription.rules().equals(List.of(Topology.Rule.DEFAULT))) {
-            ArrayNode rules = list(object, Key.RULES);
-            for (Topology.Rule rule : subscription.rules().isEmpty() ? List.of(TAKE_NOTHING) : subscription.rules()) {
-                add(rules, rule.name(), RuleFormat.write(rule));
+    private static void addEntities(ArrayNode list, List<Definition> entities) {
+        for (Definition entity : entities) {
+            ObjectNode object = add(list, entity.name(), EntityFormat.write(entity.options()));
+            if (entity.kind() == EntityKind.TOPIC) {
+                addEntities(list(object, Key.SUBSCRIPTIONS), entity.subscriptions());
+            } else if (entity.kind() == EntityKind.SUBSCRIPTION
+                    && !entity.rules().equals(List.of(RuleDefinition.DEFAULT))) {
+                addRules(list(object, Key.RULES), entity.rules());
             }
+        }
+    }
+
+    private static void addRules(ArrayNode list, List<RuleDefinition> rules) {
+        for (RuleDefinition rule : rules.isEmpty() ? List.of(TAKE_NOTHING) : rules) {
+            add(list, rule.name(), RuleFormat.write(rule));
         }
     }
 

@@ -4,6 +4,7 @@ import io.pocketbus.core.Dialect;
 import io.pocketbus.core.DrainResult;
 import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.delivery.SubQueues;
+import io.pocketbus.core.entity.Entities;
 import io.pocketbus.core.entity.Saving;
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.inspect.Inspector;
@@ -20,6 +21,8 @@ import io.pocketbus.spi.Connection;
 import io.pocketbus.spi.EntityPath;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One namespace's engine, as the rest of broker-core sees it. */
@@ -63,7 +66,7 @@ public final class Broker implements Hooks.Engine {
 
     @Override
     public Administration administration() {
-        return new EngineAdministration(namespace, false);
+        return new EngineAdministration(namespace);
     }
 
     @Override
@@ -80,12 +83,14 @@ public final class Broker implements Hooks.Engine {
         namespace.operations().requireOpen();
     }
 
-    /**
-     * Returns an administration for declared topologies. They may forward to entities that do not exist (yet), and their
-     * names read back as they were written.
-     */
-    public Administration declarations() {
-        return new EngineAdministration(namespace, true);
+    /** Reads the entities in one operation. The reader runs under the lock, so it must not be a user's code. */
+    public <T> T readEntities(Function<Entities, T> reader) {
+        return namespace.operations().call(() -> reader.apply(namespace.entities()));
+    }
+
+    /** Changes the entities in one operation, so that no message is forwarded until all is done. */
+    public void changeEntities(Consumer<Entities> change) {
+        namespace.operations().runDurably(() -> change.accept(namespace.entities()));
     }
 
     /** Returns what JMS clients have created, and have a claim on. */

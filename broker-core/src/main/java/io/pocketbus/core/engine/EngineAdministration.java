@@ -1,5 +1,7 @@
 package io.pocketbus.core.engine;
 
+import io.pocketbus.admin.EntityOptions;
+import io.pocketbus.admin.EntitySetting;
 import io.pocketbus.admin.NamespaceProperties;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.QueueProperties;
@@ -14,8 +16,8 @@ import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.admin.TopicProperties;
 import io.pocketbus.admin.TopicRuntimeProperties;
-import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entities;
+import io.pocketbus.core.entity.Entity;
 import io.pocketbus.core.entity.Queue;
 import io.pocketbus.core.entity.Rule;
 import io.pocketbus.core.entity.Subscription;
@@ -27,8 +29,6 @@ import io.pocketbus.core.runtime.Context;
 import io.pocketbus.spi.Administration;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Creates, reads, updates and deletes entities and rules. */
@@ -37,15 +37,12 @@ final class EngineAdministration implements Administration {
     private final Operations operations;
     private final Entities entities;
     private final SettingRules settings;
-    private final boolean declared;
 
-    /** See {@link Broker#declarations} for what a declared topology may do. */
-    EngineAdministration(Namespace namespace, boolean declared) {
-        this.declared = declared;
+    EngineAdministration(Namespace namespace) {
         context = namespace.context();
         operations = namespace.operations();
         entities = namespace.entities();
-        settings = new SettingRules(context.tier(), context.dialect(), declared);
+        settings = new SettingRules(context.tier(), context.dialect(), /* declared= */ false);
     }
 
     @Override
@@ -55,9 +52,7 @@ final class EngineAdministration implements Administration {
         QueueProperties created;
         operations.enter();
         try {
-            QueueOptions checked = settings.queue(options, null);
-            checkForwarding(checked, null);
-            created = properties(entities.createQueue(name, checked));
+            created = ((Queue) entities.create(null, name, checked(options, null))).properties();
         } finally {
             operations.exit();
         }
@@ -67,26 +62,18 @@ final class EngineAdministration implements Administration {
 
     @Override
     public QueueProperties getQueue(String name) {
-        return operations.call(() -> properties(entities.queue(name)));
+        return operations.call(() -> entities.queue(name).properties());
     }
 
     @Override
     public QueueRuntimeProperties getQueueRuntimeProperties(String name) {
-        return operations.call(() -> {
-            Queue queue = entities.queue(name);
-            return queue.runtimeProperties(nameOf(queue));
-        });
+        return operations.call(() -> entities.queue(name).runtimeProperties());
     }
 
     @Override
     public QueueProperties updateQueue(String name, QueueOptions options) {
-        return operations.callDurably(() -> {
-            Queue queue = entities.queue(name);
-            QueueOptions checked = settings.queue(options, queue.options());
-            checkForwarding(checked, queue.options());
-            queue.update(checked);
-            return properties(queue);
-        });
+        return operations.callDurably(
+                () -> update(entities.queue(name), options).properties());
     }
 
     @Override
@@ -96,36 +83,29 @@ final class EngineAdministration implements Administration {
 
     @Override
     public List<QueueProperties> listQueues() {
-        return operations.call(() ->
-                listing("queues", () -> all(Queue.class).map(this::properties).toList()));
+        return operations.call(() -> entities.listing("queues", entities.all(Queue.class), Queue::properties));
     }
 
     @Override
     public TopicProperties createTopic(String name, TopicOptions options) {
         Names.checkQueueOrTopic(name);
-        return operations.callDurably(() -> properties(entities.createTopic(name, settings.topic(options, null))));
+        return operations.callDurably(() -> ((Topic) entities.create(null, name, checked(options, null))).properties());
     }
 
     @Override
     public TopicProperties getTopic(String name) {
-        return operations.call(() -> properties(entities.topic(name)));
+        return operations.call(() -> entities.topic(name).properties());
     }
 
     @Override
     public TopicRuntimeProperties getTopicRuntimeProperties(String name) {
-        return operations.call(() -> {
-            Topic topic = entities.topic(name);
-            return topic.runtimeProperties(nameOf(topic));
-        });
+        return operations.call(() -> entities.topic(name).runtimeProperties());
     }
 
     @Override
     public TopicProperties updateTopic(String name, TopicOptions options) {
-        return operations.callDurably(() -> {
-            Topic topic = entities.topic(name);
-            topic.update(settings.topic(options, topic.options()));
-            return properties(topic);
-        });
+        return operations.callDurably(
+                () -> update(entities.topic(name), options).properties());
     }
 
     @Override
@@ -135,8 +115,7 @@ final class EngineAdministration implements Administration {
 
     @Override
     public List<TopicProperties> listTopics() {
-        return operations.call(() ->
-                listing("topics", () -> all(Topic.class).map(this::properties).toList()));
+        return operations.call(() -> entities.listing("topics", entities.all(Topic.class), Topic::properties));
     }
 
     @Override
@@ -150,36 +129,25 @@ final class EngineAdministration implements Administration {
         Names.checkSubscription(name);
         Rule rule = Rule.checked(
                 new RuleProperties(ruleName, filter, action, context.scheduler().now()));
-        return operations.callDurably(() -> {
-            Topic parent = entities.topic(topic);
-            SubscriptionOptions checked = settings.subscription(options, null);
-            checkForwarding(checked, null);
-            return properties(parent.subscribe(name, checked, rule));
-        });
+        return operations.callDurably(() -> entities.topic(topic)
+                .subscribe(name, checked(options, null), rule)
+                .properties());
     }
 
     @Override
     public SubscriptionProperties getSubscription(String topic, String name) {
-        return operations.call(() -> properties(entities.subscription(topic, name)));
+        return operations.call(() -> entities.subscription(topic, name).properties());
     }
 
     @Override
     public SubscriptionRuntimeProperties getSubscriptionRuntimeProperties(String topic, String name) {
-        return operations.call(() -> {
-            Subscription subscription = entities.subscription(topic, name);
-            return subscription.runtimeProperties(nameOf(subscription.root()));
-        });
+        return operations.call(() -> entities.subscription(topic, name).runtimeProperties());
     }
 
     @Override
     public SubscriptionProperties updateSubscription(String topic, String name, SubscriptionOptions options) {
-        return operations.callDurably(() -> {
-            Subscription subscription = entities.subscription(topic, name);
-            SubscriptionOptions checked = settings.subscription(options, subscription.options());
-            checkForwarding(checked, subscription.options());
-            subscription.update(checked);
-            return properties(subscription);
-        });
+        return operations.callDurably(
+                () -> update(entities.subscription(topic, name), options).properties());
     }
 
     @Override
@@ -191,9 +159,8 @@ final class EngineAdministration implements Administration {
     public List<SubscriptionProperties> listSubscriptions(String topic) {
         return operations.call(() -> {
             Topic parent = entities.topic(topic);
-            return listing(
-                    "subscriptions of " + parent.path(),
-                    () -> parent.subscriptions().stream().map(this::properties).toList());
+            return entities.listing(
+                    "subscriptions of " + parent.path(), parent.subscriptions().stream(), Subscription::properties);
         });
     }
 
@@ -236,9 +203,7 @@ final class EngineAdministration implements Administration {
     public List<RuleProperties> listRules(String topic, String subscription) {
         return operations.call(() -> {
             Subscription owner = entities.subscription(topic, subscription);
-            return listing(
-                    "rules of " + owner.path(),
-                    () -> owner.rules().stream().map(Rule::properties).toList());
+            return entities.listing("rules of " + owner.path(), owner.rules().stream(), Rule::properties);
         });
     }
 
@@ -250,45 +215,31 @@ final class EngineAdministration implements Administration {
                 context.name(), null, tier.label(), tier.messagingUnits(), "Messaging", created, created));
     }
 
-    private void checkForwarding(ReceivableOptions wanted, @Nullable ReceivableOptions present) {
-        checkTarget("forwardTo", wanted.forwardTo(), present == null ? null : present.forwardTo());
-        checkTarget(
-                "forwardDeadLetteredMessagesTo",
-                wanted.forwardDeadLetteredMessagesTo(),
-                present == null ? null : present.forwardDeadLetteredMessagesTo());
+    private <E extends Entity> E update(E entity, EntityOptions wanted) {
+        entity.update(checked(wanted, entity.options()));
+        return entity;
+    }
+
+    private <O extends EntityOptions> O checked(O wanted, @Nullable O present) {
+        O checked = settings.check(wanted, present);
+        if (wanted instanceof ReceivableOptions) {
+            checkTarget(EntitySetting.FORWARD_TO, wanted, present);
+            checkTarget(EntitySetting.FORWARD_DEAD_LETTERED_MESSAGES_TO, wanted, present);
+        }
+        return checked;
     }
 
     /** A destination must exist when it is first named (FWD-2). */
-    private void checkTarget(String setting, @Nullable String target, @Nullable String present) {
-        boolean unchanged = target == null || (present != null && Names.ORDER.compare(target, present) == 0);
-        if (target != null && !unchanged && !declared && entities.find(target) == null) {
-            throw new IllegalArgumentException(setting + " names '" + Names.shorten(target) + "', which is not a queue"
-                    + " or topic of this namespace. Create the destination first; a subscription or dead-letter queue"
-                    + " cannot be one.");
+    private void checkTarget(EntitySetting<String> setting, EntityOptions wanted, @Nullable EntityOptions present) {
+        String target = setting.valueIn(wanted);
+        String before = present == null ? null : setting.valueIn(present);
+        if (target != null
+                && (before == null || Names.ORDER.compare(target, before) != 0)
+                && entities.find(target) == null) {
+            throw new IllegalArgumentException(
+                    setting.name() + " names '" + Names.shorten(target) + "', which is not a queue"
+                            + " or topic of this namespace. Create the destination first; a subscription or dead-letter queue"
+                            + " cannot be one.");
         }
-    }
-
-    private String nameOf(Destination destination) {
-        return declared ? destination.name() : context.dialect().reportedName(destination.name());
-    }
-
-    private QueueProperties properties(Queue queue) {
-        return new QueueProperties(nameOf(queue), queue.options());
-    }
-
-    private TopicProperties properties(Topic topic) {
-        return new TopicProperties(nameOf(topic), topic.options());
-    }
-
-    private SubscriptionProperties properties(Subscription subscription) {
-        return new SubscriptionProperties(nameOf(subscription.root()), subscription.name(), subscription.options());
-    }
-
-    private <T> List<T> listing(String what, Supplier<List<T>> maker) {
-        return entities.listing((declared ? "declared " : "") + what, maker);
-    }
-
-    private <T extends Destination> Stream<T> all(Class<T> kind) {
-        return entities.all().stream().filter(kind::isInstance).map(kind::cast);
     }
 }

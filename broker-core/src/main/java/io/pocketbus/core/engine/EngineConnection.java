@@ -83,7 +83,7 @@ final class EngineConnection implements Connection, Receiver.Owner, Hooks.Hooked
 
     @Override
     public Administration administration() {
-        return new EngineAdministration(namespace, false);
+        return new EngineAdministration(namespace);
     }
 
     @Override

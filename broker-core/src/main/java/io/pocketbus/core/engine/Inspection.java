@@ -6,7 +6,6 @@ import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.HeldMessage;
 import io.pocketbus.core.delivery.MessageHolder;
 import io.pocketbus.core.delivery.MessageStore;
-import io.pocketbus.core.delivery.Sessions;
 import io.pocketbus.core.delivery.StoredMessage;
 import io.pocketbus.core.entity.Entity;
 import io.pocketbus.core.runtime.Context;
@@ -31,15 +30,6 @@ public final class Inspection {
         namespace.operations().run(() -> add(namespace.entities().holdersAt(path), message -> true, found));
         found.sort(Comparator.comparingLong(HeldMessage::sequenceNumber));
         return found;
-    }
-
-    /** Tells whether any session of the queue or subscription has a state. */
-    public boolean hasSessionState(String path) {
-        return namespace.operations().call(() -> {
-            Sessions sessions =
-                    namespace.entities().store(EntityPath.parse(path)).sessions();
-            return sessions != null && sessions.all().stream().anyMatch(session -> session.state() != null);
-        });
     }
 
     /**

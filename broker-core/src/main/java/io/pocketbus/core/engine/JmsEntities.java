@@ -1,12 +1,13 @@
 package io.pocketbus.core.engine;
 
 import io.pocketbus.ServiceBusException;
+import io.pocketbus.admin.EntityKind;
+import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.RuleProperties;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.admin.SubscriptionOptions;
-import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.admin.TrueRuleFilter;
 import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entities;
@@ -158,23 +159,13 @@ public final class JmsEntities {
     }
 
     private void create(String name, boolean topic, Duration idle) {
-        if (topic) {
-            TopicOptions options = TopicOptions.builder().autoDeleteOnIdle(idle).build();
-            entities.createTopic(name, settings().topic(options, null));
-        } else {
-            QueueOptions options = QueueOptions.builder().autoDeleteOnIdle(idle).build();
-            entities.createQueue(name, settings().queue(options, null));
-        }
+        entities.create(null, name, settings(topic ? EntityKind.TOPIC : EntityKind.QUEUE, idle));
     }
 
     private Subscription replace(
             @Nullable Subscription old, Topic topic, Wanted wanted, Rule rule, Consumer<String> requireManage) {
-        SubscriptionOptions options = settings()
-                .subscription(
-                        SubscriptionOptions.builder()
-                                .autoDeleteOnIdle(wanted.autoDeleteOnIdle())
-                                .build(),
-                        null);
+        SubscriptionOptions options =
+                (SubscriptionOptions) settings(EntityKind.SUBSCRIPTION, wanted.autoDeleteOnIdle());
         if (old != null) {
             requireManage.accept(old.path());
             old.delete();
@@ -225,8 +216,9 @@ public final class JmsEntities {
                 new RuleProperties(name, filter, null, context.scheduler().now()));
     }
 
-    private SettingRules settings() {
-        return new SettingRules(context.tier(), context.dialect(), false);
+    private EntityOptions settings(EntityKind kind, Duration idle) {
+        SettingRules rules = new SettingRules(context.tier(), context.dialect(), /* declared= */ false);
+        return rules.check(kind.builder().autoDeleteOnIdle(idle).build(), null);
     }
 
     private static String selectorOf(Subscription subscription) {

@@ -128,6 +128,11 @@ public abstract sealed class Destination extends Entity permits Queue, Topic {
         Objects.requireNonNull(duplicates).restore(key, time);
     }
 
+    /** Returns its name as the administration reports it. */
+    final String reportedName() {
+        return context().dialect().reportedName(name());
+    }
+
     /** Applies options that have just been changed. */
     final void reconfigured() {
         configured();

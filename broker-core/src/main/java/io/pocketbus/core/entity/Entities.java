@@ -3,7 +3,9 @@ package io.pocketbus.core.entity;
 import io.pocketbus.MessagingEntityAlreadyExistsException;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusQuotaExceededException;
+import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.core.delivery.MessageHolder;
 import io.pocketbus.core.delivery.MessageStore;
@@ -19,7 +21,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A namespace's queues and topics, by names that ignore case (ENT-3) and in their order (ADM-7). */
@@ -36,8 +39,17 @@ public final class Entities {
         this.routes = routes;
     }
 
+    public Context context() {
+        return context;
+    }
+
     public Collection<Destination> all() {
         return byName.values();
+    }
+
+    /** Returns the queues, or the topics. */
+    public <D extends Destination> Stream<D> all(Class<D> kind) {
+        return all().stream().filter(kind::isInstance).map(kind::cast);
     }
 
     /** Returns the queues and topics, each topic followed by its subscriptions. */
@@ -134,28 +146,28 @@ public final class Entities {
                 + "'.");
     }
 
-    public Queue createQueue(String name, QueueOptions options) {
-        return add(new Queue(this, name, options));
-    }
-
-    public Topic createTopic(String name, TopicOptions options) {
-        return add(new Topic(this, name, options));
+    /** Creates what the options are for: a queue, a topic, or in the given topic a subscription that has no rules yet. */
+    public Entity create(@Nullable Topic parent, String name, EntityOptions options) {
+        if (parent != null) {
+            return parent.subscribe(name, (SubscriptionOptions) options, null);
+        }
+        return add(
+                options instanceof QueueOptions queue
+                        ? new Queue(this, name, queue)
+                        : new Topic(this, name, (TopicOptions) options));
     }
 
     /** Returns a list of entities or rules, made anew only after a change, so that reading it by pages is not quadratic. */
     @SuppressWarnings("unchecked") // Each key has one type of list.
-    public <T> List<T> listing(String key, Supplier<List<T>> maker) {
-        return (List<T>) listings.computeIfAbsent(key, unused -> maker.get());
+    public <E, T> List<T> listing(String key, Stream<E> members, Function<E, T> view) {
+        return (List<T>)
+                listings.computeIfAbsent(key, unused -> members.map(view).toList());
     }
 
     /** Forgets every entity, as the namespace closes. */
     public void clear() {
         byName.clear();
         definitionsChanged();
-    }
-
-    Context context() {
-        return context;
     }
 
     Routes routes() {
@@ -182,7 +194,7 @@ public final class Entities {
     }
 
     /** Adds a queue or topic, unless it exists (ENT-4) or the namespace has as many as its tier allows (TIER-6). */
-    private <D extends Destination> D add(D created) {
+    private Destination add(Destination created) {
         Destination existing = byName.get(created.name());
         if (existing != null) {
             throw alreadyExists(existing);

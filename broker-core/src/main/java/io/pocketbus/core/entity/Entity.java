@@ -5,6 +5,7 @@ import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.core.BrokerEvent.Kind;
 import io.pocketbus.core.delivery.MessageHolder;
+import io.pocketbus.core.delivery.Sessions;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.memory.Weights;
@@ -52,6 +53,9 @@ public abstract sealed class Entity implements Events.Place permits Destination,
 
     public abstract EntityOptions options();
 
+    /** Applies settings of its own kind, which have been checked. */
+    public abstract void update(EntityOptions changed);
+
     /** Returns the queue or topic that this entity is or belongs to. */
     public abstract Destination root();
 
@@ -82,6 +86,11 @@ public abstract sealed class Entity implements Events.Place permits Destination,
         return deleted;
     }
 
+    /** Returns how many messages it holds back until their time. A subscription holds none. */
+    public final int scheduledCount() {
+        return this instanceof Destination destination ? destination.scheduled().size() : 0;
+    }
+
     /** Returns every place where its own messages lie: among the scheduled ones, or in a sub-queue. */
     public final List<MessageHolder> holders() {
         List<MessageHolder> holders = new ArrayList<>();
@@ -93,6 +102,18 @@ public abstract sealed class Entity implements Events.Place permits Destination,
             holders.addAll(own.stores());
         }
         return holders;
+    }
+
+    /** Returns the state of each of its sessions that has one, as storage keeps it. */
+    public final List<Effect> sessionStates() {
+        SubQueues own = subQueues();
+        Sessions sessions = own == null ? null : own.main().sessions();
+        return sessions == null
+                ? List.of()
+                : sessions.all().stream()
+                        .filter(session -> session.state() != null)
+                        .map(sessions::stateOf)
+                        .toList();
     }
 
     /** Removes the entity with all that it holds (ENT-18). */

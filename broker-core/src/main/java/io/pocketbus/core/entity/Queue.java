@@ -1,6 +1,8 @@
 package io.pocketbus.core.entity;
 
+import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.QueueOptions;
+import io.pocketbus.admin.QueueProperties;
 import io.pocketbus.admin.QueueRuntimeProperties;
 import io.pocketbus.core.delivery.SubQueues;
 
@@ -30,16 +32,21 @@ public final class Queue extends Destination implements SubQueues.Owner {
         return options.requiresSession();
     }
 
-    public void update(QueueOptions changed) {
-        options = changed;
-        subQueues.update(changed);
+    @Override
+    public void update(EntityOptions changed) {
+        options = (QueueOptions) changed;
+        subQueues.update(options);
         reconfigured();
     }
 
-    /** Returns its counts and times, under the name given. */
-    public QueueRuntimeProperties runtimeProperties(String reportedName) {
+    public QueueProperties properties() {
+        return new QueueProperties(reportedName(), options);
+    }
+
+    /** Returns its counts and times. */
+    public QueueRuntimeProperties runtimeProperties() {
         return new QueueRuntimeProperties(
-                reportedName,
+                reportedName(),
                 subQueues.totalCount() + scheduled().size(),
                 subQueues.activeCount(),
                 subQueues.deadLetters().size(),

@@ -1,10 +1,5 @@
 package io.pocketbus.core.entity;
 
-import io.pocketbus.admin.FalseRuleFilter;
-import io.pocketbus.admin.QueueOptions;
-import io.pocketbus.admin.RuleProperties;
-import io.pocketbus.admin.SubscriptionOptions;
-import io.pocketbus.admin.TopicOptions;
 import io.pocketbus.core.delivery.Lifecycle;
 import io.pocketbus.core.delivery.MessageEffects;
 import io.pocketbus.core.delivery.MessageHolder;
@@ -116,19 +111,10 @@ public final class Restoring {
     }
 
     private Entity create(Effect.EntityPut it) {
-        if (it.options() instanceof QueueOptions options) {
-            return entities.createQueue(it.entity(), options);
-        } else if (it.options() instanceof TopicOptions options) {
-            return entities.createTopic(it.entity(), options);
-        }
         EntityPath path = EntityPath.parse(it.entity());
-        // A subscription is always created with a rule, but may have lost every one since.
-        Rule standIn = new Rule(
-                new RuleProperties(RuleProperties.DEFAULT_RULE_NAME, new FalseRuleFilter(), null, it.createdAt()));
-        Subscription subscription = entities.topic(path.name())
-                .subscribe(Objects.requireNonNull(path.subscription()), (SubscriptionOptions) it.options(), standIn);
-        subscription.removeRule(standIn);
-        return subscription;
+        return path.subscription() == null
+                ? entities.create(null, it.entity(), it.options())
+                : entities.create(entities.topic(path.name()), path.subscription(), it.options());
     }
 
     private void restoreMessage(Effect.MessageStored it) {

@@ -2,8 +2,6 @@ package io.pocketbus.core.entity;
 
 import io.pocketbus.core.delivery.MessageEffects;
 import io.pocketbus.core.delivery.MessageHolder;
-import io.pocketbus.core.delivery.Sessions;
-import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.runtime.Context;
 import java.util.ArrayList;
@@ -26,7 +24,7 @@ public final class Saving {
                 subscription.subQueues().partitions().describe(effects);
                 subscription.rules().forEach(rule -> effects.add(new Effect.RulePut(entity.path(), rule.properties())));
             }
-            addSessionStates(entity, effects);
+            effects.addAll(entity.sessionStates());
             for (MessageHolder holder : entity.holders()) {
                 holder.messages().toList().forEach(stored -> effects.add(MessageEffects.stored(holder, stored)));
             }
@@ -46,16 +44,5 @@ public final class Saving {
 
     static Effect.Opened opened(Context context) {
         return new Effect.Opened(context.tier().label(), context.tier().namespacePartitions(), context.createdAt());
-    }
-
-    private static void addSessionStates(Entity entity, List<Effect> effects) {
-        SubQueues subQueues = entity.subQueues();
-        Sessions sessions = subQueues == null ? null : subQueues.main().sessions();
-        if (sessions != null) {
-            sessions.all().stream()
-                    .filter(session -> session.state() != null)
-                    .map(sessions::stateOf)
-                    .forEach(effects::add);
-        }
     }
 }

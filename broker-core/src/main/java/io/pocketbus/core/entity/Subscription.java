@@ -2,7 +2,9 @@ package io.pocketbus.core.entity;
 
 import io.pocketbus.MessagingEntityAlreadyExistsException;
 import io.pocketbus.ServiceBusQuotaExceededException;
+import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.SubscriptionOptions;
+import io.pocketbus.admin.SubscriptionProperties;
 import io.pocketbus.admin.SubscriptionRuntimeProperties;
 import io.pocketbus.core.delivery.Partitions;
 import io.pocketbus.core.delivery.SubQueues;
@@ -85,8 +87,9 @@ public final class Subscription extends Entity implements SubQueues.Owner {
         return placeInRoster;
     }
 
-    public void update(SubscriptionOptions wanted) {
-        SubscriptionOptions changed = withDefaults(wanted, context());
+    @Override
+    public void update(EntityOptions wanted) {
+        SubscriptionOptions changed = withDefaults((SubscriptionOptions) wanted, context());
         filterExceptionsByDefault &= Objects.equals(
                 changed.deadLetteringOnFilterEvaluationExceptions(),
                 options.deadLetteringOnFilterEvaluationExceptions());
@@ -164,10 +167,14 @@ public final class Subscription extends Entity implements SubQueues.Owner {
         }
     }
 
-    /** Returns its counts and times, under the topic's name as given. */
-    public SubscriptionRuntimeProperties runtimeProperties(String reportedTopicName) {
+    public SubscriptionProperties properties() {
+        return new SubscriptionProperties(topic.reportedName(), name(), options);
+    }
+
+    /** Returns its counts and times. */
+    public SubscriptionRuntimeProperties runtimeProperties() {
         return new SubscriptionRuntimeProperties(
-                reportedTopicName,
+                topic.reportedName(),
                 name(),
                 subQueues.totalCount(),
                 subQueues.activeCount(),

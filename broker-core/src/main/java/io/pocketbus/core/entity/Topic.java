@@ -2,8 +2,10 @@ package io.pocketbus.core.entity;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusQuotaExceededException;
+import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TopicOptions;
+import io.pocketbus.admin.TopicProperties;
 import io.pocketbus.admin.TopicRuntimeProperties;
 import io.pocketbus.core.delivery.SharedContent;
 import io.pocketbus.core.delivery.StoredMessage;
@@ -72,8 +74,8 @@ public final class Topic extends Destination {
         return subscription;
     }
 
-    /** Creates a subscription with its first rule, unless it exists (ENT-4) or the topic has too many (RUL-11). */
-    public Subscription subscribe(String name, SubscriptionOptions settings, Rule firstRule) {
+    /** Creates a subscription with any first rule, unless it exists (ENT-4) or the topic has too many (RUL-11). */
+    public Subscription subscribe(String name, SubscriptionOptions settings, @Nullable Rule firstRule) {
         Subscription existing = subscriptions.get(name);
         if (existing != null) {
             throw Entities.alreadyExists(existing);
@@ -83,13 +85,15 @@ public final class Topic extends Destination {
                     + TierLimits.MAX_SUBSCRIPTIONS + " subscriptions that a topic can have. Delete some, or forward"
                     + " one to a second topic.");
         }
-        context().requireMemory(Weights.DEFINITION + firstRule.weight());
+        context().requireMemory(Weights.DEFINITION + (firstRule == null ? 0 : firstRule.weight()));
         Subscription created = new Subscription(this, name, settings);
-        created.putRule(firstRule, null);
+        if (firstRule != null) {
+            created.putRule(firstRule, null);
+        }
         subscriptions.put(name, created);
         context().memory().add(Weights.DEFINITION);
         created.configured();
-        created.recordRule(firstRule);
+        created.rules().forEach(created::recordRule);
         return created;
     }
 
@@ -137,15 +141,20 @@ public final class Topic extends Destination {
     }
 
     /** A topic's settings are not its subscriptions', so their locks stay (LCK-8). */
-    public void update(TopicOptions changed) {
-        options = changed;
+    @Override
+    public void update(EntityOptions changed) {
+        options = (TopicOptions) changed;
         reconfigured();
     }
 
-    /** Returns its counts and times, under the name given. */
-    public TopicRuntimeProperties runtimeProperties(String reportedName) {
+    public TopicProperties properties() {
+        return new TopicProperties(reportedName(), options);
+    }
+
+    /** Returns its counts and times. */
+    public TopicRuntimeProperties runtimeProperties() {
         return new TopicRuntimeProperties(
-                reportedName,
+                reportedName(),
                 subscriptions.size(),
                 scheduled().size(),
                 usage().bytes(),

@@ -1,17 +1,12 @@
 package io.pocketbus.core.policy;
 
 import io.pocketbus.admin.EntityOptions;
-import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.admin.SendableOptions;
-import io.pocketbus.admin.SubscriptionOptions;
 import io.pocketbus.admin.TopicOptions;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The checks on an entity's settings that depend on the namespace; the options' builders make the others. Each method
- * takes the present settings, or null at creation, and returns the wanted ones as they will read back.
- */
+/** The checks on an entity's settings that depend on the namespace; the options' builders make the others. */
 public final class SettingRules {
     private final DialectRules dialect;
     private final TierLimits limits;
@@ -24,27 +19,23 @@ public final class SettingRules {
         this.declared = declared;
     }
 
-    public QueueOptions queue(QueueOptions wanted, @Nullable QueueOptions present) {
-        QueueOptions.Builder result = wanted.toBuilder();
+    /**
+     * Returns the wanted settings as they will read back, or throws.
+     *
+     * @param present the entity's settings so far, or null at its creation
+     */
+    @SuppressWarnings("unchecked") // A builder makes the kind of options that it came from.
+    public <O extends EntityOptions> O check(O wanted, @Nullable O present) {
+        requireFeature(wanted instanceof TopicOptions, "topics");
+        EntityOptions.Builder<?> result = wanted.toBuilder();
         entity(wanted, result);
-        sendable(wanted, present, result);
-        receivable(wanted, present);
-        return result.build();
-    }
-
-    public TopicOptions topic(TopicOptions wanted, @Nullable TopicOptions present) {
-        requireFeature(true, "topics");
-        TopicOptions.Builder result = wanted.toBuilder();
-        entity(wanted, result);
-        sendable(wanted, present, result);
-        return result.build();
-    }
-
-    public SubscriptionOptions subscription(SubscriptionOptions wanted, @Nullable SubscriptionOptions present) {
-        SubscriptionOptions.Builder result = wanted.toBuilder();
-        entity(wanted, result);
-        receivable(wanted, present);
-        return result.build();
+        if (wanted instanceof SendableOptions sendable) {
+            sendable(sendable, (SendableOptions) present, (SendableOptions.Builder<?>) result);
+        }
+        if (wanted instanceof ReceivableOptions receivable) {
+            receivable(receivable, (ReceivableOptions) present);
+        }
+        return (O) result.build();
     }
 
     /** Basic deletes nothing for being idle (TIER-1), and its messages live 14 days at most (TIER-2). */

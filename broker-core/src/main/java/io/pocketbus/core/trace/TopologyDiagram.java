@@ -1,16 +1,16 @@
 package io.pocketbus.core.trace;
 
-import io.pocketbus.admin.QueueProperties;
-import io.pocketbus.admin.QueueRuntimeProperties;
-import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.admin.RuleProperties;
 import io.pocketbus.admin.SqlRuleFilter;
-import io.pocketbus.admin.SubscriptionProperties;
-import io.pocketbus.admin.SubscriptionRuntimeProperties;
-import io.pocketbus.admin.TopicProperties;
-import io.pocketbus.spi.Administration;
-import io.pocketbus.spi.Listings;
+import io.pocketbus.core.delivery.SubQueues;
+import io.pocketbus.core.entity.Destination;
+import io.pocketbus.core.entity.Entities;
+import io.pocketbus.core.entity.Entity;
+import io.pocketbus.core.entity.Queue;
+import io.pocketbus.core.entity.Rule;
+import io.pocketbus.core.entity.Topic;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,59 +21,45 @@ import org.jspecify.annotations.Nullable;
 public final class TopologyDiagram {
     private static final int MOST_RULES_SHOWN = 10;
 
-    private final Administration admin;
     private final StringBuilder text = new StringBuilder("flowchart LR\n");
     private final Map<String, String> nodeByName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Forward> forwards = new ArrayList<>();
     private int nodes;
 
-    private TopologyDiagram(Administration admin) {
-        this.admin = admin;
-    }
+    private TopologyDiagram() {}
 
     /** Returns the diagram's source. */
-    public static String draw(Administration admin) {
-        TopologyDiagram diagram = new TopologyDiagram(admin);
-        Listings.readEach(admin.listQueues(), diagram::queue);
-        Listings.readEach(admin.listTopics(), diagram::topic);
+    public static String draw(Entities entities) {
+        TopologyDiagram diagram = new TopologyDiagram();
+        entities.all(Queue.class).forEach(diagram::destination);
+        entities.all(Topic.class).forEach(diagram::destination);
         diagram.forwards.forEach(diagram::forward);
         return diagram.text.toString();
     }
 
-    private void queue(QueueProperties queue) {
-        QueueRuntimeProperties counts = admin.getQueueRuntimeProperties(queue.name());
-        List<String> label = label(
-                queue.name(),
-                counts.activeMessageCount(),
-                counts.deadLetterMessageCount(),
-                counts.transferDeadLetterMessageCount());
-        addCount(label, counts.scheduledMessageCount(), "scheduled");
-        nodeByName.put(queue.name(), receivable(label, queue.options()));
+    private void destination(Destination destination) {
+        String node = entity(destination);
+        nodeByName.put(destination.name(), node);
+        if (destination instanceof Topic topic) {
+            topic.subscriptions().forEach(each -> edge(node, "-->", rules(each.rules()), entity(each)));
+        }
     }
 
-    private void topic(TopicProperties topic) {
-        List<String> label = new ArrayList<>(List.of(topic.name()));
-        addCount(label, admin.getTopicRuntimeProperties(topic.name()).scheduledMessageCount(), "scheduled");
-        String node = node("{{", label, "}}");
-        nodeByName.put(topic.name(), node);
-        Listings.readEach(admin.listSubscriptions(topic.name()), each -> subscription(topic.name(), node, each));
-    }
-
-    private void subscription(String topic, String topicNode, SubscriptionProperties subscription) {
-        SubscriptionRuntimeProperties counts = admin.getSubscriptionRuntimeProperties(topic, subscription.name());
-        List<String> rules = rules(admin.listRules(topic, subscription.name()));
-        List<String> label = label(
-                subscription.name(),
-                counts.activeMessageCount(),
-                counts.deadLetterMessageCount(),
-                counts.transferDeadLetterMessageCount());
-        edge(topicNode, "-->", rules, receivable(label, subscription.options()));
-    }
-
-    private String receivable(List<String> label, ReceivableOptions options) {
+    private String entity(Entity entity) {
+        List<String> label = new ArrayList<>(List.of(entity.name()));
+        SubQueues subQueues = entity.subQueues();
+        if (subQueues != null) {
+            label.add(subQueues.activeCount() + " active");
+            addCount(label, subQueues.deadLetters().size(), "dead-lettered");
+            addCount(label, subQueues.transferDeadLetters().size(), "transfer dead-lettered");
+        }
+        addCount(label, entity.scheduledCount(), "scheduled");
+        if (subQueues == null) {
+            return node("{{", label, "}}");
+        }
         String node = node("[", label, "]");
-        forwards.add(new Forward(node, options.forwardTo(), "==>", "forwards"));
-        forwards.add(new Forward(node, options.forwardDeadLetteredMessagesTo(), "-.->", "dead letters"));
+        forwards.add(new Forward(node, subQueues.main().forwardsTo(), "==>", "forwards"));
+        forwards.add(new Forward(node, subQueues.deadLetters().forwardsTo(), "-.->", "dead letters"));
         return node;
     }
 
@@ -94,22 +80,16 @@ public final class TopologyDiagram {
         text.append("    " + from + " " + arrow + "|" + quote(label) + "| " + to + "\n");
     }
 
-    private static List<String> label(String name, long active, long deadLetters, long transferDeadLetters) {
-        List<String> label = new ArrayList<>(List.of(name, active + " active"));
-        addCount(label, deadLetters, "dead-lettered");
-        addCount(label, transferDeadLetters, "transfer dead-lettered");
-        return label;
-    }
-
     private static void addCount(List<String> label, long count, String what) {
         if (count > 0) {
             label.add(count + " " + what);
         }
     }
 
-    private static List<String> rules(List<RuleProperties> rules) {
+    private static List<String> rules(Collection<Rule> rules) {
         List<String> lines = new ArrayList<>();
-        for (RuleProperties rule : rules.subList(0, Math.min(rules.size(), MOST_RULES_SHOWN))) {
+        for (RuleProperties rule :
+                rules.stream().limit(MOST_RULES_SHOWN).map(Rule::properties).toList()) {
             Object filter = rule.filter() instanceof SqlRuleFilter sql ? sql.sqlExpression() : rule.filter();
             String action =
                     rule.action() == null ? "" : ", then " + rule.action().sqlExpression();

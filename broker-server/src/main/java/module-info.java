@@ -2,10 +2,7 @@
 module io.pocketbus.server {
     requires io.pocketbus.explorer;
     requires java.desktop;
-    requires info.picocli;
+    requires org.apache.commons.cli;
     requires org.slf4j;
     requires static org.jspecify;
-
-    opens io.pocketbus.server to
-            info.picocli;
 }

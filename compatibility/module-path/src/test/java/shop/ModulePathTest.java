@@ -46,7 +46,8 @@ class ModulePathTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"io.netty.buffer.ByteBuf", "picocli.CommandLine", "reactor.core.publisher.Mono"})
+    @ValueSource(
+            strings = {"io.netty.buffer.ByteBuf", "org.apache.commons.cli.CommandLine", "reactor.core.publisher.Mono"})
     void pocketbusBringsNoLibraryThatCouldClashWithTheApplications(String type) {
         assertThrows(ClassNotFoundException.class, () -> Class.forName(type));
     }

@@ -4,108 +4,52 @@ import io.pocketbus.admin.AuthorizationRule.Right;
 import io.pocketbus.amqp.AmqpEndpoint;
 import io.pocketbus.core.Pocketbus;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import picocli.CommandLine.Option;
 
 /** The options that say where the server listens, whom it admits and which certificate it shows. */
 final class EndpointOptions {
-    private static final String KEY_VARIABLE = "POCKETBUS_KEY";
-    private static final String TOKEN_VARIABLE = "POCKETBUS_BEARER_TOKEN";
+    static final String KEY_VARIABLE = "POCKETBUS_KEY";
+    static final String TOKEN_VARIABLE = "POCKETBUS_BEARER_TOKEN";
     private static final Pattern LIMITED_KEY = Pattern.compile(
             "([^:]+):((?:listen|send|manage)(?:,(?:listen|send|manage))*):(.+)", Pattern.CASE_INSENSITIVE);
 
-    @Option(
-            names = "--port",
-            paramLabel = "PORT",
-            description = "Port for every protocol; 0 picks a free one. Default: 5672.")
-    int port = 5672;
-
-    @Option(
-            names = "--http-port",
-            paramLabel = "PORT",
-            description = "A second port, for scripts that expect the emulator's 5300.")
-    @Nullable
-    Integer httpPort;
-
-    @Option(
-            names = "--additional-port",
-            paramLabel = "PORT",
-            description = "One more port, for clients that insist on 5671 or 443. May be repeated.")
-    List<Integer> additionalPorts = new ArrayList<>();
-
-    @Option(
-            names = "--host",
-            paramLabel = "ADDRESS",
-            description = "Address to listen on. Default: loopback. Any other needs a key, and serves only TLS.")
-    @Nullable
-    String host;
-
-    @Option(names = "--allow-plain-text", description = "Serve clients without TLS even off loopback.")
-    boolean allowPlainText;
-
-    @Option(
-            names = "--key",
-            paramLabel = "KEY",
-            description = "Key that clients must sign with. Prefer the environment variable " + KEY_VARIABLE
-                    + ", which process lists do not show.")
-    @Nullable
-    String key;
-
-    @Option(
-            names = "--key-name",
-            paramLabel = "NAME",
-            description = "The key's name. Default: RootManageSharedAccessKey.")
-    String keyName = "RootManageSharedAccessKey";
-
-    @Option(
-            names = "--limited-key",
-            paramLabel = "NAME:RIGHTS:KEY",
-            description =
-                    "A further key with only these rights: listen, send or manage, joined by commas. May be repeated.")
-    List<String> limitedKeys = new ArrayList<>();
-
-    @Option(
-            names = "--bearer-token",
-            paramLabel = "TOKEN",
-            description =
-                    "A token to accept from token credentials. May be repeated, or set as " + TOKEN_VARIABLE + ".")
-    List<String> bearerTokens = new ArrayList<>();
-
-    @Option(
-            names = "--certificate-dir",
-            paramLabel = "DIR",
-            description = "Where to keep the certificate that TLS clients must trust, as pocketbus.pem, and reuse it.")
-    @Nullable
-    Path certificateDirectory;
-
-    @Option(
-            names = "--certificate-host",
-            paramLabel = "NAME",
-            description = "A name or address by which clients know the server, for its certificate. May be repeated.")
-    List<String> certificateHosts = new ArrayList<>();
-
-    @Option(names = "--certificate", paramLabel = "FILE", description = "Your own certificate and its chain, in PEM.")
-    @Nullable
-    Path certificate;
-
-    @Option(
-            names = "--certificate-key",
-            paramLabel = "FILE",
-            description = "The key of your own certificate, in PEM. Default: in the certificate's file.")
-    @Nullable
-    Path certificateKey;
-
+    private final int port;
+    private final @Nullable Integer httpPort;
+    private final List<Integer> additionalPorts;
+    private final @Nullable String host;
+    private final boolean allowPlainText;
+    private final @Nullable String key;
+    private final String keyName;
+    private final List<String> limitedKeys;
+    private final List<String> bearerTokens;
+    private final @Nullable Path certificateDirectory;
+    private final List<String> certificateHosts;
+    private final @Nullable Path certificate;
+    private final @Nullable Path certificateKey;
     private final Map<String, String> environment;
 
-    EndpointOptions(Map<String, String> environment) {
+    EndpointOptions(Arguments arguments, Map<String, String> environment) {
+        port = Objects.requireNonNullElse(arguments.number(ServerOption.PORT), 5672);
+        httpPort = arguments.number(ServerOption.HTTP_PORT);
+        additionalPorts = arguments.numbers(ServerOption.ADDITIONAL_PORT);
+        host = arguments.text(ServerOption.HOST);
+        allowPlainText = arguments.has(ServerOption.ALLOW_PLAIN_TEXT);
+        key = arguments.text(ServerOption.KEY);
+        keyName = Objects.requireNonNullElse(arguments.text(ServerOption.KEY_NAME), "RootManageSharedAccessKey");
+        limitedKeys = arguments.texts(ServerOption.LIMITED_KEY);
+        bearerTokens = arguments.texts(ServerOption.BEARER_TOKEN);
+        certificateDirectory = arguments.path(ServerOption.CERTIFICATE_DIR);
+        certificateHosts = arguments.texts(ServerOption.CERTIFICATE_HOST);
+        certificate = arguments.path(ServerOption.CERTIFICATE);
+        certificateKey = arguments.path(ServerOption.CERTIFICATE_KEY);
         this.environment = environment;
     }
 

@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** The options for the explorer, for the clock that it can move and for the demo that it shows. */
 final class ExplorerOptions implements AutoCloseable {
@@ -19,23 +18,19 @@ final class ExplorerOptions implements AutoCloseable {
         MOVABLE
     }
 
-    @Option(
-            names = "--clock",
-            paramLabel = "CLOCK",
-            description = "real, or movable: it runs, and the explorer and its API can move it forward. Default: real.")
-    ClockKind clockKind = ClockKind.REAL;
-
-    @Option(names = "--demo", description = "Run a small shop in the namespace, on a movable clock.")
-    boolean demo;
-
-    @Option(names = "--open", description = "Open the explorer in the default browser.")
-    boolean open;
-
-    @Option(names = "--no-explorer", description = "Serve no explorer, and keep no trace.")
-    boolean off;
-
+    private final ClockKind clockKind;
+    private final boolean demo;
+    private final boolean open;
+    private final boolean off;
     private @Nullable MovableClock clock;
     private @Nullable Shop shop;
+
+    ExplorerOptions(Arguments arguments) {
+        clockKind = arguments.choice(ServerOption.CLOCK, ClockKind.REAL);
+        demo = arguments.has(ServerOption.DEMO);
+        open = arguments.has(ServerOption.OPEN);
+        off = arguments.has(ServerOption.NO_EXPLORER);
+    }
 
     /** Gives the namespace its clock. */
     void prepare(Pocketbus.Builder namespace) {

@@ -1,7 +1,6 @@
 package io.pocketbus.server;
 
 import java.util.concurrent.atomic.AtomicBoolean;
-import picocli.CommandLine;
 
 /** Runs the standalone server until the process is told to stop. */
 public final class Main {
@@ -10,17 +9,12 @@ public final class Main {
     /** Exits with 0 when stopped, with 1 if the server could not start or has died, and with 2 for a bad option. */
     public static void main(String[] args) {
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "warn");
-        // Spares picocli from loading classes for converters that no option uses.
-        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-
         // Spares Netty from starting the flight recorder's machinery, for events about its buffers.
         System.setProperty("io.pocketbus.shaded.netty.jfr.enabled", "false");
-        ServerCommand command = new ServerCommand(System.getenv());
-        CommandLine commandLine = command.commandLine();
-        int status = commandLine.execute(args);
-        Server server = commandLine.getExecutionResult();
+        ServerCommand.Outcome outcome = new ServerCommand(System.getenv(), System.out, System.err).run(args);
+        Server server = outcome.server();
         if (server == null) {
-            System.exit(status);
+            System.exit(outcome.status());
             return;
         }
         serve(server);

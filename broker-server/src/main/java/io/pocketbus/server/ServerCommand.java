@@ -5,134 +5,94 @@ import io.pocketbus.core.Dialect;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.StorageException;
 import io.pocketbus.core.Tier;
+import java.io.IOException;
+import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The server's command line. Calling it starts the server. */
-@Command(
-        name = "pocketbus",
-        description = "Serves a Service Bus namespace to the Azure SDKs, and prints its connection string when ready.",
-        mixinStandardHelpOptions = true,
-        versionProvider = ServerCommand.Version.class,
-        abbreviateSynopsis = true,
-        sortOptions = false)
-final class ServerCommand implements Callable<Server> {
-    @Option(
-            names = "--config",
-            paramLabel = "FILE",
-            description = "Entities to create, in the emulator's Config.json format.")
-    @Nullable
-    Path config;
+/** The server's command line. It starts the server, or explains in one line why it cannot. */
+final class ServerCommand {
+    private static final int COULD_NOT_START = 1;
+    private static final int BAD_OPTION = 2;
 
-    @Option(
-            names = "--data",
-            paramLabel = "DIR",
-            description = "Keep entities and messages here, so that they survive a restart. Default: in memory.")
-    @Nullable
-    Path data;
+    /** The server that was started, or else the status for the process to exit with. */
+    record Outcome(@Nullable Server server, int status) {}
 
-    @Mixin
-    final EndpointOptions endpointOptions;
+    private final Map<String, String> environment;
+    private final PrintStream out;
+    private final PrintStream err;
 
-    @Mixin
-    final ExplorerOptions explorerOptions = new ExplorerOptions();
-
-    @Option(names = "--tier", paramLabel = "TIER", description = "basic, standard or premium. Default: standard.")
-    Tier tier = Tier.STANDARD;
-
-    @Option(
-            names = "--dialect",
-            paramLabel = "DIALECT",
-            description =
-                    "Where Azure's documentation and reports of the live service differ: documented or observed. Default: observed.")
-    Dialect dialect = Dialect.OBSERVED;
-
-    ServerCommand(Map<String, String> environment) {
-        endpointOptions = new EndpointOptions(environment);
+    ServerCommand(Map<String, String> environment, PrintStream out, PrintStream err) {
+        this.environment = environment;
+        this.out = out;
+        this.err = err;
     }
 
-    /** Returns a parser for this command, which explains a user's mistake in one line. */
-    CommandLine commandLine() {
-        return new CommandLine(this)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExpandAtFiles(false)
-                .setParameterExceptionHandler(
-                        (e, args) -> explain(e.getCommandLine(), problemOf(e) + ". See --help.", ExitCode.USAGE))
-                .setExecutionExceptionHandler((e, commandLine, parsed) -> {
-                    if (e instanceof IllegalArgumentException
-                            || e instanceof UncheckedIOException
-                            || e instanceof StorageException) {
-                        return explain(commandLine, String.valueOf(e.getMessage()), ExitCode.SOFTWARE);
-                    }
-                    throw e;
-                });
+    Outcome run(String... commandLine) {
+        try {
+            Arguments arguments = new Arguments(commandLine);
+            if (arguments.has(ServerOption.HELP)) {
+                printHelp(arguments);
+            } else if (arguments.has(ServerOption.VERSION)) {
+                String version = ServerCommand.class.getPackage().getImplementationVersion();
+                out.println("Pocketbus " + Objects.requireNonNullElse(version, "(not packaged)"));
+            } else {
+                return new Outcome(start(arguments), 0);
+            }
+            return new Outcome(null, 0);
+        } catch (Arguments.Mistake e) {
+            return explain(e, BAD_OPTION);
+        } catch (IllegalArgumentException | IOException | UncheckedIOException | StorageException e) {
+            return explain(e, COULD_NOT_START);
+        }
     }
 
-    @Override
-    public Server call() {
-        Pocketbus.Builder namespace = Pocketbus.builder().tier(tier).dialect(dialect);
-        if (config != null) {
-            namespace.config(config);
-        }
-        if (data != null) {
-            namespace.storage(data);
-        }
-        explorerOptions.prepare(namespace);
+    private void printHelp(Arguments arguments) throws IOException {
+        out.println("Usage: pocketbus [OPTIONS]");
+        out.println("Serves a Service Bus namespace to the Azure SDKs, and prints its connection string when ready.");
+        out.println();
+        arguments.printOptions(out);
+    }
+
+    private Server start(Arguments arguments) {
+        EndpointOptions network = new EndpointOptions(arguments, environment);
+        ExplorerOptions explorer = new ExplorerOptions(arguments);
+        Pocketbus.Builder namespace = namespace(arguments);
+        explorer.prepare(namespace);
         Pocketbus bus = namespace.build();
         try {
-            return serve(bus);
+            AmqpEndpoint.Builder builder = network.builder(bus);
+            explorer.start(bus, builder, network);
+            AmqpEndpoint endpoint = builder.start();
+            return new Server(
+                    bus, endpoint, explorer, network.announce(endpoint), explorer.announce(endpoint, network));
         } catch (RuntimeException e) {
-            explorerOptions.close();
+            explorer.close();
             bus.close();
             throw e;
         }
     }
 
-    private Server serve(Pocketbus bus) {
-        AmqpEndpoint.Builder builder = endpointOptions.builder(bus);
-        explorerOptions.start(bus, builder, endpointOptions);
-        AmqpEndpoint endpoint = builder.start();
-        return new Server(
-                bus,
-                endpoint,
-                explorerOptions,
-                endpointOptions.announce(endpoint),
-                explorerOptions.announce(endpoint, endpointOptions));
-    }
-
-    /** What follows a misspelt option may be the key, so only the option is repeated. */
-    private static String problemOf(ParameterException failure) {
-        if (failure instanceof UnmatchedArgumentException unmatched) {
-            String first = unmatched.getUnmatched().get(0);
-            return first.startsWith("-")
-                    ? "Unknown option: '" + first.split("=", 2)[0] + "'"
-                    : "An argument has no option before it, such as --config";
+    private static Pocketbus.Builder namespace(Arguments arguments) {
+        Pocketbus.Builder namespace = Pocketbus.builder()
+                .tier(arguments.choice(ServerOption.TIER, Tier.STANDARD))
+                .dialect(arguments.choice(ServerOption.DIALECT, Dialect.OBSERVED));
+        Path data = arguments.path(ServerOption.DATA);
+        if (data != null) {
+            namespace.storage(data);
         }
-        return String.valueOf(failure.getMessage());
-    }
-
-    private static int explain(CommandLine commandLine, String problem, int status) {
-        commandLine.getErr().println("pocketbus: " + problem.replaceAll("[\\p{Cc}\\u2028\\u2029]+ *", " "));
-        commandLine.getErr().flush();
-        return status;
-    }
-
-    static final class Version implements CommandLine.IVersionProvider {
-        @Override
-        public String[] getVersion() {
-            String version = ServerCommand.class.getPackage().getImplementationVersion();
-            return new String[] {"Pocketbus " + Objects.requireNonNullElse(version, "(not packaged)")};
+        Path config = arguments.path(ServerOption.CONFIG);
+        if (config != null) {
+            namespace.config(config);
         }
+        return namespace;
+    }
+
+    private Outcome explain(Exception problem, int status) {
+        err.println("pocketbus: " + String.valueOf(problem.getMessage()).replaceAll("[\\p{Cc}\\u2028\\u2029]+ *", " "));
+        return new Outcome(null, status);
     }
 }

@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import picocli.CommandLine;
 
 class ExplorerOptionsTest {
     private Server server;
@@ -88,11 +87,12 @@ class ExplorerOptionsTest {
     }
 
     private void start(String... options) {
-        CommandLine commandLine = new ServerCommand(Map.of()).commandLine();
-        assertThat(commandLine.execute(
-                        Stream.concat(Stream.of("--port=0"), Stream.of(options)).toArray(String[]::new)))
-                .isZero();
-        server = commandLine.getExecutionResult();
+        String[] arguments =
+                Stream.concat(Stream.of("--port=0"), Stream.of(options)).toArray(String[]::new);
+        server = new ServerCommand(Map.of(), System.out, System.err)
+                .run(arguments)
+                .server();
+        assertThat(server).isNotNull();
     }
 
     private URI address() {

@@ -14,7 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import picocli.CommandLine;
 
 class MainTest {
     private Process process;
@@ -67,9 +66,9 @@ class MainTest {
 
     public static final class LosesItsEndpoint {
         public static void main(String[] args) {
-            CommandLine commandLine = new ServerCommand(Map.of()).commandLine();
-            commandLine.execute(args);
-            Server server = commandLine.getExecutionResult();
+            Server server = new ServerCommand(Map.of(), System.out, System.err)
+                    .run(args)
+                    .server();
             new Thread(server.endpoint()::close).start();
             Main.serve(server);
         }

@@ -51,7 +51,7 @@ class ModulePathTest {
                 .filter(entry -> Path.of(entry)
                         .getFileName()
                         .toString()
-                        .matches("classes|(broker|jackson|protonj2|slf4j|picocli)-.*"))
+                        .matches("classes|(broker|jackson|protonj2|slf4j|commons-cli)-.*"))
                 .collect(Collectors.joining(File.pathSeparator));
     }
 

@@ -1,12 +1,13 @@
 package io.pocketbus.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pocketbus.core.Dialect;
 import io.pocketbus.core.Tier;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
+import java.io.PrintStream;
 import java.net.HttpURLConnection;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,12 +19,13 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import picocli.CommandLine;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ServerCommandTest {
     private final Map<String, String> environment = new HashMap<>();
-    private final StringWriter out = new StringWriter();
-    private final StringWriter err = new StringWriter();
+    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+    private final ByteArrayOutputStream err = new ByteArrayOutputStream();
     private Server server;
 
     @TempDir
@@ -147,7 +149,7 @@ class ServerCommandTest {
     void aMalformedLimitedKeyIsNotRepeated() {
         assertFails(1, "NAME:RIGHTS:KEY", "--port=0", "--limited-key=app:write:secret");
 
-        assertThat(err.toString()).doesNotContain("secret");
+        assertThat(err.toString(UTF_8)).doesNotContain("secret");
     }
 
     @Test
@@ -172,7 +174,7 @@ class ServerCommandTest {
                 config("{\"Name\": \"a b\"}, {\"Name\": \"slow\", \"Properties\": {\"LockDuration\": \"PT1H\"}}");
 
         assertFails(1, "a b", "--port", "0", "--config", config);
-        assertThat(err.toString()).contains("LockDuration");
+        assertThat(err.toString(UTF_8)).contains("LockDuration");
     }
 
     @Test
@@ -186,16 +188,33 @@ class ServerCommandTest {
                 folder.resolve("absent.json").toString());
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --tier gold         | --tier must be one of [basic, standard, premium], but was 'gold'
+            --port x            | --port must be a whole number, but was 'x'
+            --additional-port=  | --additional-port must be a whole number, but was ''
+            --port              | --port needs its PORT
+            --data --demo       | --data needs its DIR
+            --port 0 --port 1   | --port may be given only once
+            --demo=no           | --demo takes no value
+            --conf Config.json  | Unknown option: '--conf'
+            """)
+    void aBadOptionIsExplainedAndPointsToTheHelp(String commandLine, String explanation) {
+        assertFails(2, explanation + ". See --help.", commandLine.split(" "));
+    }
+
     @Test
-    void aBadOptionPointsToTheHelp() {
-        assertFails(2, "--help", "--tier", "gold");
+    void aValueIsTakenAsItIsTyped() {
+        run("--port", "0", "--key", "\"a=b\"", "--key-name", "-x");
+
+        assertThat(server.endpoint().connectionString()).contains("SharedAccessKeyName=-x;SharedAccessKey=\"a=b\";");
     }
 
     @Test
     void aMisspeltOptionDoesNotRepeatTheKey() {
         assertFails(2, "'--kye'", "--kye=first-secret", "--kee", "second-secret");
 
-        assertThat(err.toString()).doesNotContain("secret");
+        assertThat(err.toString(UTF_8)).doesNotContain("secret");
     }
 
     @Test
@@ -207,7 +226,15 @@ class ServerCommandTest {
     void helpStartsNothing() {
         assertThat(run("--help")).isZero();
 
-        assertThat(out.toString()).contains("--config", "--http-port", "POCKETBUS_KEY");
+        assertThat(out.toString(UTF_8)).contains("--config", "--http-port", "POCKETBUS_KEY");
+        assertThat(server).isNull();
+    }
+
+    @Test
+    void theVersionStartsNothing() {
+        assertThat(run("-V")).isZero();
+
+        assertThat(out.toString(UTF_8)).startsWith("Pocketbus ");
         assertThat(server).isNull();
     }
 
@@ -227,19 +254,15 @@ class ServerCommandTest {
     private void assertFails(int status, String explanation, String... args) {
         assertThat(run(args)).isEqualTo(status);
         assertThat(server).isNull();
-        assertThat(err.toString())
+        assertThat(err.toString(UTF_8))
                 .startsWith("pocketbus: ")
                 .contains(explanation)
                 .hasLineCount(1);
     }
 
     private int run(String... args) {
-        CommandLine commandLine = new ServerCommand(environment).commandLine();
-        int status = commandLine
-                .setOut(new PrintWriter(out))
-                .setErr(new PrintWriter(err))
-                .execute(args);
-        server = commandLine.getExecutionResult();
-        return status;
+        var outcome = new ServerCommand(environment, new PrintStream(out), new PrintStream(err)).run(args);
+        server = outcome.server();
+        return outcome.status();
     }
 }

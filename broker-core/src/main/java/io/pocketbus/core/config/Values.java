@@ -1,7 +1,7 @@
 package io.pocketbus.core.config;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.pocketbus.spi.IsoDurations;
 import java.time.Duration;
 import java.util.Locale;
@@ -54,7 +54,7 @@ final class Values {
 
     /** Quotes the author's text with JSON's escapes, so that it cannot break a line of a message or log. */
     static String quote(String text) {
-        return shorten(TextNode.valueOf(text).toString());
+        return shorten('"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"');
     }
 
     private static String shorten(String text) {

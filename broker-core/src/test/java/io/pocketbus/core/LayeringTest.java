@@ -55,7 +55,7 @@ class LayeringTest {
                 .doNotBelongToAnyOf(SystemScheduler.class, Rules.class)
                 .and()
                 // They time a pause of the thread, which no rule can see.
-                .haveNameNotMatching(".*\\.(NamespaceLock|BriefSpin)")
+                .haveNameNotMatching(".*\\.(NamespaceLock|BriefSpin|Linger)")
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()

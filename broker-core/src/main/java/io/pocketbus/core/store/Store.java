@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class Store implements Journal {
     private final Disk disk;
     private final Log log;
+    private final Linger linger = new Linger();
     private final Queue<Effect> recovered;
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
 
@@ -233,13 +234,16 @@ public final class Store implements Journal {
     private void writeUntilClosed(Owner owner) throws IOException {
         while (true) {
             boolean last = closing;
+            linger.writeStarts();
             long written = durable < committed ? append(takeGathered()) : durable;
             // Before the answers, so that a caller who empties the namespace and closes it leaves small files.
             if (log.needsSnapshot()) {
                 written = Math.max(written, beginSnapshot(owner));
             }
             if (written > durable) {
-                release(written);
+                long before = committed;
+                int answered = release(written);
+                linger.until(() -> committed >= before + answered);
             }
             if (log.isWritingSnapshot()) {
                 log.continueSnapshot();
@@ -288,8 +292,8 @@ public final class Store implements Journal {
         return group.lastOperation();
     }
 
-    /** Answers the calls that waited for the operations up to this one. */
-    private void release(long operation) {
+    /** Answers the calls that waited for the operations up to this one, and returns how many they were. */
+    private int release(long operation) {
         List<HeldAnswer<?>> answers = new ArrayList<>();
         Scheduler.Activity finished = null;
         synchronized (this) {
@@ -306,6 +310,7 @@ public final class Store implements Journal {
         if (finished != null) {
             finished.end();
         }
+        return answers.size();
     }
 
     /** A second sync can succeed although the data of the first is gone, so nothing is ever tried again. */

@@ -95,6 +95,13 @@ final class PeerRows {
                 true,
                 List.of(
                         once("wire-ready", "Launch to ready", Unit.NANOSECONDS, 0.5, SERVERS, Wire::readiness),
+                        once(
+                                "wire-first",
+                                "Launch to first message",
+                                Unit.NANOSECONDS,
+                                null,
+                                SERVERS,
+                                Wire::firstMessage),
                         once("wire-memory", "Resident when idle", Unit.BYTES, 2 / 3.0, SERVERS, Wire::idleMemory),
                         served("wire-cpu", "Processor time for a message", 0, c -> Wire.processorTime(c, 1, false)),
                         served("wire-cpu-50", "The same, 50 connections", 2, c -> Wire.processorTime(c, 50, false)),

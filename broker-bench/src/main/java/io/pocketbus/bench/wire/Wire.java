@@ -39,6 +39,23 @@ public final class Wire {
         };
     }
 
+    /** Nanoseconds from launching the process until a message has been sent and received, so that no cost can hide. */
+    public static Trial firstMessage(Contender contender) throws Exception {
+        Server server = Server.of(contender, 1, null);
+        return length -> {
+            long start = System.nanoTime();
+            Jvm jvm = server.launch();
+            try (jvm;
+                    LoadConnection client = new LoadConnection(server.port(), null, Server.queue(0), 1)) {
+                int received = 0;
+                while (received == 0) {
+                    received = client.exchange();
+                }
+                return (double) (System.nanoTime() - start);
+            }
+        };
+    }
+
     /** The resident bytes of a server that has been ready for a second. */
     public static Trial idleMemory(Contender contender) throws Exception {
         Server server = Server.of(contender, 1, null);

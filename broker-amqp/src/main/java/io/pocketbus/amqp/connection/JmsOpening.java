@@ -5,6 +5,7 @@ import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.amqp.auth.Grants;
 import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.peers.Peer;
+import io.pocketbus.amqp.protocol.Connection;
 import io.pocketbus.core.Adapters;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.jms.ClientIdInUseException;
@@ -13,9 +14,9 @@ import io.pocketbus.core.jms.JmsConnection;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.qpid.protonj2.engine.Connection;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
+import org.apache.qpid.protonj2.types.transport.Open;
 
 /** Reads a JMS client's {@code open} frame, and prepares the answer. */
 final class JmsOpening {
@@ -25,18 +26,18 @@ final class JmsOpening {
     private JmsOpening() {}
 
     /** Connects the client, or throws. Without {@code ANONYMOUS-RELAY}, Qpid attaches a link for each destination. */
-    static JmsConnection accept(Connection connection, Pocketbus bus, Grants grants) {
-        Map<Symbol, Object> properties = connection.getRemoteProperties();
+    static JmsConnection accept(Open asked, Open answer, Pocketbus bus, Grants grants) {
+        Map<Symbol, Object> properties = asked.getProperties();
         JmsConnection jms = Adapters.connectJms(
                 bus,
                 new JmsClient(
-                        connection.getRemoteContainerId(),
+                        asked.getContainerId(),
                         Objects.equals(properties.get(Peer.JMS_PROVIDER), true),
                         new JmsClient.AutoDelete(
                                 idle(properties, "queue"), idle(properties, "topic"), idle(properties, "subscriber")),
                         path -> grants.require(path, Right.MANAGE)));
         if (jms.isJms2()) {
-            connection.setOfferedCapabilities(Symbol.valueOf("DELAYED_DELIVERY"), Symbol.valueOf("SHARED-SUBS"));
+            answer.setOfferedCapabilities(Symbol.valueOf("DELAYED_DELIVERY"), Symbol.valueOf("SHARED-SUBS"));
         }
         return jms;
     }
@@ -47,10 +48,8 @@ final class JmsOpening {
         Map<Symbol, Object> info = reason instanceof ClientIdInUseException
                 ? Map.of(Symbol.valueOf("invalid-field"), Symbol.valueOf("container-id"))
                 : null;
-        connection.setProperties(Map.of(ESTABLISHMENT_FAILED, true)).open();
-        connection
-                .setCondition(new ErrorCondition(Symbol.valueOf(failure.condition()), failure.description(), info))
-                .close();
+        connection.answer().setProperties(Map.of(ESTABLISHMENT_FAILED, true));
+        connection.close(new ErrorCondition(Symbol.valueOf(failure.condition()), failure.description(), info));
     }
 
     private static Duration idle(Map<Symbol, Object> properties, String kind) {

@@ -12,32 +12,29 @@ import io.pocketbus.amqp.links.UnsubscribeLink;
 import io.pocketbus.amqp.management.ReplyLink;
 import io.pocketbus.amqp.management.ReplyLinks;
 import io.pocketbus.amqp.management.RequestLink;
+import io.pocketbus.amqp.protocol.Link;
+import io.pocketbus.amqp.protocol.Receiver;
+import io.pocketbus.amqp.protocol.Sender;
+import io.pocketbus.amqp.protocol.Session;
 import io.pocketbus.core.jms.JmsConnection;
 import io.pocketbus.core.jms.JmsSession;
 import java.util.HashSet;
 import java.util.Set;
-import org.apache.qpid.protonj2.engine.Connection;
-import org.apache.qpid.protonj2.engine.Link;
-import org.apache.qpid.protonj2.engine.Receiver;
-import org.apache.qpid.protonj2.engine.Sender;
-import org.apache.qpid.protonj2.engine.Session;
 import org.apache.qpid.protonj2.types.messaging.Source;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.apache.qpid.protonj2.types.messaging.Terminus;
 import org.apache.qpid.protonj2.types.transactions.Coordinator;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the kind of link that serves an attach, and ends a connection's links with their session or socket. */
+/** Chooses the kind of link that serves an attach, and keeps a JMS client's sessions. */
 final class LinkRouter {
     private final ConnectionContext context;
     private final ReplyLinks replyLinks = new ReplyLinks();
     private final Set<CoordinatorLink> coordinators = new HashSet<>();
-    private final Connection connection;
     private @Nullable JmsConnection jms;
 
-    LinkRouter(ConnectionContext context, Connection connection) {
+    LinkRouter(ConnectionContext context) {
         this.context = context;
-        this.connection = connection;
     }
 
     /** Notes that the client is a JMS client, before it has begun a session. */
@@ -48,45 +45,32 @@ final class LinkRouter {
     /** Each AMQP session of a JMS client is a JMS session. */
     void begin(Session session) {
         if (jms != null) {
-            session.setLinkedResource(jms.openSession());
+            context.jmsSessions().put(session, jms.openSession());
         }
     }
 
-    void attach(Link<?> link) {
+    void attach(Link link) {
         ServerLink chosen = link instanceof Sender sender ? outgoing(sender) : incoming((Receiver) link);
-        if (RepeatedLinkNames.isRepeat(link)) {
+        if (link.repeatsName()) {
             chosen.refuse(ServiceBusException.notAllowed(
-                    "Another link on this AMQP session has the same name." + " Give each link a name of its own."));
+                    "Another link on this AMQP session has the same name. Give each link a name of its own."));
             return;
         }
         // Nothing says "cross-entity" but that senders and receivers share a coordinator's AMQP session (WIRE-25).
-        if (isEntityLink(chosen) && hasCoordinator(link.getSession())) {
+        if (isEntityLink(chosen) && hasCoordinator(link.session())) {
             context.transactions().useCrossEntity();
         }
         chosen.start();
     }
 
-    void discardLinksOf(Session session) {
-        for (Link<?> link : session.links()) {
-            if (link.getLinkedResource() instanceof ServerLink served) {
-                served.discard();
-            }
-        }
-        if (session.getLinkedResource() instanceof JmsSession ended) {
+    void end(Session session) {
+        JmsSession ended = context.jmsSessions().remove(session);
+        if (ended != null) {
             ended.close();
         }
     }
 
-    void loseJmsSessions() {
-        for (Session session : connection.sessions()) {
-            if (session.getLinkedResource() instanceof JmsSession lost) {
-                lost.lose();
-            }
-        }
-    }
-
-    void discardAll() {
-        connection.sessions().forEach(this::discardLinksOf);
+    void closeJms() {
         if (jms != null) {
             jms.close();
         }
@@ -97,7 +81,7 @@ final class LinkRouter {
     }
 
     private static boolean hasEntityLink(Session session) {
-        return session.links().stream().anyMatch(link -> isEntityLink(link.getLinkedResource()));
+        return session.links().stream().anyMatch(link -> isEntityLink(link.owner()));
     }
 
     private boolean hasCoordinator(Session session) {
@@ -106,7 +90,7 @@ final class LinkRouter {
     }
 
     private ServerLink outgoing(Sender sender) {
-        Source source = sender.getRemoteSource();
+        Source source = sender.asked().getSource();
         if (jms != null && source == null) {
             return new UnsubscribeLink(context, sender, jms);
         }
@@ -117,9 +101,9 @@ final class LinkRouter {
     }
 
     private ServerLink incoming(Receiver receiver) {
-        Terminus terminus = receiver.getRemoteTarget();
+        Terminus terminus = receiver.asked().getTarget();
         if (terminus instanceof Coordinator) {
-            if (hasEntityLink(receiver.getSession())) {
+            if (hasEntityLink(receiver.session())) {
                 context.transactions().useCrossEntity();
             }
             return new CoordinatorLink(context, receiver, coordinators);

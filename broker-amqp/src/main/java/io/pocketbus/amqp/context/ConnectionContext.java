@@ -5,9 +5,13 @@ import io.pocketbus.amqp.messages.ClientClock;
 import io.pocketbus.amqp.messages.IncomingMessages;
 import io.pocketbus.amqp.messages.ValueReader;
 import io.pocketbus.amqp.peers.Peer;
+import io.pocketbus.amqp.protocol.Session;
 import io.pocketbus.amqp.transport.FrameSocket;
 import io.pocketbus.core.Tier;
+import io.pocketbus.core.jms.JmsSession;
 import io.pocketbus.spi.Connection;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** What the links of one AMQP connection share. */
 public final class ConnectionContext {
@@ -22,6 +26,7 @@ public final class ConnectionContext {
     private final Transactions transactions;
     private final ClientClock clock;
     private final Consumers consumers = new Consumers();
+    private final Map<Session, JmsSession> jmsSessions = new LinkedHashMap<>();
     private final ValueReader reader = new ValueReader();
     private Peer peer = Peer.OTHER;
     private byte[] frame = {};
@@ -71,6 +76,11 @@ public final class ConnectionContext {
     /** Returns the client's open receivers. */
     public Consumers consumers() {
         return consumers;
+    }
+
+    /** Returns the JMS session that each AMQP session of a JMS client is. */
+    public Map<Session, JmsSession> jmsSessions() {
+        return jmsSessions;
     }
 
     /** Returns the translation between the client's clock and the namespace's. */

@@ -9,6 +9,7 @@ import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.DotNet;
 import io.pocketbus.amqp.peers.Pace;
 import io.pocketbus.amqp.peers.Peer;
+import io.pocketbus.amqp.protocol.Sender;
 import io.pocketbus.amqp.transport.EventLoop;
 import io.pocketbus.core.hooks.RemoteClients;
 import io.pocketbus.core.jms.ConsumerRequest;
@@ -21,9 +22,9 @@ import io.pocketbus.spi.SessionLock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.apache.qpid.protonj2.engine.Sender;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Source;
+import org.apache.qpid.protonj2.types.transport.Detach;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +73,7 @@ public final class ConsumerLink extends OutgoingLink {
             attachJms(jms, mode);
             return;
         }
-        ReceiverSource source = new ReceiverSource(sender.getRemoteSource());
+        ReceiverSource source = new ReceiverSource(sender.asked().getSource());
         if (source.wantsSession()) {
             awaitSession(context.broker().acceptSession(path, mode, source.sessionId()), source);
         } else {
@@ -101,7 +102,7 @@ public final class ConsumerLink extends OutgoingLink {
             context.consumers().remove(feed);
             feed.stop();
         }
-        if (settler != null && context.peer().leavesOnlyPrefetchUnsettled() && wasEndedByClient()) {
+        if (settler != null && context.peer().leavesOnlyPrefetchUnsettled() && sender.wasEndedByClient()) {
             settler.releaseUnsettled();
         }
         if (entity != null) {
@@ -115,7 +116,7 @@ public final class ConsumerLink extends OutgoingLink {
 
     /** A client asks for receive-and-delete by having its messages sent settled (WIRE-9). */
     boolean deletesOnReceipt() {
-        return sender.getRemoteSenderSettleMode() == SenderSettleMode.SETTLED;
+        return sender.asked().getSenderSettleMode() == SenderSettleMode.SETTLED;
     }
 
     void authorize() {
@@ -153,8 +154,8 @@ public final class ConsumerLink extends OutgoingLink {
     }
 
     private void attachJms(JmsSession jms, ServiceBusReceiveMode mode) {
-        Source asked = sender.getRemoteSource();
-        ConsumerRequest request = JmsTermini.request(sender.getName(), asked, address, mode);
+        Source asked = sender.asked().getSource();
+        ConsumerRequest request = JmsTermini.request(sender.asked().getName(), asked, address, mode);
         JmsConsumer consumer = jms.openConsumer(request);
         jmsConsumer = consumer;
         entity = consumer.link();
@@ -201,7 +202,7 @@ public final class ConsumerLink extends OutgoingLink {
         SessionLock session = link.session();
         if (session != null) {
             long lockedUntil = DotNet.ticks(context.clock().deadlineForClient(session.lockedUntil()));
-            sender.setProperties(Map.of(LOCKED_UNTIL, lockedUntil));
+            sender.answer().setProperties(Map.of(LOCKED_UNTIL, lockedUntil));
         }
         open(source.inForce(session == null ? null : session.sessionId()));
         startFeed(link, address.entity());
@@ -213,7 +214,7 @@ public final class ConsumerLink extends OutgoingLink {
         Feed started = new Feed(context, this, link, path, activity, pace);
         Settler dispositions = new Settler(context, this, link, activity);
         settler = dispositions;
-        sender.deliveryStateUpdatedHandler(transfer -> {
+        sender.onDisposition(transfer -> {
             pace.settled();
             dispositions.onDisposition(transfer);
         });
@@ -230,7 +231,8 @@ public final class ConsumerLink extends OutgoingLink {
     }
 
     private void warnOfOverflow() {
-        ErrorCondition error = sender.getRemoteCondition();
+        Detach detach = sender.clientsDetach();
+        ErrorCondition error = detach == null ? null : detach.getError();
         if (error != null && context.peer().reportsOverflowWith(error.getCondition())) {
             LoggerFactory.getLogger(ConsumerLink.class)
                     .warn(

@@ -3,11 +3,11 @@ package io.pocketbus.amqp.links;
 import io.pocketbus.AmqpEncoded;
 import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.messages.Sections;
+import io.pocketbus.amqp.protocol.IncomingDelivery;
+import io.pocketbus.amqp.protocol.Receiver;
 import io.pocketbus.core.jms.JmsSession;
 import java.util.HashSet;
 import java.util.Set;
-import org.apache.qpid.protonj2.engine.IncomingDelivery;
-import org.apache.qpid.protonj2.engine.Receiver;
 import org.apache.qpid.protonj2.types.Binary;
 import org.apache.qpid.protonj2.types.transactions.Declare;
 import org.apache.qpid.protonj2.types.transactions.Declared;
@@ -44,7 +44,7 @@ public final class CoordinatorLink extends IncomingLink {
                     ? context.transactions().declare()
                     : context.transactions().declare(jms);
             declaredHere.add(id);
-            settle(delivery, new Declared().setTxnId(id));
+            delivery.settle(new Declared().setTxnId(id));
         } else if (request instanceof Discharge discharge) {
             discharge(delivery, discharge);
         } else {

@@ -11,13 +11,13 @@ import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.Scheduler;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a consumer's credit into receives, and what they give into transfers (WIRE-10). */
@@ -73,7 +73,7 @@ final class Feed implements Consumers.Consumer {
 
     @Override
     public String linkName() {
-        return link.sender.getName();
+        return link.sender.asked().getName();
     }
 
     @Override
@@ -200,10 +200,10 @@ final class Feed implements Consumers.Consumer {
             }
             Delivery next = taken.getFirst();
             UUID token = next.lockToken();
-            ProtonBuffer message = messages.received(next);
+            ByteBuffer message = messages.received(next);
             link.checkSize(message);
             link.send(token == null ? NO_TAG : DotNet.guidBytes(token), link.deletesOnReceipt(), message)
-                    .setLinkedResource(token);
+                    .token(token);
             firstIsOnItsWay = true;
             pace.sent(link.credit());
         }

@@ -5,28 +5,26 @@ import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.context.Transactions;
 import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.Sections;
+import io.pocketbus.amqp.protocol.IncomingDelivery;
+import io.pocketbus.amqp.protocol.Receiver;
 import io.pocketbus.spi.Transaction;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.qpid.protonj2.buffer.ProtonBuffer;
-import org.apache.qpid.protonj2.buffer.ProtonBufferAllocator;
-import org.apache.qpid.protonj2.engine.IncomingDelivery;
-import org.apache.qpid.protonj2.engine.Receiver;
 import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Rejected;
-import org.apache.qpid.protonj2.types.transport.DeliveryState;
 import org.jspecify.annotations.Nullable;
 
 /** A link on which the client sends. It keeps the client in credit and puts transfers together, within a limit. */
 public abstract class IncomingLink extends ServerLink {
     private static final int CREDIT = 1_000;
-    /** What protonj2 keeps for a transfer, beside its frame. */
-    private static final long TRANSFER_BYTES = 128;
+    /** What is kept for a part of a transfer, beside its frame. */
+    private static final long PART_BYTES = 128;
 
     final Receiver receiver;
 
-    private final List<ProtonBuffer> parts = new ArrayList<>();
+    private final List<ByteBuffer> parts = new ArrayList<>();
     private int maxBytes;
     private long partBytes;
     private long heldBytes;
@@ -35,7 +33,7 @@ public abstract class IncomingLink extends ServerLink {
     protected IncomingLink(ConnectionContext context, Receiver receiver) {
         super(context, receiver);
         this.receiver = receiver;
-        receiver.deliveryReadHandler(this::onTransfer);
+        receiver.onPart(this::onPart);
     }
 
     /** Takes a whole message, and settles it now or later. Throwing rejects it. */
@@ -44,36 +42,30 @@ public abstract class IncomingLink extends ServerLink {
     /** Opens the link, announcing the largest message (WIRE-8). A transfer beyond {@code mostBytes} is not kept. */
     protected final void open(int announcedBytes, int mostBytes) {
         maxBytes = (int) Math.min(mostBytes, context.budget().largestAffordableTransfer());
-        receiver.setMaxMessageSize(UnsignedLong.valueOf(announcedBytes));
-        open(receiver.getRemoteSource());
-        receiver.addCredit(CREDIT);
+        receiver.answer().setMaxMessageSize(UnsignedLong.valueOf(announcedBytes));
+        open(receiver.asked().getSource());
+        receiver.setCredit(CREDIT);
     }
 
     /** Returns the transaction that the transfer is part of. */
     protected final @Nullable Transaction transactionOf(IncomingDelivery delivery) {
-        return context.transactions().of(delivery.getRemoteState());
+        return context.transactions().of(delivery.clientsState());
     }
 
     /** Settles the transfer as accepted, within its transaction if it has one. */
     protected final void accept(IncomingDelivery delivery) {
-        settle(delivery, Transactions.answer(delivery.getRemoteState(), Accepted.getInstance()));
+        delivery.settle(Transactions.answer(delivery.clientsState(), Accepted.getInstance()));
     }
 
     final void reject(IncomingDelivery delivery, Failure failure) {
-        context.transactions().failWith(delivery.getRemoteState(), failure);
+        context.transactions().failWith(delivery.clientsState(), failure);
         if (failure.isUnknownTransaction()
-                && delivery.getRemoteState() != null
+                && delivery.clientsState() != null
                 && context.peer().ignoresAnswerToTransactionalSend()) {
             // No commit on this connection will report the failure, so only a detach can.
             fail(failure);
         } else {
-            settle(delivery, new Rejected(errorOf(failure)));
-        }
-    }
-
-    final void settle(IncomingDelivery delivery, DeliveryState state) {
-        if (!hasEnded()) {
-            delivery.disposition(state, true);
+            delivery.settle(new Rejected(errorOf(failure)));
         }
     }
 
@@ -84,31 +76,24 @@ public abstract class IncomingLink extends ServerLink {
         heldBytes = 0;
     }
 
-    private void onTransfer(IncomingDelivery delivery) {
-        ProtonBuffer part = delivery.readAll();
-        if (hasEnded() || !receiver.isLocallyOpen()) {
-            onStray(delivery);
-            return;
-        }
-        partBytes += part == null ? 0 : part.getReadableBytes();
-        if (delivery.isPartial() && !delivery.isAborted()) {
+    private void onPart(IncomingDelivery delivery, ByteBuffer part) {
+        partBytes += part.remaining();
+        if (delivery.isPartial()) {
             keep(part);
             return;
         }
         long size = partBytes;
-        ProtonBuffer whole = size > maxBytes || delivery.isAborted() ? null : join(part);
+        ByteBuffer whole = size > maxBytes || delivery.isAborted() ? null : join(part);
         partBytes = 0;
         clear();
-        if (receiver.getCredit() < CREDIT / 2) {
-            receiver.addCredit(CREDIT - receiver.getCredit());
+        if (receiver.credit() < CREDIT / 2) {
+            receiver.setCredit(CREDIT);
         }
         try {
-            if (delivery.isAborted()) {
-                delivery.settle();
-            } else if (whole == null) {
-                throw tooLarge(size);
-            } else {
+            if (whole != null) {
                 onMessage(delivery, context.reader().readMessage(whole));
+            } else if (!delivery.isAborted()) {
+                throw tooLarge(size);
             }
         } catch (RuntimeException e) {
             reject(delivery, Failure.of(e));
@@ -116,39 +101,32 @@ public abstract class IncomingLink extends ServerLink {
     }
 
     private MessageSizeExceededException tooLarge(long size) {
-        if (size <= receiver.getMaxMessageSize().longValue()) {
+        if (size <= receiver.answer().getMaxMessageSize().longValue()) {
             return new MessageSizeExceededException("The message takes " + size + " bytes, but the broker's heap has"
                     + " room to receive only " + maxBytes + ". Give its JVM more with -Xmx.");
         }
         return new MessageSizeExceededException("The message takes " + size + " bytes, but the link takes at most "
-                + receiver.getMaxMessageSize() + ". Send a reference to the data instead.");
+                + receiver.answer().getMaxMessageSize() + ". Send a reference to the data instead.");
     }
 
-    private void keep(@Nullable ProtonBuffer part) {
+    private void keep(ByteBuffer part) {
         if (partBytes > maxBytes) {
             clear();
-        } else if (part != null) {
+        } else {
             // The part keeps its whole frame alive.
-            long weight = context.frame().length + TRANSFER_BYTES;
+            long weight = context.frame().length + PART_BYTES;
             parts.add(part);
             heldBytes += weight;
             context.budget().hold(weight);
         }
     }
 
-    private ProtonBuffer join(@Nullable ProtonBuffer last) {
-        if (parts.isEmpty() && last != null) {
+    private ByteBuffer join(ByteBuffer last) {
+        if (parts.isEmpty()) {
             return last;
         }
-        ProtonBuffer whole = ProtonBufferAllocator.defaultAllocator().allocate((int) partBytes);
-        parts.forEach(whole::writeBytes);
-        return (last == null ? whole : whole.writeBytes(last)).convertToReadOnly();
-    }
-
-    /** Transfers may be in flight when a link fails. They can no longer be settled, so each stays in memory. */
-    private void onStray(IncomingDelivery delivery) {
-        if (delivery.getTransferCount() <= 1) {
-            context.budget().hold(context.frame().length + TRANSFER_BYTES);
-        }
+        ByteBuffer whole = ByteBuffer.allocate((int) partBytes);
+        parts.forEach(whole::put);
+        return whole.put(last).flip();
     }
 }

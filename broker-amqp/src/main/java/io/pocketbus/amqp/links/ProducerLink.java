@@ -6,6 +6,8 @@ import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.Fields;
 import io.pocketbus.amqp.messages.Sections;
+import io.pocketbus.amqp.protocol.IncomingDelivery;
+import io.pocketbus.amqp.protocol.Receiver;
 import io.pocketbus.core.jms.JmsSession;
 import io.pocketbus.spi.Plumbing;
 import io.pocketbus.spi.SenderLink;
@@ -14,8 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.qpid.protonj2.engine.IncomingDelivery;
-import org.apache.qpid.protonj2.engine.Receiver;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.jspecify.annotations.Nullable;
@@ -48,14 +48,14 @@ public final class ProducerLink extends IncomingLink {
         JmsSession jms = jmsSession();
         entity = jms == null
                 ? context.broker().openSender(address.entity())
-                : jms.openProducer(JmsTermini.destination(receiver.getRemoteTarget(), address));
+                : jms.openProducer(JmsTermini.destination(receiver.asked().getTarget(), address));
         context.ioThread().call(entity::attach, this::onAttached, this::fail);
     }
 
     @Override
     protected void onMessage(IncomingDelivery delivery, Sections message) {
         context.grants().require(address.path(), Right.SEND);
-        List<ServiceBusMessage> messages = unpack(delivery.getMessageFormat(), message);
+        List<ServiceBusMessage> messages = unpack(delivery.format(), message);
         SenderLink target = Objects.requireNonNull(entity);
         context.ioThread()
                 .call(
@@ -73,7 +73,7 @@ public final class ProducerLink extends IncomingLink {
 
     private void onAttached(SenderLink.Limits limits) {
         if (!hasEnded()) {
-            receiver.setProperties(Map.of(MAX_BATCH_SIZE, UnsignedLong.valueOf(limits.maxBatchBytes())));
+            receiver.answer().setProperties(Map.of(MAX_BATCH_SIZE, UnsignedLong.valueOf(limits.maxBatchBytes())));
             open(limits.maxMessageBytes(), Math.max(limits.maxMessageBytes(), limits.maxBatchBytes()) + SLACK_BYTES);
         }
     }

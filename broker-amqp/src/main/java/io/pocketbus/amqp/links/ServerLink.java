@@ -3,30 +3,31 @@ package io.pocketbus.amqp.links;
 import io.pocketbus.amqp.context.ConnectionBudget;
 import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.errors.Failure;
+import io.pocketbus.amqp.protocol.Link;
+import io.pocketbus.amqp.protocol.Session;
 import io.pocketbus.core.jms.JmsSession;
 import java.util.Map;
-import org.apache.qpid.protonj2.engine.Link;
-import org.apache.qpid.protonj2.engine.Session;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Source;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.apache.qpid.protonj2.types.messaging.Terminus;
-import org.apache.qpid.protonj2.types.transactions.Coordinator;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.jspecify.annotations.Nullable;
 
 /** The endpoint's side of a link, from the client's attach to the end of either side. */
-public abstract class ServerLink {
+public abstract class ServerLink implements Link.Owner {
     /** The connection that the link belongs to. */
     protected final ConnectionContext context;
 
-    private final Link<?> link;
-    private int weight;
+    private final Link link;
+    private final int weight;
+    private final @Nullable JmsSession jmsSession;
     private boolean ended;
 
-    ServerLink(ConnectionContext context, Link<?> link) {
+    ServerLink(ConnectionContext context, Link link) {
         this.context = context;
         this.link = link;
+        jmsSession = context.jmsSessions().get(link.session());
         weight = ConnectionBudget.OVERHEAD_BYTES + context.frame().length;
     }
 
@@ -48,11 +49,10 @@ public abstract class ServerLink {
         fail(Failure.of(reason));
     }
 
-    /** Frees all that the link holds, because its AMQP session or its connection has ended. */
-    public final void discard() {
+    @Override
+    public final void onGone() {
         end();
         context.budget().release(weight);
-        weight = 0;
     }
 
     /** Checks the attach and calls {@link #open}, or throws to refuse it. */
@@ -66,38 +66,22 @@ public abstract class ServerLink {
         return ended;
     }
 
-    /** Answers the attach, if that is still to do, because the client has given up on the link. */
-    public final void stopWithholding() {
-        end();
-        link.open();
-    }
-
     /** Returns the AMQP session that the link is on. */
     public final Session session() {
-        return link.getSession();
+        return link.session();
     }
 
     /** Returns the JMS session that the link is on, if its client is a JMS client. */
     final @Nullable JmsSession jmsSession() {
-        return session().getLinkedResource();
-    }
-
-    /** Tells whether the client itself has ended the link, its AMQP session or its connection. */
-    final boolean wasEndedByClient() {
-        return link.isRemotelyClosedOrDetached()
-                || session().isRemotelyClosed()
-                || link.getConnection().isRemotelyClosed();
+        return jmsSession;
     }
 
     /** Answers the attach. The client's addresses go back as they came, since Python compares them (WIRE-6). */
     final void open(@Nullable Source source) {
-        link.setSource(source != null ? source : new Source());
-        Terminus target = link.getRemoteTarget();
-        if (target instanceof Coordinator coordinator) {
-            link.setTarget(coordinator);
-        } else {
-            link.setTarget(target instanceof Target given ? given : new Target());
-        }
+        Terminus target = link.asked().getTarget();
+        link.answer()
+                .setSource(source != null ? source : new Source())
+                .setTarget(target != null ? target : new Target());
         link.open();
     }
 
@@ -105,9 +89,7 @@ public abstract class ServerLink {
     final void fail(Failure failure) {
         if (!ended) {
             end();
-            link.setCondition(errorOf(failure));
-            link.open();
-            link.close();
+            link.detach(errorOf(failure));
         }
     }
 
@@ -116,7 +98,7 @@ public abstract class ServerLink {
     }
 
     final @Nullable Object remoteProperty(Symbol name) {
-        Map<Symbol, Object> properties = link.getRemoteProperties();
+        Map<Symbol, Object> properties = link.asked().getProperties();
         return properties == null ? null : properties.get(name);
     }
 
@@ -124,20 +106,8 @@ public abstract class ServerLink {
     abstract void clear();
 
     private void adopt() {
-        link.setLinkedResource(this);
-        link.closeHandler(unused -> onDetach());
-        link.setSenderSettleMode(link.getRemoteSenderSettleMode());
-        link.setReceiverSettleMode(link.getRemoteReceiverSettleMode());
+        link.owner(this);
         context.budget().hold(weight);
-    }
-
-    private void onDetach() {
-        discard();
-        if (link.isRemotelyDetached()) {
-            link.detach();
-        } else {
-            link.close();
-        }
     }
 
     private void end() {

@@ -7,6 +7,7 @@ import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.context.Transactions;
 import io.pocketbus.amqp.errors.Failure;
 import io.pocketbus.amqp.messages.Fields;
+import io.pocketbus.amqp.protocol.OutgoingDelivery;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.Settlement;
@@ -17,7 +18,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import org.apache.qpid.protonj2.engine.OutgoingDelivery;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Modified;
@@ -47,15 +47,15 @@ final class Settler {
     }
 
     void onDisposition(OutgoingDelivery transfer) {
-        UUID token = transfer.getLinkedResource();
+        UUID token = transfer.token();
         if (token == null || link.hasEnded() || transfer.isSettled() || transfer.isPartial()) {
             return;
         }
-        DeliveryState state = transfer.getRemoteState();
+        DeliveryState state = transfer.clientsState();
         Object outcome = state instanceof TransactionalState transactional ? transactional.getOutcome() : state;
-        if (outcome instanceof Outcome wanted && !isFarewell(transfer, wanted)) {
+        if (state != null && outcome instanceof Outcome wanted && !isFarewell(transfer, wanted)) {
             // Without its token, the transfer ignores a repeat of the disposition while this one is under way.
-            transfer.setLinkedResource(null);
+            transfer.token(null);
             context.ioThread()
                     .call(
                             () -> settle(token, wanted, state),
@@ -65,7 +65,7 @@ final class Settler {
                                 answer(transfer, refusal(failure, state));
                                 activity.finished(token);
                             });
-        } else if (transfer.isRemotelySettled()) {
+        } else if (transfer.isSettledByClient()) {
             link.settle(transfer, null);
             activity.finished(token);
         }
@@ -74,11 +74,10 @@ final class Settler {
     /** Takes back, uncounted, what the client has neither settled nor begun to settle. */
     void releaseUnsettled() {
         List<Delivery> locked = new ArrayList<>();
-        for (OutgoingDelivery transfer : List.copyOf(link.sender.unsettled())) {
-            UUID token = transfer.getLinkedResource();
+        for (OutgoingDelivery transfer : link.sender.unsettled()) {
+            UUID token = transfer.token();
             try {
-                if (token != null && transfer.getRemoteState() == null && !transfer.isPartial()) {
-                    link.forgetTransfer();
+                if (token != null && transfer.clientsState() == null && !transfer.isPartial()) {
                     locked.add(entity.findLocked(token));
                 }
             } catch (ServiceBusException | IllegalStateException gone) {
@@ -93,8 +92,8 @@ final class Settler {
      * does (WIRE-18). That is no abandon: a closed receiver's locks run on until they expire (LCK-9).
      */
     private boolean isFarewell(OutgoingDelivery transfer, Outcome outcome) {
-        return transfer.isRemotelySettled()
-                && link.sender.getRemoteReceiverSettleMode() == ReceiverSettleMode.SECOND
+        return transfer.isSettledByClient()
+                && link.sender.asked().getReceiverSettleMode() == ReceiverSettleMode.SECOND
                 && outcome instanceof Modified modified
                 && !modified.isDeliveryFailed()
                 && !modified.isUndeliverableHere()
@@ -178,12 +177,13 @@ final class Settler {
         if (!(state instanceof TransactionalState)) {
             answer(transfer, state);
             activity.finished(token);
-        } else if (transfer.isRemotelySettled() || context.peer().needsEveryDispositionSettled()) {
+        } else if (transfer.isSettledByClient() || context.peer().needsEveryDispositionSettled()) {
             // A transaction's consumer is busy until the commit ends the lock.
             answer(transfer, state);
         } else if (!link.hasEnded()) {
             // After a rollback the client settles again, for which it must not have forgotten the delivery (WIRE-24).
-            transfer.disposition(state, false).setLinkedResource(token);
+            transfer.answer(state);
+            transfer.token(token);
             context.transactions().onCommit(state, () -> answer(transfer, state));
         }
     }

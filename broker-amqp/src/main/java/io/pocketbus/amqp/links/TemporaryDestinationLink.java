@@ -1,8 +1,8 @@
 package io.pocketbus.amqp.links;
 
 import io.pocketbus.amqp.context.ConnectionContext;
+import io.pocketbus.amqp.protocol.Receiver;
 import io.pocketbus.core.jms.JmsConnection;
-import org.apache.qpid.protonj2.engine.Receiver;
 import org.apache.qpid.protonj2.types.messaging.Source;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +22,10 @@ public final class TemporaryDestinationLink extends ServerLink {
 
     @Override
     protected void attach() {
-        Target asked = receiver.getRemoteTarget();
+        Target asked = receiver.asked().getTarget();
         name = jms.createTemporary(JmsTermini.isTopic(asked.getCapabilities()));
-        receiver.setSource(new Source())
-                .setTarget(asked.copy().setAddress(name))
-                .open();
+        receiver.answer().setSource(new Source()).setTarget(asked.copy().setAddress(name));
+        receiver.open();
     }
 
     @Override

@@ -2,10 +2,11 @@ package io.pocketbus.amqp.links;
 
 import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.errors.Failure;
+import io.pocketbus.amqp.protocol.Sender;
 import io.pocketbus.core.jms.JmsConnection;
-import org.apache.qpid.protonj2.engine.Sender;
 import org.apache.qpid.protonj2.types.messaging.Source;
 import org.apache.qpid.protonj2.types.messaging.TerminusDurability;
+import org.apache.qpid.protonj2.types.transport.Detach;
 
 /** A JMS client's {@code unsubscribe}: it attaches with no source, is told the subscription's, and closes the link. */
 public final class UnsubscribeLink extends ServerLink {
@@ -19,8 +20,8 @@ public final class UnsubscribeLink extends ServerLink {
         super(context, sender);
         this.sender = sender;
         this.jms = jms;
-        name = JmsTermini.subscriptionName(sender.getName());
-        global = JmsTermini.has(sender.getRemoteDesiredCapabilities(), "global");
+        name = JmsTermini.subscriptionName(sender.asked().getName());
+        global = JmsTermini.has(sender.asked().getDesiredCapabilities(), "global");
     }
 
     /** Qpid takes no notice of an error in the answer to its detach, so all that can be refused is refused here. */
@@ -33,11 +34,12 @@ public final class UnsubscribeLink extends ServerLink {
 
     @Override
     protected void onEnd() {
-        if (sender.isLocallyOpen() && sender.isRemotelyClosed()) {
+        Detach detach = sender.clientsDetach();
+        if (sender.isOpen() && detach != null && detach.getClosed()) {
             try {
                 jms.unsubscribe(name, global);
             } catch (RuntimeException e) {
-                sender.setCondition(errorOf(Failure.of(e)));
+                sender.detach(errorOf(Failure.of(e)));
             }
         }
     }

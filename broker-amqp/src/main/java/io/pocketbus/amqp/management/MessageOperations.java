@@ -12,6 +12,7 @@ import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.SenderLink;
 import io.pocketbus.spi.Settlement;
 import io.pocketbus.spi.Transaction;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
@@ -21,7 +22,6 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** The management operations on an entity's messages. One that is given a session's link acts through it. */
@@ -158,8 +158,8 @@ final class MessageOperations {
         List<Map<String, Object>> entries = new ArrayList<>();
         long bytes = 0;
         for (int i = 0; i < deliveries.size() && bytes < maxBytes; i++) {
-            ProtonBuffer encoded = outgoing.inReply(deliveries.get(i), withBody);
-            bytes += encoded.getReadableBytes();
+            ByteBuffer encoded = outgoing.inReply(deliveries.get(i), withBody);
+            bytes += encoded.remaining();
             UUID token = deliveries.get(i).lockToken();
             entries.add(token == null ? Map.of("message", encoded) : Map.of("message", encoded, "lock-token", token));
         }

@@ -4,11 +4,10 @@ import io.pocketbus.amqp.context.ConnectionBudget;
 import io.pocketbus.amqp.context.ConnectionContext;
 import io.pocketbus.amqp.links.Address;
 import io.pocketbus.amqp.links.OutgoingLink;
+import io.pocketbus.amqp.protocol.Sender;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import org.apache.qpid.protonj2.buffer.ProtonBuffer;
-import org.apache.qpid.protonj2.engine.Sender;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.apache.qpid.protonj2.types.messaging.Terminus;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ public final class ReplyLink extends OutgoingLink {
 
     private final ReplyLinks links;
     private final Queue<Waiting> requests = new ArrayDeque<>();
-    private final Queue<ProtonBuffer> replies = new ArrayDeque<>();
+    private final Queue<ByteBuffer> replies = new ArrayDeque<>();
     private int lastReplyBytes;
     private boolean pumping;
     private long lastTag;
@@ -34,8 +33,8 @@ public final class ReplyLink extends OutgoingLink {
         super(context, sender);
         this.node = node;
         this.links = links;
-        name = sender.getName();
-        Terminus terminus = sender.getRemoteTarget();
+        name = sender.asked().getName();
+        Terminus terminus = sender.asked().getTarget();
         target = terminus instanceof Target given ? given.getAddress() : null;
     }
 
@@ -89,7 +88,7 @@ public final class ReplyLink extends OutgoingLink {
         pump();
     }
 
-    void reply(ProtonBuffer reply) {
+    void reply(ByteBuffer reply) {
         if (!hasEnded()) {
             replies.add(reply);
             context.budget().hold(reply.capacity());
@@ -105,7 +104,7 @@ public final class ReplyLink extends OutgoingLink {
 
     private void sendNext() {
         forgetLastReply();
-        ProtonBuffer reply = replies.remove();
+        ByteBuffer reply = replies.remove();
         lastReplyBytes = reply.capacity();
         send(ByteBuffer.allocate(Long.BYTES).putLong(++lastTag).array(), true, reply);
     }

@@ -2,12 +2,12 @@ package io.pocketbus.amqp.management;
 
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.amqp.links.Address;
+import io.pocketbus.amqp.protocol.Session;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.apache.qpid.protonj2.engine.Session;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's reply links. */

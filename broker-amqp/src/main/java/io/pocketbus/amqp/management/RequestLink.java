@@ -8,11 +8,11 @@ import io.pocketbus.amqp.links.IncomingLink;
 import io.pocketbus.amqp.messages.Fields;
 import io.pocketbus.amqp.messages.OutgoingMessages;
 import io.pocketbus.amqp.messages.Sections;
+import io.pocketbus.amqp.protocol.IncomingDelivery;
+import io.pocketbus.amqp.protocol.Receiver;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.apache.qpid.protonj2.engine.IncomingDelivery;
-import org.apache.qpid.protonj2.engine.Receiver;
 import org.jspecify.annotations.Nullable;
 
 /** The link on which a client sends requests to a node. Each is settled, then answered on a {@link ReplyLink}. */
@@ -60,7 +60,7 @@ public final class RequestLink extends IncomingLink {
                         reply -> replyLink.reply(OutgoingMessages.reply(
                                 message.messageId(), status(reply.status(), reply.description()), reply.body())),
                         failure -> {
-                            context.transactions().failWith(delivery.getRemoteState(), failure);
+                            context.transactions().failWith(delivery.clientsState(), failure);
                             replyLink.reply(OutgoingMessages.reply(message.messageId(), status(failure), Map.of()));
                         });
     }

@@ -1,7 +1,6 @@
 package io.pocketbus.amqp.messages;
 
 import java.util.Map;
-import org.apache.qpid.protonj2.types.Symbol;
 
 /** The annotations that Service Bus reads or writes itself (WIRE-14). */
 enum Annotation {
@@ -19,12 +18,8 @@ enum Annotation {
 
     final String key;
 
-    @SuppressWarnings("ImmutableEnumChecker") // A symbol never changes, but is not marked so.
-    final Symbol symbol;
-
     Annotation(String key) {
         this.key = key;
-        this.symbol = Symbol.valueOf(key);
     }
 
     /** A received message that is sent again brings the broker's annotations along, and they no longer hold. */

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,10 +97,14 @@ public final class Fields {
 
     /** Returns null unless the bytes are UTF-8. */
     static @Nullable String utf8(byte[] bytes) {
-        try {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-        } catch (CharacterCodingException e) {
-            return null;
-        }
+        return utf8(bytes, 0, bytes.length);
+    }
+
+    /** Decoding replaces what is not UTF-8, so only a text with the replacement character has to be checked. */
+    static @Nullable String utf8(byte[] bytes, int from, int length) {
+        String text = new String(bytes, from, length, UTF_8);
+        boolean sound = text.indexOf('\uFFFD') < 0
+                || ByteBuffer.wrap(text.getBytes(UTF_8)).equals(ByteBuffer.wrap(bytes, from, length));
+        return sound ? text : null;
     }
 }

@@ -4,28 +4,27 @@ import io.pocketbus.AmqpEncoded;
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.spi.Decimals;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.qpid.protonj2.buffer.ProtonBuffer;
-import org.apache.qpid.protonj2.buffer.ProtonBufferUtils;
 import org.apache.qpid.protonj2.buffer.impl.ProtonByteArrayBufferAllocator;
 import org.apache.qpid.protonj2.codec.CodecFactory;
 import org.apache.qpid.protonj2.codec.DecodeException;
 import org.apache.qpid.protonj2.codec.Decoder;
-import org.apache.qpid.protonj2.codec.DecoderState;
 import org.apache.qpid.protonj2.codec.EncodingCodes;
-import org.apache.qpid.protonj2.codec.decoders.primitives.BinaryTypeDecoder;
-import org.apache.qpid.protonj2.codec.decoders.primitives.ListTypeDecoder;
-import org.apache.qpid.protonj2.codec.decoders.primitives.MapTypeDecoder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads AMQP values as the types that a message carries. protonj2 decodes the scalars; lists and maps are walked here,
- * because its own walk turns a timestamp into a long (WIRE-32). Malformed input is an {@link
- * IllegalArgumentException}.
+ * Reads AMQP values as the types that a message carries. protonj2 would turn a timestamp into a long (WIRE-32), so it
+ * decodes only arrays. Malformed input is an {@link IllegalArgumentException}.
  */
 public final class ValueReader {
     private static final int MAX_NESTING = 64;
@@ -33,40 +32,26 @@ public final class ValueReader {
     private static final long MAX_VALUES =
             Math.max(300_000, Runtime.getRuntime().maxMemory() / 512);
 
-    private static final Decoder DECODER = CodecFactory.getDefaultDecoder();
+    private static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
 
-    private final DecoderState state = DECODER.newDecoderState();
-    private ProtonBuffer in = ProtonByteArrayBufferAllocator.wrapped(new byte[0]);
+    private ByteBuffer in = NOTHING;
     private long valuesInTransfer;
 
     /** Reads the sections of the message that a transfer holds. */
-    public Sections readMessage(ProtonBuffer transfer) {
+    public Sections readMessage(ByteBuffer transfer) {
         valuesInTransfer = 0;
         return readSections(transfer);
     }
 
-    private Sections readSections(ProtonBuffer message) {
-        in = message;
-        try {
-            Sections sections = new Sections(in.getReadableBytes());
-            while (in.isReadable()) {
-                sections.add(readDescriptor(), read(0));
-            }
-            return sections;
-        } catch (RuntimeException e) {
-            throw malformed(e);
-        }
-    }
-
     /** Reads the sections of a message that travels inside another. */
     public Sections readMessage(byte[] message) {
-        return readSections(wrap(message));
+        return readSections(ByteBuffer.wrap(message));
     }
 
     /** Returns the fields of a described list, such as a performative or an outcome. */
     public Fields fieldsOf(AmqpEncoded described) {
         valuesInTransfer = 0;
-        in = wrap(described.bytes());
+        in = ByteBuffer.wrap(described.bytes());
         try {
             readDescriptor();
             return Fields.of(read(0));
@@ -77,11 +62,27 @@ public final class ValueReader {
 
     /** Returns an array or a described value as protonj2 represents it. */
     public Object decode(AmqpEncoded value) {
-        return DECODER.readObject(wrap(value.bytes()), state.reset());
+        return decode(ProtonByteArrayBufferAllocator.wrapped(value.bytes()));
+    }
+
+    private Sections readSections(ByteBuffer message) {
+        in = message;
+        try {
+            Sections sections = new Sections(in.remaining());
+            while (in.hasRemaining()) {
+                sections.add(readDescriptor(), read(0));
+            }
+            return sections;
+        } catch (RuntimeException e) {
+            throw malformed(e);
+        } finally {
+            // Or an idle connection would keep its last message, however large.
+            in = NOTHING;
+        }
     }
 
     private @Nullable Object readDescriptor() {
-        if (in.readByte() != EncodingCodes.DESCRIBED_TYPE_INDICATOR) {
+        if (in.get() != EncodingCodes.DESCRIBED_TYPE_INDICATOR) {
             throw new DecodeException("a described type was expected.");
         }
         return read(0);
@@ -95,93 +96,146 @@ public final class ValueReader {
             throw new DecodeException("it has more than " + MAX_VALUES + " sections and values, which is all that the"
                     + " broker's heap has room for. Send its body as one data section.");
         }
-        int start = in.getReadOffset();
-        return switch (in.getByte(start)) {
-            case EncodingCodes.STR8, EncodingCodes.STR32 -> DECODER.readString(in, state);
-            case EncodingCodes.SYM8, EncodingCodes.SYM32 -> readSymbol();
-            case EncodingCodes.VBIN8, EncodingCodes.VBIN32 ->
-                ((BinaryTypeDecoder) DECODER.readNextTypeDecoder(in, state)).readValueAsArray(in, state);
-            case EncodingCodes.TIMESTAMP -> Instant.ofEpochMilli(DECODER.readTimestamp(in, state, 0));
-            case EncodingCodes.UBYTE -> unsigned(8);
-            case EncodingCodes.USHORT -> unsigned(16);
-            case EncodingCodes.UINT0, EncodingCodes.SMALLUINT, EncodingCodes.UINT -> unsigned(32);
-            case EncodingCodes.ULONG0, EncodingCodes.SMALLULONG, EncodingCodes.ULONG -> unsigned(64);
+        int start = in.position();
+        byte code = in.get();
+        return switch (code) {
+            case EncodingCodes.NULL -> null;
+            case EncodingCodes.BOOLEAN_TRUE -> true;
+            case EncodingCodes.BOOLEAN_FALSE -> false;
+            case EncodingCodes.BOOLEAN -> in.get() != 0;
+            case EncodingCodes.BYTE -> in.get();
+            case EncodingCodes.SHORT -> in.getShort();
+            case EncodingCodes.SMALLINT -> (int) in.get();
+            case EncodingCodes.INT -> in.getInt();
+            case EncodingCodes.SMALLLONG -> (long) in.get();
+            case EncodingCodes.LONG -> in.getLong();
+            case EncodingCodes.FLOAT -> in.getFloat();
+            case EncodingCodes.DOUBLE -> in.getDouble();
+            case EncodingCodes.UBYTE -> new AmqpUnsigned(8, nextByte());
+            case EncodingCodes.USHORT -> new AmqpUnsigned(16, in.getChar());
+            case EncodingCodes.UINT0 -> new AmqpUnsigned(32, 0);
+            case EncodingCodes.SMALLUINT -> new AmqpUnsigned(32, nextByte());
+            case EncodingCodes.UINT -> new AmqpUnsigned(32, Integer.toUnsignedLong(in.getInt()));
+            case EncodingCodes.ULONG0 -> new AmqpUnsigned(64, 0);
+            case EncodingCodes.SMALLULONG -> new AmqpUnsigned(64, nextByte());
+            case EncodingCodes.ULONG -> new AmqpUnsigned(64, in.getLong());
+            case EncodingCodes.TIMESTAMP -> Instant.ofEpochMilli(in.getLong());
+            case EncodingCodes.UUID -> new UUID(in.getLong(), in.getLong());
             case EncodingCodes.CHAR -> readCharacter(start);
-            case EncodingCodes.DECIMAL32, EncodingCodes.DECIMAL64, EncodingCodes.DECIMAL128 ->
-                Decimals.decode(readEncoded(start));
-            case EncodingCodes.LIST0, EncodingCodes.LIST8, EncodingCodes.LIST32 -> readList(depth);
-            case EncodingCodes.MAP8, EncodingCodes.MAP32 -> readMap(depth);
-            case EncodingCodes.ARRAY8, EncodingCodes.ARRAY32 -> readEncoded(start);
+            case EncodingCodes.DECIMAL32 -> readDecimal(start, 4);
+            case EncodingCodes.DECIMAL64 -> readDecimal(start, 8);
+            case EncodingCodes.DECIMAL128 -> readDecimal(start, 16);
+            case EncodingCodes.STR8, EncodingCodes.STR32 -> readText(length(code));
+            // A symbol should be ASCII, but Python and Go write a name such as a property's in UTF-8.
+            case EncodingCodes.SYM8, EncodingCodes.SYM32 -> new AmqpSymbol(readText(length(code)));
+            case EncodingCodes.VBIN8, EncodingCodes.VBIN32 -> bytesSince(skip(length(code)));
+            case EncodingCodes.LIST0 -> new ArrayList<>();
+            case EncodingCodes.LIST8, EncodingCodes.LIST32 -> readList(count(code), depth);
+            case EncodingCodes.MAP8, EncodingCodes.MAP32 -> readMap(count(code), depth);
+            case EncodingCodes.ARRAY8, EncodingCodes.ARRAY32 -> readArray(start, length(code));
             case EncodingCodes.DESCRIBED_TYPE_INDICATOR -> readDescribed(start, depth);
-            default -> DECODER.readObject(in, state);
+            default ->
+                throw new DecodeException(
+                        "it has the unknown type code " + HexFormat.of().toHexDigits(code) + ".");
         };
     }
 
-    /** A symbol should be ASCII, but Python and Go write a name such as a property's in UTF-8. */
-    private AmqpSymbol readSymbol() {
-        String text = Fields.utf8(
-                ProtonBufferUtils.toByteArray(DECODER.readSymbol(in, state).toASCII()));
-        if (text == null) {
-            throw new DecodeException("a symbol, such as a content type or an annotation's name, is not ASCII.");
-        }
-        return new AmqpSymbol(text);
+    private int nextByte() {
+        return Byte.toUnsignedInt(in.get());
     }
 
-    private AmqpUnsigned unsigned(int bits) {
-        return new AmqpUnsigned(bits, ((Number) DECODER.readObject(in, state)).longValue());
+    /** Reads a size or a count, which has four bytes if the type code has the bit 0x10, and otherwise one. */
+    private int length(byte code) {
+        int length = (code & 0x10) == 0 ? nextByte() : in.getInt();
+        if (length < 0 || length > in.remaining()) {
+            throw new BufferUnderflowException();
+        }
+        return length;
+    }
+
+    /** A list or map states its size, and then how many values it has. */
+    private int count(byte code) {
+        length(code);
+        return length(code);
+    }
+
+    private String readText(int length) {
+        String text = Fields.utf8(in.array(), in.arrayOffset() + skip(length), length);
+        if (text == null) {
+            throw new DecodeException("a string or a symbol, such as a content type or a name, is not UTF-8.");
+        }
+        return text;
     }
 
     private Object readCharacter(int start) {
-        return Character.isBmpCodePoint(in.getInt(start + 1)) ? DECODER.readCharacter(in, state) : readEncoded(start);
+        int codePoint = in.getInt();
+        return Character.isBmpCodePoint(codePoint) ? (Object) (char) codePoint : new AmqpEncoded(bytesSince(start));
     }
 
-    private List<@Nullable Object> readList(int depth) {
-        ListTypeDecoder type = (ListTypeDecoder) DECODER.readNextTypeDecoder(in, state);
-        type.readSize(in, state);
-        // The count is the peer's claim, so nothing is allocated for it: a false one runs into the end of the input.
+    private Object readDecimal(int start, int width) {
+        skip(width);
+        return Decimals.decode(new AmqpEncoded(bytesSince(start)));
+    }
+
+    /** The count is the peer's claim, so nothing is allocated for it. */
+    private List<@Nullable Object> readList(int count, int depth) {
         List<@Nullable Object> list = new ArrayList<>();
-        for (int left = type.readCount(in, state); left != 0; left--) {
+        while (list.size() < count) {
             list.add(read(depth + 1));
         }
         return list;
     }
 
-    private Map<@Nullable Object, @Nullable Object> readMap(int depth) {
-        MapTypeDecoder type = (MapTypeDecoder) DECODER.readNextTypeDecoder(in, state);
-        type.readSize(in, state);
+    private Map<@Nullable Object, @Nullable Object> readMap(int count, int depth) {
+        if (count % 2 != 0) {
+            throw new DecodeException("a map has a key without a value.");
+        }
         Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-        for (int left = type.readCount(in, state); left != 0; left -= 2) {
+        for (int i = 0; i < count; i += 2) {
             map.put(read(depth + 1), read(depth + 1));
         }
         return map;
     }
 
+    /** Decodes only to check the array, which a receiver must be able to read. */
+    private AmqpEncoded readArray(int start, int size) {
+        skip(size);
+        byte[] array = bytesSince(start);
+        ProtonBuffer unread = ProtonByteArrayBufferAllocator.wrapped(array);
+        decode(unread);
+        if (unread.isReadable()) {
+            throw new DecodeException("an array is shorter than its stated size.");
+        }
+        return new AmqpEncoded(array);
+    }
+
     private Object readDescribed(int start, int depth) {
-        in.advanceReadOffset(1);
         Object known = DotNet.fromDescribed(read(depth + 1), read(depth + 1));
-        return known != null ? known : encodedSince(start);
+        return known != null ? known : new AmqpEncoded(bytesSince(start));
     }
 
-    /** Decodes only to check the value, which a receiver must be able to read. */
-    private AmqpEncoded readEncoded(int start) {
-        DECODER.readObject(in, state.reset());
-        return encodedSince(start);
+    /** Moves past that many bytes, and returns where they start. */
+    private int skip(int length) {
+        if (length > in.remaining()) {
+            throw new BufferUnderflowException();
+        }
+        int start = in.position();
+        in.position(start + length);
+        return start;
     }
 
-    private AmqpEncoded encodedSince(int start) {
-        byte[] bytes = new byte[in.getReadOffset() - start];
-        in.copyInto(start, bytes, 0, bytes.length);
-        return new AmqpEncoded(bytes);
+    private byte[] bytesSince(int start) {
+        return Arrays.copyOfRange(in.array(), in.arrayOffset() + start, in.arrayOffset() + in.position());
     }
 
-    private static ProtonBuffer wrap(byte[] bytes) {
-        return ProtonByteArrayBufferAllocator.wrapped(bytes).convertToReadOnly();
+    private static Object decode(ProtonBuffer value) {
+        Decoder decoder = CodecFactory.getDefaultDecoder();
+        return decoder.readObject(value, decoder.newDecoderState());
     }
 
     private static IllegalArgumentException malformed(RuntimeException cause) {
-        // protonj2 meets some damage with exceptions that would tell the sender nothing.
         boolean explains = cause instanceof DecodeException || cause instanceof IllegalArgumentException;
-        String reason = explains ? cause.getMessage() : "it is cut short or has an unknown type code.";
+        String reason = explains ? cause.getMessage() : "it is cut short, or has an array that cannot be read.";
         return new IllegalArgumentException("The message is not valid AMQP: " + reason, cause);
     }
 }

@@ -1,6 +1,6 @@
 /**
- * What is known about particular client libraries, and the adjustments that they need. It uses protonj2, and no other
- * package of the endpoint.
+ * What is known about particular client libraries, and the adjustments that they need. It uses no other package
+ * of the endpoint.
  */
 @NullMarked
 package io.pocketbus.amqp.peers;

@@ -1,9 +1,9 @@
 package io.pocketbus.amqp.transport;
 
 import io.pocketbus.shaded.netty.buffer.ByteBuf;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,17 +42,16 @@ final class FrameOutput {
         return inFlight.isEmpty() ? written : Math.min(offered, written + inFlight.getFirst());
     }
 
-    void add(ProtonBuffer frame) {
-        int length = frame.getReadableBytes();
+    /** Adds a frame, or with nothing after its first eight bytes, a protocol header. */
+    void add(long header, ByteBuffer performative, ByteBuffer payload) {
+        int length = Long.BYTES + performative.remaining() + payload.remaining();
         if (chunk != null && chunk.writerIndex() + length > CHUNK_BYTES) {
             handOver();
         }
         if (chunk == null) {
             chunk = peer.channel().alloc().heapBuffer(Math.max(length, pending() == 0 ? FIRST_BYTES : CHUNK_BYTES));
         }
-        chunk.ensureWritable(length);
-        frame.copyInto(frame.getReadOffset(), chunk.array(), chunk.arrayOffset() + chunk.writerIndex(), length);
-        chunk.writerIndex(chunk.writerIndex() + length);
+        chunk.ensureWritable(length).writeLong(header).writeBytes(performative).writeBytes(payload);
         queued += length;
         peer.hold(length);
     }

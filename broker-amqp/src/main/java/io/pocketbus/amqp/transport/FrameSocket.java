@@ -8,8 +8,8 @@ import io.pocketbus.shaded.netty.channel.ChannelHandler;
 import io.pocketbus.shaded.netty.channel.ChannelHandlerContext;
 import io.pocketbus.shaded.netty.channel.ChannelPromise;
 import io.pocketbus.shaded.netty.handler.codec.ByteToMessageDecoder;
+import java.nio.ByteBuffer;
 import java.util.function.Function;
-import org.apache.qpid.protonj2.buffer.ProtonBuffer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -22,12 +22,22 @@ public final class FrameSocket {
     /** The largest frame that a peer may send. */
     public static final int MAX_FRAME_BYTES = 64 * 1024;
 
+    /** The size of a protocol header, and of the start of a frame. */
+    public static final int HEADER_BYTES = 8;
+
+    /** The protocol header of AMQP 1.0. */
+    public static final long AMQP_HEADER = 0x414D5150_00010000L;
+
+    /** The protocol header of its SASL layer. */
+    public static final long SASL_HEADER = 0x414D5150_03010000L;
+
+    /** The payload of a frame that has none. */
+    public static final ByteBuffer NOTHING = ByteBuffer.allocate(0);
+
     /** The bytes "AMQP", which start a protocol header. */
     static final int MAGIC = 0x414D5150;
 
-    private static final long AMQP_HEADER = 0x414D5150_00010000L;
-    private static final long SASL_HEADER = 0x414D5150_03010000L;
-    private static final int HEADER_BYTES = 8;
+    private static final int HEADER_WORDS = HEADER_BYTES / Integer.BYTES;
     private static final int CONGESTED_BYTES = 256 * 1024;
     private static final int STOP_READING_BYTES = 1024 * 1024;
 
@@ -57,12 +67,28 @@ public final class FrameSocket {
         return skipsSasl;
     }
 
-    /** Queues bytes for the end of this batch. */
-    public void write(ProtonBuffer bytes) {
+    /** Queues a protocol header. */
+    public void writeHeader(long header) {
+        write(header, NOTHING, NOTHING);
+    }
+
+    /** Queues a frame of that type, which uses up both buffers. */
+    public void writeFrame(int type, int channel, ByteBuffer performative, ByteBuffer payload) {
+        long size = (long) HEADER_BYTES + performative.remaining() + payload.remaining();
+        write((size << 32) | (HEADER_WORDS << 24) | (type << 16) | channel, performative, payload);
+    }
+
+    /** Queues an empty frame, which only shows that the endpoint is alive. */
+    public void writeHeartbeat() {
+        writeFrame(0, 0, NOTHING, NOTHING);
+    }
+
+    /** What is queued leaves at the end of the I/O thread's batch. */
+    private void write(long header, ByteBuffer performative, ByteBuffer payload) {
         if (peer.isClosed()) {
             return;
         }
-        output.add(bytes);
+        output.add(header, performative, payload);
         if (!flushPlanned) {
             flushPlanned = true;
             loop().afterBatch(this::flush);

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * real clock.
  */
 final class Activities {
-    /** Consulted, outside this monitor, for work that cannot announce itself. */
-    final List<Probe> probes = new CopyOnWriteArrayList<>();
+    /** Asked, outside this monitor, whether they find no work that cannot announce itself, such as bytes in a socket. */
+    final List<BooleanSupplier> probes = new CopyOnWriteArrayList<>();
 
     final Set<Work> open = new HashSet<>();
     /** Counts whatever could give anyone something new to do. Quiet lasts for as long as this stays the same. */

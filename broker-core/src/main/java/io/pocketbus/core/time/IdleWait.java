@@ -2,36 +2,15 @@ package io.pocketbus.core.time;
 
 import java.time.Duration;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** A test's wait for all handlers to return, while time stands still. */
 final class IdleWait extends Wait {
     private final long start = System.nanoTime();
     private final Duration limit;
-    private final @Nullable Duration handlerWait;
-    private final boolean passesGuesses;
 
-    IdleWait(Activities activities, Duration limit, @Nullable Duration handlerWait, boolean passesGuesses) {
-        super(activities);
+    IdleWait(Timeline timeline, Duration limit, boolean lenient) {
+        super(timeline, lenient);
         this.limit = limit;
-        this.handlerWait = handlerWait;
-        this.passesGuesses = passesGuesses;
-    }
-
-    @Override
-    boolean isFor(Work work) {
-        return true;
-    }
-
-    @Override
-    @Nullable
-    Duration handlerWait() {
-        return handlerWait;
-    }
-
-    @Override
-    boolean passesGuesses() {
-        return passesGuesses;
     }
 
     @Override

@@ -31,9 +31,8 @@ public final class Idleness {
             own.end();
         }
         activities.noteChange();
-        Duration handlerWait =
-                lenient && timeline instanceof VirtualTimeline virtual ? virtual.blockedHandlerWait() : null;
-        var unused = new IdleWait(activities, limit, handlerWait, lenient).untilQuiet();
+
+        var unused = new IdleWait(timeline, limit, lenient).untilQuiet();
     }
 
     /** Tells whether this thread is running a handler, a listener or a timer. */
@@ -112,9 +111,9 @@ public final class Idleness {
      * Otherwise it may first wait for a moment, and is asked again.
      */
     public Scheduler.Cancellable addProbe(BooleanSupplier findsQuiet) {
-        Probe probe = findsQuiet::getAsBoolean;
-        activities.probes.add(probe);
-        return () -> activities.probes.remove(probe);
+
+        activities.probes.add(findsQuiet);
+        return () -> activities.probes.remove(findsQuiet);
     }
 
     /** Notes that a test begins on this thread, whose own receives are not waited for. */

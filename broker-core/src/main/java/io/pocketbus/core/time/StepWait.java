@@ -2,7 +2,6 @@ package io.pocketbus.core.time;
 
 import java.time.Duration;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** The wait before each step of virtual time towards a target. */
 final class StepWait extends Wait {
@@ -13,10 +12,10 @@ final class StepWait extends Wait {
     private final boolean insideWork;
 
     StepWait(VirtualTimeline timeline, long target) {
-        super(timeline.activities);
+        super(timeline, /* lenient= */ true);
         this.timeline = timeline;
         this.target = target;
-        insideWork = activities.current() != null;
+        insideWork = timeline.activities.current() != null;
     }
 
     @Override
@@ -27,17 +26,6 @@ final class StepWait extends Wait {
         long now = timeline.nanos();
         // A caller from outside sees a slow handler out; handlers never wait for each other to return.
         return now >= target ? !insideWork : work.sleepsUntil <= now;
-    }
-
-    @Override
-    @Nullable
-    Duration handlerWait() {
-        return timeline.blockedHandlerWait();
-    }
-
-    @Override
-    boolean passesGuesses() {
-        return true;
     }
 
     @Override

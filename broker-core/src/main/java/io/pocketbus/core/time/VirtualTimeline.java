@@ -84,7 +84,7 @@ public final class VirtualTimeline extends Timeline {
         synchronized (activities) {
             Timer timer = new Timer(owner, at, phase, timersCreated++, task);
             timers.add(timer);
-            return timer;
+            return () -> cancel(timer);
         }
     }
 
@@ -152,28 +152,14 @@ public final class VirtualTimeline extends Timeline {
         activities.noteChange();
     }
 
-    private final class Timer implements Cancellable, Comparable<Timer> {
-        private final NamespaceScheduler owner;
-        private final long at;
-        private final Phase phase;
-        private final long order;
-        private final Runnable task;
-
-        Timer(NamespaceScheduler owner, long at, Phase phase, long order, Runnable task) {
-            this.owner = owner;
-            this.at = at;
-            this.phase = phase;
-            this.order = order;
-            this.task = task;
+    private void cancel(Timer timer) {
+        synchronized (activities) {
+            timers.remove(timer);
         }
+    }
 
-        @Override
-        public void cancel() {
-            synchronized (activities) {
-                timers.remove(this);
-            }
-        }
-
+    private record Timer(NamespaceScheduler owner, long at, Phase phase, long order, Runnable task)
+            implements Comparable<Timer> {
         @Override
         public int compareTo(Timer other) {
             if (at != other.at) {

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's wait, in real time, until no other work on the timeline can go on. */
@@ -17,20 +18,31 @@ abstract class Wait {
 
     private static final long POLL_MILLIS = 10;
 
-    final Activities activities;
+    private final Timeline timeline;
+    private final Activities activities;
+    private final boolean lenient;
 
-    Wait(Activities activities) {
-        this.activities = activities;
+    /**
+     * Prepares a wait.
+     *
+     * @param lenient whether to go on without a remote consumer that only seems to be at work, after a second, and
+     *     without a handler that has outlasted {@code blockedHandlerWait}
+     */
+    Wait(Timeline timeline, boolean lenient) {
+        this.timeline = timeline;
+        this.lenient = lenient;
+        activities = timeline.activities;
     }
 
     /** Tells whether this wait is for that work, which is busy and on another thread. */
-    abstract boolean isFor(Work work);
+    boolean isFor(Work work) {
+        return true;
+    }
 
     /** Returns after how long without progress to go on without a handler, or null if never. */
-    abstract @Nullable Duration handlerWait();
-
-    /** Tells whether to go on, after a second, without a remote consumer that only seems to be at work. */
-    abstract boolean passesGuesses();
+    final @Nullable Duration handlerWait() {
+        return lenient && timeline instanceof VirtualTimeline virtual ? virtual.blockedHandlerWait() : null;
+    }
 
     /** Throws if the wait has lasted too long, given the work that holds it up and for how long nothing has moved. */
     abstract void checkLimit(Set<Work> awaited, long stalledNanos);
@@ -47,8 +59,8 @@ abstract class Wait {
                 seenChanges = changes;
             }
             boolean quiet = true;
-            for (Probe probe : activities.probes) {
-                quiet = quiet && probe.findsQuiet();
+            for (BooleanSupplier probe : activities.probes) {
+                quiet = quiet && probe.getAsBoolean();
             }
             synchronized (activities) {
                 if (quiet && activities.changes == changes) {
@@ -126,7 +138,7 @@ abstract class Wait {
         long forHandler = handlerWait == null ? Nanos.NEVER : Nanos.of(handlerWait);
         return switch (work.kind) {
             case ANNOUNCED, LOOP_HANDLING -> forHandler;
-            case GUESSED -> handlerWait == null && passesGuesses() ? GUESS_NANOS : forHandler;
+            case GUESSED -> handlerWait == null && lenient ? GUESS_NANOS : forHandler;
             case LOOP_POLLING -> Math.min(GUESS_NANOS, forHandler);
         };
     }

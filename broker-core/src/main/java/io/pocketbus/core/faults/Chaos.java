@@ -10,8 +10,9 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Strikes calls at random. */
-final class Chaos extends Fault {
+/** Strikes calls at random. It is guarded by the {@link FaultInjector}. */
+final class Chaos {
+    private final @Nullable EntityPath aim;
     private final double probability;
     private final long seed;
     /** A sequence for each kind of call to each entity, so that how threads interleave does not change the faults. */
@@ -19,7 +20,7 @@ final class Chaos extends Fault {
 
     /** Plans it for an entity, or with null for all. */
     Chaos(@Nullable EntityPath aim, double probability, long seed) {
-        super(aim);
+        this.aim = aim;
         this.probability = probability;
         this.seed = seed;
     }
@@ -29,9 +30,12 @@ final class Chaos extends Fault {
         return "chaos: repeat it with chaos(" + probability + ", " + seed + "L)";
     }
 
-    @Override
+    /** Returns what to do to the call, or null to let it pass. */
     @Nullable
     Effect strike(Call call) {
+        if (!call.concerns(aim)) {
+            return null;
+        }
         SplittableRandom random = sequences.computeIfAbsent(
                 (call.kind() + " " + call.path()).toLowerCase(Locale.ROOT),
                 key -> new SplittableRandom(seed + ((long) key.hashCode() << 32)));
@@ -41,10 +45,5 @@ final class Chaos extends Fault {
         List<Effect> suitable =
                 Stream.of(Effect.values()).filter(effect -> effect.suits(call)).toList();
         return suitable.get(random.nextInt(suitable.size()));
-    }
-
-    @Override
-    boolean isSpent() {
-        return false;
     }
 }

@@ -28,7 +28,8 @@ public final class FaultInjector implements Interceptor {
     private static final int MOST_REPORTED = 20;
 
     private final Hooks hooks;
-    private final List<Fault> faults = new ArrayList<>();
+    private final List<PlannedFault> planned = new ArrayList<>();
+    private final List<Chaos> random = new ArrayList<>();
     private final Deque<String> log = new ArrayDeque<>();
     private final List<String> seeds = new ArrayList<>();
     private volatile @Nullable IdleWatch idleWatch;
@@ -59,7 +60,7 @@ public final class FaultInjector implements Interceptor {
             throw new IllegalArgumentException(effect + " cannot strike " + kind + ", but only "
                     + Stream.of(Call.Kind.values()).filter(effect::suits).toList() + ".");
         }
-        faults.add(pending().size(), new Planned(aim, kind, effect, count));
+        planned.add(new PlannedFault(aim, kind, effect, count));
     }
 
     /**
@@ -73,17 +74,14 @@ public final class FaultInjector implements Interceptor {
             throw new IllegalArgumentException("The probability must be from 0 to 1, but was " + probability + ".");
         }
         Chaos chaos = new Chaos(aim, probability, seed);
-        faults.add(chaos);
+        random.add(chaos);
         seeds.add(chaos.announcement());
         return chaos.announcement();
     }
 
     /** Returns the planned faults that have yet to strike, in order. */
     public synchronized List<PlannedFault> pending() {
-        return faults.stream()
-                .filter(Planned.class::isInstance)
-                .map(fault -> ((Planned) fault).describe())
-                .toList();
+        return List.copyOf(planned);
     }
 
     /** As {@link #loseLocks(EntityPath)}, for every entity. */
@@ -132,7 +130,8 @@ public final class FaultInjector implements Interceptor {
 
     /** Calls off all faults, and keeps the log. */
     public synchronized void clear() {
-        faults.clear();
+        planned.clear();
+        random.clear();
         watchIdleness(null);
     }
 
@@ -157,14 +156,19 @@ public final class FaultInjector implements Interceptor {
     }
 
     private synchronized @Nullable Effect choose(Call call) {
-        for (Fault fault : faults) {
-            Effect effect = fault.aimsAt(call.path()) ? fault.strike(call) : null;
-            if (effect != null) {
-                faults.removeIf(Fault::isSpent);
-                return effect;
+        for (int i = 0; i < planned.size(); i++) {
+            PlannedFault fault = planned.get(i);
+            if (fault.strikes(call)) {
+                planned.set(i, new PlannedFault(fault.aim(), fault.kind(), fault.effect(), fault.remaining() - 1));
+                planned.removeIf(each -> each.remaining() == 0);
+                return fault.effect();
             }
         }
-        return null;
+        return random.stream()
+                .map(chaos -> chaos.strike(call))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 
     private <T extends @Nullable Object> CompletableFuture<T> apply(

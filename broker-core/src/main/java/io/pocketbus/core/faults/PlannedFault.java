@@ -18,4 +18,8 @@ public record PlannedFault(@Nullable EntityPath aim, Call.Kind kind, Effect effe
         return effect + " in " + remaining + " more " + kind + (remaining == 1 ? " call" : " calls")
                 + (aim == null ? "" : " on '" + aim + "'");
     }
+
+    boolean strikes(Call call) {
+        return call.concerns(aim) && call.kind() == kind && effect.suits(call);
+    }
 }

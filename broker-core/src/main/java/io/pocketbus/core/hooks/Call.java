@@ -51,4 +51,15 @@ public record Call(
             };
         }
     }
+
+    /** Tells whether it is for that entity, or for a part of it. Every call concerns null. */
+    public boolean concerns(@Nullable EntityPath aim) {
+        if (aim == null) {
+            return true;
+        }
+        return path != null
+                && aim.name().equalsIgnoreCase(path.name())
+                && (aim.subscription() == null || aim.subscription().equalsIgnoreCase(path.subscription()))
+                && (aim.subQueue() == null || aim.subQueue() == path.subQueue());
+    }
 }

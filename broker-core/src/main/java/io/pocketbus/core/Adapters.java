@@ -33,7 +33,7 @@ public final class Adapters {
 
     /** Returns a view of the namespace for tools that show it. */
     public static Inspector inspector(Pocketbus bus) {
-        return bus.broker().inspector();
+        return new Inspector(bus.broker());
     }
 
     /** Returns a message's events as {@link Pocketbus#explain} does, without reading every entity for its copies. */

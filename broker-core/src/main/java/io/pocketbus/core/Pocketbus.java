@@ -7,6 +7,8 @@ import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.core.config.ConfigFile;
 import io.pocketbus.core.discovery.InProcessNamespaces;
 import io.pocketbus.core.engine.Broker;
+import io.pocketbus.core.engine.Figures;
+import io.pocketbus.core.inspect.Inspector;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.policy.TierLimits;
 import io.pocketbus.core.store.Disk;
@@ -180,7 +182,7 @@ public final class Pocketbus implements AutoCloseable {
         return trace.of(
                 Objects.requireNonNull(messageId, "messageId"),
                 null,
-                broker.inspection().everywhere(message -> message.messageId().equals(messageId)));
+                new Inspector(broker).everywhere(message -> message.messageId().equals(messageId)));
     }
 
     /** As {@link #explain}, for all the messages with this correlation id, in one story. */
@@ -189,7 +191,7 @@ public final class Pocketbus implements AutoCloseable {
         return trace.of(
                 null,
                 correlationId,
-                broker.inspection().everywhere(message -> correlationId.equals(message.correlationId())));
+                new Inspector(broker).everywhere(message -> correlationId.equals(message.correlationId())));
     }
 
     /** Returns the trace of all messages. */
@@ -212,7 +214,7 @@ public final class Pocketbus implements AutoCloseable {
      * @throws io.pocketbus.MessagingEntityNotFoundException if there is no such entity
      */
     public List<HeldMessage> inspect(String entityPath) {
-        return broker.inspection().at(EntityPath.parse(entityPath));
+        return new Inspector(broker).messages(EntityPath.parse(entityPath), null, 0, Integer.MAX_VALUE);
     }
 
     /**
@@ -221,12 +223,18 @@ public final class Pocketbus implements AutoCloseable {
      * @throws io.pocketbus.MessagingEntityNotFoundException if there is no such entity
      */
     public EntityFigures figures(String entityPath) {
-        return broker.inspection().figures(EntityPath.parse(entityPath));
+        EntityPath path = EntityPath.parse(entityPath);
+        if (path.subQueue() != null) {
+            throw new IllegalArgumentException(
+                    "'" + path + "' has no figures of its own. Its messages are counted as deadLettered in those of '"
+                            + path.withSubQueue(null) + "'.");
+        }
+        return broker.readEntities(entities -> Figures.of(entities.entity(path)));
     }
 
     /** Returns the figures of every queue, topic and subscription, as of one instant. */
     public List<EntityFigures> figures() {
-        return broker.inspection().figures();
+        return broker.readEntities(Figures::ofAll);
     }
 
     /**

@@ -45,7 +45,7 @@ class StructureTest {
         Map<String, Set<String>> uses = graphOf(StructureTest::packageOf);
         for (int i = 0; i < ENGINE.size(); i++) {
             List<String> allowed = new ArrayList<>(ENGINE.subList(i, ENGINE.size()));
-            allowed.addAll(List.of("time", "rules", "rules.sql", "journal", "inspect", "text"));
+            allowed.addAll(List.of("time", "rules", "rules.sql", "journal", "text"));
 
             assertThat(uses.get(ENGINE.get(i)))
                     .as("what %s uses", ENGINE.get(i))

@@ -127,6 +127,7 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
     }
 
     /** Tells whether a message here has outlived its time to live, which a dead letter never does (DLQ-4). */
+    @Override
     public boolean hasExpired(StoredMessage stored) {
         return expiry != null && stored.hasExpired(context.now());
     }

@@ -7,12 +7,12 @@ import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Entities;
 import io.pocketbus.core.entity.Saving;
 import io.pocketbus.core.hooks.Hooks;
-import io.pocketbus.core.inspect.Inspector;
 import io.pocketbus.core.journal.Effect;
 import io.pocketbus.core.journal.Journal;
 import io.pocketbus.core.memory.MemoryBudget;
 import io.pocketbus.core.policy.Names;
 import io.pocketbus.core.policy.TierLimits;
+import io.pocketbus.core.routing.Router;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.time.NamespaceScheduler;
 import io.pocketbus.core.time.Timeline;
@@ -106,14 +106,9 @@ public final class Broker implements Hooks.Engine {
         return new Maintenance(namespace);
     }
 
-    /** Returns the view of stored messages that changes nothing. */
-    public Inspection inspection() {
-        return new Inspection(namespace);
-    }
-
-    /** Returns the paged view that tools need. */
-    public Inspector inspector() {
-        return new EngineInspector(namespace);
+    /** Returns the way of messages between entities. It may be asked only inside an operation. */
+    public Router router() {
+        return namespace.router();
     }
 
     /** Returns the stream of what happens to messages. */

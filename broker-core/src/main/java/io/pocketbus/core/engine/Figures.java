@@ -5,18 +5,17 @@ import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Partitions;
 import io.pocketbus.core.delivery.StoredMessage;
 import io.pocketbus.core.delivery.SubQueues;
-import io.pocketbus.core.entity.Destination;
 import io.pocketbus.core.entity.Entities;
 import io.pocketbus.core.entity.Entity;
 import java.time.Duration;
 import java.util.List;
 
 /** Works out {@link EntityFigures}, inside an operation. Its cost does not grow with the messages. */
-final class Figures {
+public final class Figures {
     private Figures() {}
 
     /** Returns those of every queue, topic and subscription, in order of path. */
-    static List<EntityFigures> ofAll(Entities entities) {
+    public static List<EntityFigures> ofAll(Entities entities) {
         return entities.withSubscriptions().stream().map(Figures::of).toList();
     }
 
@@ -27,10 +26,9 @@ final class Figures {
                 .toList();
     }
 
-    static EntityFigures of(Entity entity) {
-        long scheduled = entity instanceof Destination destination
-                ? destination.scheduled().size()
-                : 0;
+    /** Returns those of a queue, topic or subscription. */
+    public static EntityFigures of(Entity entity) {
+        long scheduled = entity.scheduledCount();
         SubQueues subQueues = entity.subQueues();
         if (subQueues == null) {
             return new EntityFigures(entity.path(), 0, 0, 0, scheduled, 0, Duration.ZERO, 0, null);

@@ -85,7 +85,7 @@ public final class Maintenance {
         List<Candidate> candidates = operations.call(() -> {
             MessageStore store = entities.store(source);
             return store.messages().toList().stream()
-                    .map(dead -> new Candidate(dead, Inspection.view(store, dead)))
+                    .map(dead -> new Candidate(dead, store.view(dead)))
                     .toList();
         });
         // The two functions are the user's code, so they run outside the lock, and before anything has moved.

@@ -1,6 +1,6 @@
 /**
- * What the explorer needs of a namespace beyond {@code Pocketbus}: an interface, which the engine implements, and the
- * values that it returns. It uses nothing of the engine, and is no API for applications.
+ * Looking into a namespace, for the explorer and {@code Pocketbus}: the {@link io.pocketbus.core.inspect.Inspector} and
+ * the values that it returns. It holds no broker rule, may touch the engine, and is no API for applications.
  */
 @NullMarked
 package io.pocketbus.core.inspect;

@@ -30,7 +30,7 @@ public final class Admission {
     }
 
     /** Checks a message that another entity passes on. It has its memory already, and a topic's copies wait for theirs. */
-    static void checkTransfer(Destination to, ServiceBusMessage message) {
+    public static void checkTransfer(Destination to, ServiceBusMessage message) {
         to.requireNot(EntityStatus.SEND_DISABLED);
         // The keys were checked at the send. If they differ now, a rule's action did that (ACT-8, ACT-9).
         checkSize(to, message, maxMessageBytes(to));

@@ -71,7 +71,7 @@ public final class Forwarder implements SubQueues.Forwarding, Timer.Task {
 
     /** Sends a transaction's message through the via entity (TXN-7), which keeps it if the transfer fails (TXN-8). */
     public void sendVia(Entity via, String target, ServiceBusMessage message, long givenNumber) {
-        Refusal refusal = refusal(target, message);
+        Refusal refusal = refusal(target, message, 0, MAX_HOPS);
         if (refusal == null) {
             router.accept(
                     entities.destination(target), message, givenNumber, ForwardingHistory.sentVia(via.path()), null);
@@ -93,14 +93,8 @@ public final class Forwarder implements SubQueues.Forwarding, Timer.Task {
         timer.cancel();
     }
 
-    /** Tells whether the named queue or topic would take the message now. */
-    boolean canDeliver(String target, ServiceBusMessage message) {
-        return refusal(target, message) == null;
-    }
-
     /** Returns why a message that has made so many hops would be dead-lettered rather than forwarded, if it would. */
-    @Nullable
-    DeadLetterReason obstacle(String target, ServiceBusMessage message, int hops) {
+    public @Nullable DeadLetterReason obstacle(String target, ServiceBusMessage message, int hops) {
         Refusal refusal = refusal(target, message, hops, MAX_HOPS);
         return refusal == null ? null : refusal.reason();
     }
@@ -171,12 +165,9 @@ public final class Forwarder implements SubQueues.Forwarding, Timer.Task {
 
     /** A message is dead-lettered where it would start a fifth hop (FWD-6). */
     private @Nullable Refusal refusal(String target, ServiceBusMessage message, int hops, int maxHops) {
-        return hops >= maxHops
-                ? new Refusal(context.dialect().reasons().tooManyHops(), Cause.MESSAGE)
-                : refusal(target, message);
-    }
-
-    private @Nullable Refusal refusal(String target, ServiceBusMessage message) {
+        if (hops >= maxHops) {
+            return new Refusal(context.dialect().reasons().tooManyHops(), Cause.MESSAGE);
+        }
         Destination destination = entities.find(target);
         try {
             if (destination == null) {

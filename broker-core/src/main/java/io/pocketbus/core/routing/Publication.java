@@ -10,7 +10,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A message as a topic's rules see it. It refers to no entity, so the trace can keep it. */
-record Publication(
+public record Publication(
         ServiceBusMessage message,
         long sequenceNumber,
         Timeline timeline,
@@ -27,6 +27,19 @@ record Publication(
                 stored.enqueuedAt(),
                 stored.timeToLive(),
                 stored.history().deadLetterSource());
+    }
+
+    /** Stamps a message as a topic with that default time to live would, though none is taking it in. */
+    public static Publication stamped(
+            ServiceBusMessage message, long sequenceNumber, Timeline timeline, long at, Duration ceiling) {
+        Duration wanted = message.timeToLive();
+        return new Publication(
+                message,
+                sequenceNumber,
+                timeline,
+                at,
+                wanted == null || wanted.compareTo(ceiling) > 0 ? ceiling : wanted,
+                null);
     }
 
     @Override

@@ -98,7 +98,7 @@ public final class Resubmission {
     }
 
     private boolean sendViaAgain(StoredMessage dead, ServiceBusMessage message, String target) {
-        if (!forwarder.canDeliver(target, message)) {
+        if (forwarder.obstacle(target, message, 0) != null) {
             return false;
         }
         Lifecycle.takeOut(deadLetters, dead);
@@ -112,7 +112,7 @@ public final class Resubmission {
         return (message.sessionId() != null || !options.requiresSession())
                 && MessageLimits.oversizedProperties(message) == null
                 && Admission.isWithinCount(entity.root(), 1)
-                && (options.forwardTo() == null || forwarder.canDeliver(options.forwardTo(), message));
+                && (options.forwardTo() == null || forwarder.obstacle(options.forwardTo(), message, 0) == null);
     }
 
     private void enqueue(StoredMessage dead, ServiceBusMessage message, @Nullable SharedContent shared) {

@@ -1,37 +1,43 @@
-package io.pocketbus.core.routing;
+package io.pocketbus.core.inspect;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.core.entity.Rule;
 import io.pocketbus.core.entity.Subscription;
 import io.pocketbus.core.entity.Topic;
-import io.pocketbus.core.inspect.Verdict;
+import io.pocketbus.core.routing.Publication;
 import io.pocketbus.core.rules.CompiledRule;
 import io.pocketbus.core.rules.Copy;
 import io.pocketbus.core.rules.RuleIndex;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 
 /** What rules make of a message that no topic is routing just now. */
-public final class Verdicts {
+final class Verdicts {
+    private final Topic topic;
     private final Publication publication;
 
     /** Stamps the message as the topic does when it takes it in at that time. */
-    public Verdicts(Topic topic, ServiceBusMessage message, long sequenceNumber, long at) {
+    Verdicts(Topic topic, ServiceBusMessage message, long sequenceNumber, long at) {
+        this.topic = topic;
         Duration ceiling = topic.options().defaultMessageTimeToLive();
-        Duration timeToLive =
-                Collections.min(List.of(ceiling, Objects.requireNonNullElse(message.timeToLive(), ceiling)));
-        publication =
-                new Publication(message, sequenceNumber, topic.context().clock().timeline(), at, timeToLive, null);
+        publication = Publication.stamped(
+                message, sequenceNumber, topic.context().clock().timeline(), at, ceiling);
     }
 
-    public List<Verdict> of(Subscription subscription) {
+    Map<String, List<Verdict>> bySubscription() {
+        Map<String, List<Verdict>> all = new LinkedHashMap<>();
+        topic.subscriptions().forEach(each -> all.put(each.path(), of(each)));
+        return all;
+    }
+
+    List<Verdict> of(Subscription subscription) {
         return subscription.rules().stream().map(this::of).toList();
     }
 
-    public Verdict of(Rule rule) {
+    Verdict of(Rule rule) {
         List<Verdict.Reading> readings = new ArrayList<>();
         CompiledRule compiled = rule.compiled();
         compiled.reportReadings(

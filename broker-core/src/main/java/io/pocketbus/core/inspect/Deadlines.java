@@ -1,4 +1,4 @@
-package io.pocketbus.core.engine;
+package io.pocketbus.core.inspect;
 
 import io.pocketbus.core.delivery.MessageStore;
 import io.pocketbus.core.delivery.Session;
@@ -7,10 +7,9 @@ import io.pocketbus.core.delivery.Sessions;
 import io.pocketbus.core.delivery.StoredMessage;
 import io.pocketbus.core.delivery.SubQueues;
 import io.pocketbus.core.entity.Destination;
+import io.pocketbus.core.entity.Entities;
 import io.pocketbus.core.entity.Entity;
-import io.pocketbus.core.inspect.Deadline;
 import io.pocketbus.core.inspect.Deadline.Kind;
-import io.pocketbus.core.inspect.HeldState;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.time.Nanos;
 import java.time.Instant;
@@ -34,9 +33,9 @@ final class Deadlines {
         this.maxCount = maxCount;
     }
 
-    static List<Deadline> of(Context context, List<Entity> entities, int maxCount) {
-        Deadlines deadlines = new Deadlines(context, maxCount);
-        entities.forEach(deadlines::addThoseOf);
+    static List<Deadline> of(Entities entities, int maxCount) {
+        Deadlines deadlines = new Deadlines(entities.context(), maxCount);
+        entities.withSubscriptions().forEach(deadlines::addThoseOf);
         return deadlines.soonest.stream()
                 .sorted(Found.ORDER)
                 .map(Found::deadline)
@@ -63,7 +62,7 @@ final class Deadlines {
         }
         Sessions sessions = store.sessions();
         if (sessions == null) {
-            for (StoredMessage stored : EngineInspector.inState(store, HeldState.LOCKED, 0, store.lockedCount())) {
+            for (StoredMessage stored : Inspector.inState(store, HeldState.LOCKED, 0, store.lockedCount())) {
                 add(stored.lockedUntil(), Kind.LOCK_EXPIRY, store.path(), stored, null);
             }
             return;

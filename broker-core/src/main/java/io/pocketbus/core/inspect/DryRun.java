@@ -1,4 +1,4 @@
-package io.pocketbus.core.routing;
+package io.pocketbus.core.inspect;
 
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
@@ -9,11 +9,11 @@ import io.pocketbus.core.entity.Entity;
 import io.pocketbus.core.entity.Queue;
 import io.pocketbus.core.entity.Subscription;
 import io.pocketbus.core.entity.Topic;
-import io.pocketbus.core.inspect.Stop;
 import io.pocketbus.core.inspect.Stop.Outcome;
-import io.pocketbus.core.inspect.Verdict;
 import io.pocketbus.core.policy.DeadLetterReason;
 import io.pocketbus.core.policy.Statuses;
+import io.pocketbus.core.routing.Admission;
+import io.pocketbus.core.routing.Router;
 import io.pocketbus.core.rules.Copy;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the way that a message would take, asking the same checks and rules as a send, and stores nothing. */
-public final class DryRun {
+final class DryRun {
     /** Topics that forward to one another multiply the ways, so the run ends here. */
     private static final int MOST_STOPS = 5000;
 
@@ -38,7 +38,7 @@ public final class DryRun {
     }
 
     /** Returns the entities on the way, each before those that it leads to, or throws what a sender would get. */
-    public static List<Stop> of(Router router, Destination to, ServiceBusMessage message) {
+    static List<Stop> of(Router router, Destination to, ServiceBusMessage message) {
         Admission.checkTransfer(to, message);
         Admission.checkContent(to, List.of(message));
         if (lacksSessionId(to.requiresSession(), message)

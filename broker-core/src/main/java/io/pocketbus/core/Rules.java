@@ -6,11 +6,11 @@ import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
+import io.pocketbus.core.routing.Publication;
 import io.pocketbus.core.rules.CompiledRule;
 import io.pocketbus.core.rules.RuleIndex;
 import io.pocketbus.core.rules.sql.RuleInput;
-import java.time.Duration;
-import java.time.Instant;
+import io.pocketbus.core.time.RealTimeline;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -57,30 +57,8 @@ public final class Rules {
      */
     public static RuleResult evaluate(RuleFilter filter, @Nullable SqlRuleAction action, ServiceBusMessage message) {
         CompiledRule rule = CompiledRule.compile("rule", Objects.requireNonNull(filter, "filter"), action);
-        RuleInput input = new FirstMessage(Objects.requireNonNull(message, "message"), Instant.now());
+        RuleInput input = Publication.stamped(
+                Objects.requireNonNull(message, "message"), 1, new RealTimeline(), 0, EntityOptions.UNLIMITED);
         return new RuleResult(RuleIndex.copyBy(rule, input), rule.explain(input));
-    }
-
-    private record FirstMessage(ServiceBusMessage message, Instant enqueuedTime) implements RuleInput {
-        @Override
-        public long sequenceNumber() {
-            return 1;
-        }
-
-        @Override
-        public Duration timeToLive() {
-            Duration wanted = message.timeToLive();
-            return wanted == null || wanted.compareTo(EntityOptions.UNLIMITED) > 0 ? EntityOptions.UNLIMITED : wanted;
-        }
-
-        @Override
-        public Instant expiresAt() {
-            return enqueuedTime.plus(timeToLive());
-        }
-
-        @Override
-        public @Nullable String deadLetterSource() {
-            return null;
-        }
     }
 }

@@ -10,7 +10,9 @@ import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.behaviour.Proves;
+import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.RuleResult;
 import io.pocketbus.core.Rules;
 import java.math.BigDecimal;
@@ -40,6 +42,7 @@ class SqlEvaluationTest {
                         .contentType("ct")
                         .sessionId("s")
                         .replyToSessionId("rs")
+                        .timeToLive(Duration.ofHours(1))
                         .partitionKey("p"))
                 .assertTrue("sys.MessageId = 'm'", "sys.CorrelationId = 'c'", "sys.Label = 'l'", "sys.To = 't'")
                 .assertTrue("sys.ReplyTo = 'r'", "sys.ContentType = 'ct'", "sys.SessionId = 's'")
@@ -54,6 +57,25 @@ class SqlEvaluationTest {
                 .assertError("sys.State = 0");
         assertFilterRefused("sys.Subject = 'l'").withMessageContaining("expected sys.Label");
         assertFiltersRefused("sys.Body = 'x'");
+    }
+
+    @Test
+    void aRuleTriedAloneSeesTheExpiryThatATopicWouldShowIt() {
+        ServiceBusMessage immortal = ServiceBusMessage.builder().build();
+        SqlRuleFilter expiresBeforeItsTimeToLiveEnds =
+                new SqlRuleFilter("sys.ExpiresAtUtc - sys.EnqueuedTimeUtc < sys.TimeToLive");
+        try (Pocketbus bus = Pocketbus.create()) {
+            bus.admin().createTopic("t");
+            bus.admin().createSubscription("t", "s");
+            bus.admin().deleteRule("t", "s", "$Default");
+            bus.admin().createRule("t", "s", "r", expiresBeforeItsTimeToLiveEnds);
+            bus.client().getTopicSender("t").sendMessage(immortal);
+
+            assertThat(bus.inspect("t/Subscriptions/s"))
+                    .as("no date lies past the year 9999")
+                    .hasSize(1);
+            assertThat(Rules.matches(expiresBeforeItsTimeToLiveEnds, immortal)).isTrue();
+        }
     }
 
     @Test

@@ -31,6 +31,11 @@ final class Reopening implements Journal.Owner {
                         "The namespace in " + directory + " cannot be opened with these settings. "
                                 + refusal.getMessage(),
                         refusal);
+            } catch (RuntimeException misfit) {
+                throw new StorageException(
+                        "The files in " + directory + " are damaged: their records do not fit together (" + misfit
+                                + "). Restore the directory from a backup, or move it away to start empty.",
+                        misfit);
             }
             restoring.finish(journal);
         });

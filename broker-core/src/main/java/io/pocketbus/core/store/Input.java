@@ -63,7 +63,7 @@ final class Input {
         if (code == 0) {
             return null;
         }
-        int length = Math.toIntExact((code - 1) / 2);
+        int length = withinRecord((code - 1) / 2);
         if (code % 2 == 1) {
             return texts.of(bytes, skip(length), length);
         }
@@ -84,12 +84,17 @@ final class Input {
 
     /** Reads a count, and then that many items. */
     <T> List<T> list(Function<Input, T> item) {
-        int count = count();
+        int count = withinRecord(number());
         List<T> items = new ArrayList<>(count);
         for (int i = 0; i < count; i++) {
             items.add(item.apply(this));
         }
         return items;
+    }
+
+    /** Each item takes a byte or more, so a larger count is damage, and must not decide how much is allocated. */
+    private int withinRecord(long count) {
+        return (int) Objects.checkIndex(count, bytes.length - position + 1L);
     }
 
     private int skip(int length) {

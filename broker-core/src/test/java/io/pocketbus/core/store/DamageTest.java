@@ -8,6 +8,7 @@ import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.StorageAccess;
 import io.pocketbus.core.StorageException;
 import io.pocketbus.core.Tier;
+import io.pocketbus.core.journal.Effect;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -49,6 +50,32 @@ class DamageTest extends StorageFixture {
         }
         // Only the record that closing wrote can be taken for a torn one.
         assertThat(refused).isBetween(flipped - 80, flipped - 1);
+    }
+
+    @Test
+    void aCountBeyondItsRecordIsDamageThoughTheChecksumHolds() {
+        byte[] largestList = {-1, -1, -1, -1, 7};
+        byte[] longestText = {-128, -128, -128, -128, 16};
+
+        assertThatThrownBy(() -> new Input(largestList, new Texts()).list(Input::flag))
+                .isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> new Input(longestText, new Texts()).text())
+                .isInstanceOf(IndexOutOfBoundsException.class);
+    }
+
+    @Test
+    void aRecordThatDoesNotFitItsEntityIsDamageThoughTheChecksumHolds() {
+        open().admin().createQueue("orders");
+        bus.close();
+        Output ofNoPartition = new Output();
+        new EffectCodec().write(ofNoPartition, new Effect.Numbered("orders", 97, 1));
+        byte[] more = Arrays.copyOf(ofNoPartition.buffer().array(), ofNoPartition.size());
+        int[] records = {0};
+        disk.put(
+                FIRST_LOG,
+                Payloads.rewrite(disk.files().get(FIRST_LOG), payload -> ++records[0] == 3 ? more : payload));
+
+        assertThatThrownBy(this::open).isInstanceOf(StorageException.class).hasMessageContaining("do not fit together");
     }
 
     @Test

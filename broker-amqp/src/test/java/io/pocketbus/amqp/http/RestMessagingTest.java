@@ -288,6 +288,19 @@ class RestMessagingTest {
         assertThat(status("POST", "/eu/orders/messages", "Authorization", root)).isEqualTo(201);
     }
 
+    @Test
+    void aTimeThatNoHttpDateCanSayDoesNotBlockTheQueue() {
+        sender.sendMessage(ServiceBusMessage.builder()
+                .scheduledEnqueueTime(Instant.MIN)
+                .applicationProperty("Due", Instant.MAX)
+                .build());
+
+        HttpResponse<String> reply = call("DELETE", "/eu/orders/messages/head?timeout=0", "");
+
+        assertThat(reply.headers().firstValue("Due")).contains("\"Fri, 31 Dec 9999 23:59:59 GMT\"");
+        assertThat(reply.headers().firstValue("BrokerProperties").orElseThrow()).contains("01 Jan 0001 00:00:00 GMT");
+    }
+
     private long total() {
         return bus.admin().getQueueRuntimeProperties("eu/orders").totalMessageCount();
     }

@@ -50,6 +50,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <junit.version>5.14.5</junit.version>
+    <jazzer.version>0.30.0</jazzer.version>
     <azure.servicebus.version>7.17.20</azure.servicebus.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
@@ -275,6 +276,77 @@
       <id>demo</id>
       <build>
         <defaultGoal>process-classes</defaultGoal>
+      </build>
+    </profile>
+
+    <profile>
+      <!-- Runs one target of io.pocketbus.fuzz under Jazzer, in the module that has it; see docs/proof.md. -->
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>fuzz</name>
+        </property>
+        <file>
+          <exists>${basedir}/src/test/java/io/pocketbus/fuzz/${fuzz}.java</exists>
+        </file>
+      </activation>
+      <properties>
+        <fuzz.inputs>1000000</fuzz.inputs>
+        <fuzz.seconds>0</fuzz.seconds>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>${jazzer.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <!-- This is the corpus, which the next run goes on from. Findings are written beside it. -->
+                  <workingDirectory>${project.build.directory}/fuzz/${fuzz}</workingDirectory>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-Xmx512m</argument>
+                    <argument>-XX:+UseSerialGC</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                    <argument>--target_class=io.pocketbus.fuzz.${fuzz}</argument>
+                    <argument>--instrumentation_includes=io.pocketbus.**</argument>
+                    <argument>--instrumentation_excludes=io.pocketbus.fuzz.**${path.separator}io.pocketbus.shaded.**</argument>
+                    <argument>--custom_hook_includes=io.pocketbus.**</argument>
+                    <argument>--custom_hook_excludes=io.pocketbus.fuzz.**${path.separator}io.pocketbus.shaded.**</argument>
+                    <!-- Tracing comparisons is up to eight times slower, and the targets bring their own words. -->
+                    <argument>--trace=cov</argument>
+                    <argument>--reproducer_path=..</argument>
+                    <argument>-artifact_prefix=../</argument>
+                    <argument>-runs=${fuzz.inputs}</argument>
+                    <argument>-max_total_time=${fuzz.seconds}</argument>
+                    <argument>-timeout=60</argument>
+                    <argument>-len_control=0</argument>
+                    <argument>-max_len=400</argument>
+                    <argument>.</argument>
+                    <!-- Jazzer appends a len_control of its own, which keeps inputs too short to make many choices. -->
+                    <argument>-ignore_remaining_args=1</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
       </build>
     </profile>
 

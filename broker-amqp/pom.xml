@@ -54,65 +54,31 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer-api</artifactId>
+      <version>${jazzer.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
 
-  <profiles>
-    <profile>
-      <!-- Runs one target of this module under Jazzer; see docs/proof.md. -->
-      <id>fuzz</id>
-      <activation>
-        <property>
-          <name>fuzz.amqp</name>
-        </property>
-      </activation>
-      <properties>
-        <fuzz.seconds>30</fuzz.seconds>
-      </properties>
-      <dependencies>
-        <dependency>
-          <groupId>com.code-intelligence</groupId>
-          <artifactId>jazzer</artifactId>
-          <version>0.30.0</version>
-          <scope>test</scope>
-        </dependency>
-      </dependencies>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>process-test-classes</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
-                  <classpathScope>test</classpathScope>
-                  <arguments>
-                    <argument>-classpath</argument>
-                    <classpath/>
-                    <argument>com.code_intelligence.jazzer.Jazzer</argument>
-                    <argument>--target_class=io.pocketbus.amqp.${fuzz.amqp}</argument>
-                    <argument>--instrumentation_includes=io.pocketbus.**</argument>
-                    <argument>-max_total_time=${fuzz.seconds}</argument>
-                    <argument>--custom_hook_includes=io.pocketbus.**</argument>
-                    <argument>-timeout=60</argument>
-                    <argument>-len_control=0</argument>
-                    <argument>-max_len=1200</argument>
-                  </arguments>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The clients of the fuzz targets and floods, which the explorer's tests use too. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -22,6 +22,24 @@
       <groupId>io.pocketbus</groupId>
       <artifactId>broker-amqp</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.pocketbus</groupId>
+      <artifactId>broker-amqp</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

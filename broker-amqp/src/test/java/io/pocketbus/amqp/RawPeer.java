@@ -3,6 +3,7 @@ package io.pocketbus.amqp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -49,8 +50,8 @@ import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.apache.qpid.protonj2.types.transport.Transfer;
 
 /** A client that is driven frame by frame, for what the Java SDK never does. It uses one AMQP session. */
-final class RawPeer implements AutoCloseable {
-    static final int WIDE_WINDOW = 1_000_000;
+public final class RawPeer implements AutoCloseable {
+    public static final int WIDE_WINDOW = 1_000_000;
 
     private static final int FRAME_PAYLOAD = 60_000;
 
@@ -63,11 +64,11 @@ final class RawPeer implements AutoCloseable {
     private int framesReceived;
 
     /** Connects, and says nothing. */
-    RawPeer(int port) throws IOException {
+    public RawPeer(int port) throws IOException {
         this(port, SocketFactory.getDefault());
     }
 
-    RawPeer(int port, SocketFactory sockets) throws IOException {
+    public RawPeer(int port, SocketFactory sockets) throws IOException {
         socket = sockets.createSocket();
         socket.setReceiveBufferSize(64 * 1024);
         socket.setTcpNoDelay(true);
@@ -76,7 +77,13 @@ final class RawPeer implements AutoCloseable {
         in = new DataInputStream(socket.getInputStream());
     }
 
-    RawPeer authenticate() throws IOException {
+    /** Speaks over a socket that is connected already. */
+    public RawPeer(Socket connected) throws IOException {
+        socket = connected;
+        in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+    }
+
+    public RawPeer authenticate() throws IOException {
         write(new byte[] {'A', 'M', 'Q', 'P', 3, 1, 0, 0});
         in.readNBytes(8);
         assertThat(expect(SaslMechanisms.class).getSaslServerMechanisms()).contains(Symbol.valueOf("MSSBCBS"));
@@ -89,7 +96,7 @@ final class RawPeer implements AutoCloseable {
     }
 
     /** Logs in with SASL PLAIN, and returns the outcome. */
-    SaslCode logIn(String user, String password) throws IOException {
+    public SaslCode logIn(String user, String password) throws IOException {
         write(new byte[] {'A', 'M', 'Q', 'P', 3, 1, 0, 0});
         in.readNBytes(8);
         SaslInit init = new SaslInit()
@@ -99,20 +106,20 @@ final class RawPeer implements AutoCloseable {
         return expect(org.apache.qpid.protonj2.types.security.SaslOutcome.class).getCode();
     }
 
-    RawPeer greet() throws IOException {
+    public RawPeer greet() throws IOException {
         write(new byte[] {'A', 'M', 'Q', 'P', 0, 1, 0, 0});
         in.readNBytes(8);
         return this;
     }
 
-    RawPeer begin(Open open, int incomingWindow) throws IOException {
+    public RawPeer begin(Open open, int incomingWindow) throws IOException {
         send(open.setContainerId("raw"));
         send(new Begin().setNextOutgoingId(0).setIncomingWindow(incomingWindow).setOutgoingWindow(WIDE_WINDOW));
         expect(Begin.class);
         return this;
     }
 
-    int attachSender(String address) throws IOException {
+    public int attachSender(String address) throws IOException {
         return attach(new Attach()
                 .setRole(Role.SENDER)
                 .setInitialDeliveryCount(0)
@@ -120,11 +127,11 @@ final class RawPeer implements AutoCloseable {
                 .setTarget(new Target().setAddress(address)));
     }
 
-    int attachReceiver(String address, SenderSettleMode mode) throws IOException {
+    public int attachReceiver(String address, SenderSettleMode mode) throws IOException {
         return attach(receiverOf(new Source().setAddress(address)).setSenderSettleMode(mode));
     }
 
-    static Attach receiverOf(Source source) {
+    public static Attach receiverOf(Source source) {
         return new Attach()
                 .setRole(Role.RECEIVER)
                 .setReceiverSettleMode(ReceiverSettleMode.SECOND)
@@ -132,13 +139,13 @@ final class RawPeer implements AutoCloseable {
                 .setTarget(new Target());
     }
 
-    int attach(Attach attach) throws IOException {
+    public int attach(Attach attach) throws IOException {
         send(attach.setName("link-" + nextHandle).setHandle(nextHandle));
         return nextHandle++;
     }
 
     /** Gives credit, counted from the link's start. */
-    void credit(int handle, int credit, boolean drain) throws IOException {
+    public void credit(int handle, int credit, boolean drain) throws IOException {
         send(window(WIDE_WINDOW)
                 .setHandle(handle)
                 .setDeliveryCount(0)
@@ -146,7 +153,7 @@ final class RawPeer implements AutoCloseable {
                 .setDrain(drain));
     }
 
-    Flow window(int frames) {
+    public Flow window(int frames) {
         return new Flow()
                 .setNextIncomingId(framesReceived)
                 .setIncomingWindow(frames)
@@ -155,24 +162,24 @@ final class RawPeer implements AutoCloseable {
     }
 
     /** Sends a message, and returns how the endpoint settled it. */
-    DeliveryState transfer(int handle, byte[] message) throws IOException {
+    public DeliveryState transfer(int handle, byte[] message) throws IOException {
         return transfer(handle, message, null);
     }
 
-    DeliveryState transfer(int handle, byte[] message, DeliveryState transaction) throws IOException {
+    public DeliveryState transfer(int handle, byte[] message, DeliveryState transaction) throws IOException {
         startTransfer(handle, message, false, transaction);
         return expect(Disposition.class).getState();
     }
 
-    void nextDeliveryId(int id) {
+    public void nextDeliveryId(int id) {
         nextDelivery = id;
     }
 
-    void startTransfer(int handle, byte[] message, boolean leaveUnfinished) throws IOException {
+    public void startTransfer(int handle, byte[] message, boolean leaveUnfinished) throws IOException {
         startTransfer(handle, message, leaveUnfinished, null);
     }
 
-    private void startTransfer(int handle, byte[] message, boolean leaveUnfinished, DeliveryState state)
+    public void startTransfer(int handle, byte[] message, boolean leaveUnfinished, DeliveryState state)
             throws IOException {
         int id = nextDelivery++;
         for (int from = 0; from < message.length; from += FRAME_PAYLOAD) {
@@ -190,7 +197,7 @@ final class RawPeer implements AutoCloseable {
     }
 
     /** Makes a request with no {@code reply-to}, as Python does. */
-    Reply request(String node, Map<String, Object> properties, Object body) throws IOException {
+    public Reply request(String node, Map<String, Object> properties, Object body) throws IOException {
         if (!nodes.containsKey(node)) {
             nodes.put(node, attachSender(node));
             credit(attachReceiver(node, SenderSettleMode.SETTLED), 1_000, false);
@@ -201,17 +208,17 @@ final class RawPeer implements AutoCloseable {
                 ((AmqpValue<?>) sections.get(2)).getValue());
     }
 
-    Reply manage(String entity, String operation, Map<String, Object> body) throws IOException {
+    public Reply manage(String entity, String operation, Map<String, Object> body) throws IOException {
         return request(entity + "/$management", Map.of("operation", "com.microsoft:" + operation), body);
     }
 
-    static byte[] requestOf(Map<String, Object> properties, Object body) {
+    public static byte[] requestOf(Map<String, Object> properties, Object body) {
         return encode(
                 new Properties().setMessageId("request"), new ApplicationProperties(properties), new AmqpValue<>(body));
     }
 
     /** Reads the sections of the next message. */
-    List<Object> expectMessage() throws IOException {
+    public List<Object> expectMessage() throws IOException {
         ProtonBuffer message = ProtonBufferAllocator.defaultAllocator().allocate();
         for (boolean more = true; more; ) {
             Frame frame = skipTo(Transfer.class);
@@ -227,17 +234,17 @@ final class RawPeer implements AutoCloseable {
     }
 
     /** Skips to the next frame of that type. */
-    <T> T expect(Class<T> type) throws IOException {
+    public <T> T expect(Class<T> type) throws IOException {
         return type.cast(skipTo(type).body());
     }
 
     /** Ends the stream without an AMQP close, as a crash does. */
-    void hangUp() throws IOException {
+    public void hangUp() throws IOException {
         socket.shutdownOutput();
     }
 
     /** Returns once the endpoint has closed the socket; fails if it does not. */
-    void expectEnd() throws IOException {
+    public void expectEnd() throws IOException {
         try {
             in.transferTo(OutputStream.nullOutputStream());
         } catch (SocketException reset) {
@@ -246,7 +253,7 @@ final class RawPeer implements AutoCloseable {
     }
 
     /** Reads a frame, whose body is null if it is a heartbeat. */
-    Frame next() throws IOException {
+    public Frame next() throws IOException {
         byte[] frame = in.readNBytes(in.readInt() - Integer.BYTES);
         ProtonBuffer rest = ProtonByteArrayBufferAllocator.wrapped(frame).advanceReadOffset(Integer.BYTES);
         Decoder decoder = frame[1] == 1 ? CodecFactory.getDefaultSaslDecoder() : CodecFactory.getDefaultDecoder();
@@ -255,11 +262,11 @@ final class RawPeer implements AutoCloseable {
         return new Frame(body, rest, frame);
     }
 
-    void send(Performative performative) throws IOException {
+    public void send(Performative performative) throws IOException {
         frame(0, encode(performative));
     }
 
-    void frame(int type, byte[]... parts) throws IOException {
+    public void frame(int type, byte[]... parts) throws IOException {
         int size = 8 + Arrays.stream(parts).mapToInt(part -> part.length).sum();
         ByteBuffer frame = ByteBuffer.allocate(size)
                 .putInt(size)
@@ -270,15 +277,15 @@ final class RawPeer implements AutoCloseable {
         write(frame.array());
     }
 
-    byte[] read(int count) throws IOException {
+    public byte[] read(int count) throws IOException {
         return in.readNBytes(count);
     }
 
-    void write(byte[] bytes) throws IOException {
+    public void write(byte[] bytes) throws IOException {
         socket.getOutputStream().write(bytes);
     }
 
-    static byte[] encode(Object... values) {
+    public static byte[] encode(Object... values) {
         return encodeWith(CodecFactory.getDefaultEncoder(), values);
     }
 
@@ -308,15 +315,15 @@ final class RawPeer implements AutoCloseable {
 
     /** A frame that was read. Its bytes start after its size. */
     @SuppressWarnings("ArrayRecordComponent")
-    record Frame(Object body, ProtonBuffer payload, byte[] bytes) {
+    public record Frame(Object body, ProtonBuffer payload, byte[] bytes) {
         private static final int LIST_START = 7;
 
-        int size() {
+        public int size() {
             return Integer.BYTES + bytes.length;
         }
 
         /** Returns how many fields of the performative were on the wire. */
-        int fieldCount() {
+        public int fieldCount() {
             return switch (bytes[LIST_START]) {
                 case EncodingCodes.LIST0 -> 0;
                 case EncodingCodes.LIST8 -> bytes[LIST_START + 2];
@@ -325,8 +332,8 @@ final class RawPeer implements AutoCloseable {
         }
     }
 
-    record Reply(Map<String, Object> properties, Map<?, ?> body) {
-        Object status() {
+    public record Reply(Map<String, Object> properties, Map<?, ?> body) {
+        public Object status() {
             return properties.getOrDefault("statusCode", properties.get("status-code"));
         }
     }

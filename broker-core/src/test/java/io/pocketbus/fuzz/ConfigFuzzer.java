@@ -8,9 +8,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.function.Supplier;
 
-/** A configuration file is refused as an argument, or gives a namespace whose own file reads back the same. */
+/** A configuration file is refused by its name, or gives a namespace whose own file reads back the same. */
 public final class ConfigFuzzer {
     private static final Path FILE = temporaryFile();
     private static final String NAMES = "a|b|c|A|a/b|$Default|sb://host/a|";
@@ -30,18 +31,22 @@ public final class ConfigFuzzer {
         String written;
         try {
             written = readAndWrite(fuzzer.choices.damaged(fuzzer.file()));
-        } catch (IllegalArgumentException refusal) {
+        } catch (IllegalArgumentException | UncheckedIOException refusal) {
             check(refusal.getMessage().contains(FILE.getFileName().toString()), "the file is not named in " + refusal);
+            Outcomes.note("refused");
             return;
         }
         check(readAndWrite(written.getBytes(UTF_8)).equals(written), "this reads back differently: " + written);
+        Outcomes.note("read back");
     }
 
     private static String readAndWrite(byte[] file) {
         try {
-            Files.write(FILE, file);
+            // Some file systems write a file out at once if it is cut to nothing and filled again.
+            Files.delete(FILE);
+            Files.write(FILE, file, StandardOpenOption.CREATE_NEW);
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw new AssertionError(e);
         }
         try (Pocketbus bus = Pocketbus.builder().config(FILE).build()) {
             return bus.configJson();

@@ -1,5 +1,7 @@
 package io.pocketbus.fuzz;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 
 /** The targets throw on a fault. */
@@ -16,6 +18,18 @@ class FuzzSmokeTest {
 
     @Test
     void seededConfigFilesFindNoFault() {
-        Choices.runSeeded(500, ConfigFuzzer::fuzzerTestOneInput);
+        assertThat(Choices.runSeeded(500, ConfigFuzzer::fuzzerTestOneInput)).contains("refused", "read back");
+    }
+
+    @Test
+    void seededSelectorsFindNoFault() {
+        assertThat(Choices.runSeeded(3000, SelectorFuzzer::fuzzerTestOneInput))
+                .contains("refused", "selects", "does not select");
+    }
+
+    @Test
+    void seededEditsOfStorageFindNoFault() {
+        assertThat(Choices.runSeeded(1000, StorageFuzzer::fuzzerTestOneInput))
+                .contains("refused by a codec", "decoded", "served");
     }
 }

@@ -12,15 +12,19 @@ import java.util.List;
 public final class ChildJvm {
     private ChildJvm() {}
 
-    /** Returns what the class printed, and fails unless it ended well. */
-    public static String run(Path directory, Class<?> main, String... options)
-            throws IOException, InterruptedException {
-        Path output = directory.resolve("output.txt");
+    public static ProcessBuilder command(Class<?> main, String... options) {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(List.of(options));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
-        Process process = new ProcessBuilder(command)
+        return new ProcessBuilder(command);
+    }
+
+    /** Returns what the class printed, and fails unless it ended well. */
+    public static String run(Path directory, Class<?> main, String... options)
+            throws IOException, InterruptedException {
+        Path output = directory.resolve("output.txt");
+        Process process = command(main, options)
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile())
                 .start();

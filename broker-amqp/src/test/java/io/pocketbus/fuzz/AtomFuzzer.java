@@ -1,30 +1,29 @@
-package io.pocketbus.amqp.http;
+package io.pocketbus.fuzz;
 
 import static io.pocketbus.fuzz.Choices.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.pocketbus.amqp.AmqpEndpoint;
-import io.pocketbus.core.Pocketbus;
-import io.pocketbus.fuzz.Choices;
+import io.pocketbus.amqp.web.WebResponse;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.SocketException;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
 import org.xml.sax.SAXException;
 
-/** Any HTTP request is answered, and afterwards every listing is still well-formed XML. */
+/** Any request of the administration API is answered in well-formed XML, and what it has created can be sent back. */
 public final class AtomFuzzer {
+    private static final DirectHttp HTTP = DirectHttp.ofEndpoint();
     private static final DocumentBuilder PARSER = parser();
-    private static final List<String> LISTINGS =
-            List.of("$Resources/queues", "$Resources/topics", "t/Subscriptions", "t/Subscriptions/s/Rules");
-    private static final String PATHS =
-            "q|t|new|t/Subscriptions/new|t/Subscriptions/s|t/Subscriptions/s/Rules/new|t/Subscriptions/s/Rules/%24Default|$namespaceinfo|health|/|%2F|%00|%|"
-                    + String.join("|", LISTINGS);
+    private static final List<String> DESCRIPTIONS_AND_PATHS = List.of(
+            "QueueDescription new|q",
+            "TopicDescription new|t",
+            "SubscriptionDescription t/Subscriptions/new|t/Subscriptions/s",
+            "RuleDescription t/Subscriptions/s/Rules/new|t/Subscriptions/s/Rules/$Default",
+            "Other $Resources/queues|$Resources/topics|t/Subscriptions|t/Subscriptions/s/Rules|$namespaceinfo|/|");
     private static final String SETTINGS =
             "LockDuration|MaxDeliveryCount|RequiresSession|ForwardTo|Status|DefaultMessageTimeToLive|AutoDeleteOnIdle|UserMetadata|MaxSizeInMegabytes|MaxMessageSizeInKilobytes|EnablePartitioning|DuplicateDetectionHistoryTimeWindow|Name";
     private static final String VALUES =
@@ -37,54 +36,43 @@ public final class AtomFuzzer {
     }
 
     public static void fuzzerTestOneInput(byte[] data) {
-        try (Pocketbus bus = Pocketbus.create();
-                AmqpEndpoint api = AmqpEndpoint.start(bus)) {
-            bus.admin().createQueue("q");
-            bus.admin().createTopic("t");
-            bus.admin().createSubscription("t", "s");
-
-            String answer = serve(api, new AtomFuzzer(data).request());
-            check(!answer.matches("(?s)HTTP/1.1 50[03].*"), answer);
-
-            for (String listing : answer.matches("(?s)HTTP/1.1 20.*") ? LISTINGS : List.<String>of()) {
-                String feed = serve(api, ("GET /" + listing + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(UTF_8));
-                check(feed.startsWith("HTTP/1.1 200") || feed.startsWith("HTTP/1.1 404"), feed);
-                PARSER.parse(new ByteArrayInputStream(
-                        feed.substring(feed.indexOf("\r\n\r\n") + 4).getBytes(UTF_8)));
-            }
-        } catch (IOException | SAXException e) {
-            throw new AssertionError("A listing is not XML", e);
-        }
+        new AtomFuzzer(data).run();
     }
 
-    private static String serve(AmqpEndpoint api, byte[] request) {
-        try {
-            return RawHttp.exchange(api.port(), request);
-        } catch (SocketException cutShort) {
-            return "";
-        } catch (IOException unanswered) {
-            throw new AssertionError(unanswered);
-        }
-    }
-
-    private byte[] request() {
-        String start = choices.word("PUT|PUT|PUT|GET|DELETE|HEAD") + " /" + choices.word(PATHS)
-                + choices.word("|?api-version=2021-05|?$skip=1&$top=0|?%24top=99999999999");
-        String headers = choices.several(
-                2,
-                "",
-                () -> choices.word(
-                                "If-Match: *|If-Match: *|Expect: 100-continue|Transfer-Encoding: chunked|Content-Length: -1|Authorization: SharedAccessSignature sr=a")
-                        + "\r\n");
-        String description = choices.word("QueueDescription|TopicDescription|SubscriptionDescription|RuleDescription");
+    private void run() {
+        String[] descriptionAndPaths = choices.oneOf(DESCRIPTIONS_AND_PATHS).split(" ", -1);
+        String method = choices.oneOf(List.of("PUT", "PUT", "PUT", "PUT", "PUT", "GET", "DELETE", "PATCH"));
+        String path = choices.word(descriptionAndPaths[1]);
+        Map<String, String> query =
+                Map.of(choices.word("api-version|$skip|$top"), choices.word("2021-05|2017-04|0|1|99999999999"));
+        Map<String, String> headers = choices.oneIn(3) ? Map.of("If-Match", "*") : Map.of();
         byte[] body = choices.damaged(
                 "<entry xmlns='http://www.w3.org/2005/Atom' xmlns:i='http://www.w3.org/2001/XMLSchema-instance'><content>"
-                        + element(description, choices.several(3, "", this::part)) + "</content></entry>");
-        ByteArrayOutputStream request = new ByteArrayOutputStream();
-        request.writeBytes(choices.damaged(
-                start + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: " + body.length + "\r\n" + headers + "\r\n"));
-        request.writeBytes(body);
-        return request.toByteArray();
+                        + element(descriptionAndPaths[0], choices.several(3, "", this::part)) + "</content></entry>");
+
+        WebResponse answer = HTTP.call(method, path, query, headers, body);
+
+        requireXml(answer.body());
+        Outcomes.note(answer.status() < 300 ? method : "refused");
+        if (answer.status() < 300 && method.equals("PUT")) {
+            WebResponse again = HTTP.call(method, path, query, Map.of("If-Match", "*"), answer.body());
+            check(
+                    again.status() == 200,
+                    new String(answer.body(), UTF_8) + " is refused: " + new String(again.body(), UTF_8));
+        }
+        if (answer.status() < 300 && !method.equals("GET")) {
+            HTTP.reset();
+        }
+    }
+
+    private static void requireXml(byte[] body) {
+        try {
+            if (body.length > 0) {
+                PARSER.parse(new ByteArrayInputStream(body));
+            }
+        } catch (IOException | SAXException e) {
+            throw new AssertionError("This is not XML: " + new String(body, UTF_8), e);
+        }
     }
 
     private String part() {

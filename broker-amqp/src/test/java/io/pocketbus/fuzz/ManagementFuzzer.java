@@ -1,5 +1,6 @@
-package io.pocketbus.amqp.management;
+package io.pocketbus.fuzz;
 
+import static io.pocketbus.fuzz.Choices.joined;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.pocketbus.ServiceBusException;
@@ -9,15 +10,11 @@ import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.amqp.auth.AccessPolicy;
 import io.pocketbus.amqp.auth.Grants;
 import io.pocketbus.amqp.context.ConnectionContext;
-import io.pocketbus.amqp.messages.OutgoingMessages;
+import io.pocketbus.amqp.management.ManagementAccess;
 import io.pocketbus.core.Adapters;
 import io.pocketbus.core.Pocketbus;
 import io.pocketbus.core.Tier;
 import io.pocketbus.core.VirtualTime;
-import io.pocketbus.fuzz.Choices;
-import io.pocketbus.internal.Calls;
-import io.pocketbus.spi.EntityPath;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
@@ -55,64 +52,67 @@ public final class ManagementFuzzer {
             "enumerate-rules skip top",
             "batch-delete-messages message-count enqueued-time-utc");
 
-    private final Choices choices;
-    private final ConnectionContext context;
-    private final UUID token;
+    /** Kept for as long as no request has changed it. */
+    private static Namespace namespace;
 
-    private ManagementFuzzer(byte[] data, Pocketbus bus) {
+    private final Choices choices;
+    private final ConnectionContext context = namespace.context;
+    private final UUID token = namespace.token;
+
+    private ManagementFuzzer(byte[] data) {
         choices = new Choices(data);
-        context = new ConnectionContext(
-                null,
-                Adapters.connect(bus),
-                Tier.STANDARD,
-                new Grants(new AccessPolicy(List.of(), Map.of(), bus.admin()), refusal -> {}));
-        bus.admin().createQueue("q");
-        bus.admin()
-                .createQueue(
-                        "sessions", QueueOptions.builder().requiresSession(true).build());
-        bus.admin().createTopic("t");
-        bus.admin().createSubscription("t", "s");
-        bus.client()
-                .getQueueSender("q")
-                .sendMessages(List.of(ServiceBusMessage.of("deferred"), ServiceBusMessage.of("locked")));
-        ServiceBusReceiver receiver = bus.client().getQueueReceiver("q");
-        receiver.deferMessage(receiver.receiveMessages().get(0));
-        token = receiver.receiveMessages().get(0).lockToken();
     }
 
     public static void fuzzerTestOneInput(byte[] data) {
-        try (Pocketbus bus =
-                Pocketbus.builder().time(VirtualTime.startingAt(Instant.EPOCH)).build()) {
-            new ManagementFuzzer(data, bus).run();
+        if (namespace == null) {
+            namespace = new Namespace();
+        }
+        new ManagementFuzzer(data).run();
+    }
+
+    public static void fuzzerTearDown() {
+        if (namespace != null) {
+            namespace.bus.close();
+            namespace = null;
         }
     }
 
     private void run() {
         List<String> words = List.of(choices.oneOf(OPERATIONS).split(" ", -1));
+        String operation = words.get(0);
         try {
-            perform(choices.oneOf(PATHS), words.get(0), map(words.subList(1, words.size())));
+            ManagementAccess.perform(
+                    context,
+                    choices.oneIn(3) ? choices.oneOf(PATHS) : likelyPath(operation),
+                    operation,
+                    map(words.subList(1, words.size())));
         } catch (ServiceBusException | IllegalArgumentException | IllegalStateException refusal) {
             Choices.check(refusal.getMessage() != null, "no reason is given by " + refusal);
+            Outcomes.note("refused");
+            return;
         }
-        for (String path : List.of("q", "q/$DeadLetterQueue", "t/Subscriptions/s")) {
-            perform(path, "peek-message", Map.of("from-sequence-number", 0L, "message-count", 10));
+        Outcomes.note(operation);
+        if (!operation.matches("(peek|get|enumerate|renew)-.*")) {
+            listEverything();
+            fuzzerTearDown();
         }
-        perform("t/Subscriptions/s", "enumerate-rules", Map.of("skip", 0, "top", 10));
     }
 
-    private void perform(String path, String operation, Map<String, ?> body) {
-        Reply reply = Calls.await(new EntityNode(context, EntityPath.parse(path))
-                .perform("com.microsoft:" + operation, new Request("The body", body, context.reader()), null, null));
-        try {
-            context.reader().readMessage(OutgoingMessages.reply("id", Map.of(), reply.body()));
-        } catch (RuntimeException e) {
-            throw new AssertionError("The reply to " + operation + " cannot be sent and read", e);
+    private static String likelyPath(String operation) {
+        return operation.contains("rule") ? "t/Subscriptions/s" : operation.contains("session") ? "sessions" : "q";
+    }
+
+    private void listEverything() {
+        for (String path : List.of("q", "q/$DeadLetterQueue", "t/Subscriptions/s")) {
+            ManagementAccess.perform(
+                    context, path, "peek-message", Map.of("from-sequence-number", 0L, "message-count", 10));
         }
+        ManagementAccess.perform(context, "t/Subscriptions/s", "enumerate-rules", Map.of("skip", 0, "top", 10));
     }
 
     private Map<String, Object> map(List<String> keys) {
         Map<String, Object> map = new HashMap<>();
-        keys.forEach(key -> map.put(key, choices.oneIn(6) ? anyValue() : likelyValue(key)));
+        keys.forEach(key -> map.put(key, choices.oneIn(12) ? anyValue() : likelyValue(key)));
         return map;
     }
 
@@ -121,19 +121,21 @@ public final class ManagementFuzzer {
             case "messages" -> List.of(map(List.of("message")));
             case "message" ->
                 joined(
-                        joined(SCHEDULED_FOR, Arrays.copyOf(choices.bytes(8), 8)),
-                        joined(new byte[] {0, 0x53, (byte) (0x70 + choices.below(9))}, choices.bytes(255)));
+                        SCHEDULED_FOR,
+                        Arrays.copyOf(choices.bytes(8), 8),
+                        new AmqpBytes(choices).section(3 + choices.below(6)));
             case "lock-tokens" -> List.of(token);
             case "sequence-numbers" -> List.of((long) choices.below(4));
             case "disposition-status" -> choices.word("completed|abandoned|defered|suspended|released");
             case "rule-description" ->
                 map(List.of(choices.oneIn(2) ? "sql-filter" : "correlation-filter", "sql-rule-action"));
-            case "sql-filter", "sql-rule-action" -> map(List.of("expression"));
+            case "sql-filter" -> map(List.of("expression"));
+            case "sql-rule-action" -> Map.of("expression", choices.word("SET a=1|"));
             case "correlation-filter" -> map(List.of("label", "properties"));
             case "properties", "properties-to-modify" ->
                 Collections.singletonMap(choices.word("a|DeadLetterReason|"), anyValue());
-            case "expression" -> choices.word("1=1|SET a=1|");
-            case "rule-name", "label", "session-id", "deadletter-reason" -> choices.word("a|$Default|");
+            case "expression" -> choices.word("1=1|a=1|");
+            case "rule-name", "label", "session-id", "deadletter-reason" -> choices.word("a|b|$Default|");
             case "omit-message-body" -> choices.oneIn(2);
             case "last-updated-time", "enqueued-time-utc" -> Instant.EPOCH;
             case "session-state" -> choices.bytes(4);
@@ -144,17 +146,38 @@ public final class ManagementFuzzer {
     private Object anyValue() {
         try {
             return context.reader()
-                    .readMessage(joined(VALUE_SECTION, choices.bytes(60)))
+                    .readMessage(joined(VALUE_SECTION, new AmqpBytes(choices).value()))
                     .value();
         } catch (IllegalArgumentException malformed) {
             return null;
         }
     }
 
-    private static byte[] joined(byte[] first, byte[] second) {
-        return ByteBuffer.allocate(first.length + second.length)
-                .put(first)
-                .put(second)
-                .array();
+    /** Has a deferred message and a locked one. */
+    private static final class Namespace {
+        final Pocketbus bus =
+                Pocketbus.builder().time(VirtualTime.startingAt(Instant.EPOCH)).build();
+        final ConnectionContext context = new ConnectionContext(
+                null,
+                Adapters.connect(bus),
+                Tier.STANDARD,
+                new Grants(new AccessPolicy(List.of(), Map.of(), bus.admin()), refusal -> {}));
+        final UUID token;
+
+        Namespace() {
+            bus.admin().createQueue("q");
+            bus.admin()
+                    .createQueue(
+                            "sessions",
+                            QueueOptions.builder().requiresSession(true).build());
+            bus.admin().createTopic("t");
+            bus.admin().createSubscription("t", "s");
+            bus.client()
+                    .getQueueSender("q")
+                    .sendMessages(List.of(ServiceBusMessage.of("deferred"), ServiceBusMessage.of("locked")));
+            ServiceBusReceiver receiver = bus.client().getQueueReceiver("q");
+            receiver.deferMessage(receiver.receiveMessages().get(0));
+            token = receiver.receiveMessages().get(0).lockToken();
+        }
     }
 }

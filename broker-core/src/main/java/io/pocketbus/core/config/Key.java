@@ -9,54 +9,61 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key that the file can hold: one of its structure, an entity's setting or a correlation filter's field.
- *
- * @param spelling the key as the file spells it, such as {@code LockDuration}
- * @param describesRule whether it is part of a rule
+ * A key that the file can hold: one of its structure, an entity's setting or a correlation filter's field. As with an
+ * enum, there is one instance of each.
  */
-record Key(String spelling, boolean describesRule) {
+final class Key {
     private static final Map<String, Key> ALL = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    static final Key USER_CONFIG = add(new Key("UserConfig", false));
-    static final Key LOGGING = add(new Key("Logging", false));
-    static final Key NAMESPACES = add(new Key("Namespaces", false));
-    static final Key SAS_KEYS = add(new Key("SasKeys", false));
-    static final Key AUTHORIZATION_RULES = add(new Key("AuthorizationRules", false));
-    static final Key QUEUES = add(new Key("Queues", false));
-    static final Key TOPICS = add(new Key("Topics", false));
-    static final Key SUBSCRIPTIONS = add(new Key("Subscriptions", false));
-    static final Key RULES = add(new Key("Rules", false));
-    static final Key NAME = add(new Key("Name", false));
-    static final Key PROPERTIES = add(new Key("Properties", false));
-    static final Key TYPE = add(new Key("Type", false));
-    static final Key VALUE = add(new Key("Value", false));
-    static final Key FILTER_TYPE = add(new Key("FilterType", true));
-    static final Key SQL_FILTER = add(new Key("SqlFilter", true));
-    static final Key CORRELATION_FILTER = add(new Key("CorrelationFilter", true));
-    static final Key ACTION = add(new Key("Action", true));
-    static final Key SQL_EXPRESSION = add(new Key("SqlExpression", true));
-    static final Key PARAMETERS = add(new Key("Parameters", true));
+    static final Key USER_CONFIG = define("UserConfig", false);
+    static final Key LOGGING = define("Logging", false);
+    static final Key NAMESPACES = define("Namespaces", false);
+    static final Key SAS_KEYS = define("SasKeys", false);
+    static final Key AUTHORIZATION_RULES = define("AuthorizationRules", false);
+    static final Key QUEUES = define("Queues", false);
+    static final Key TOPICS = define("Topics", false);
+    static final Key SUBSCRIPTIONS = define("Subscriptions", false);
+    static final Key RULES = define("Rules", false);
+    static final Key NAME = define("Name", false);
+    static final Key PROPERTIES = define("Properties", false);
+    static final Key TYPE = define("Type", false);
+    static final Key VALUE = define("Value", false);
+    static final Key FILTER_TYPE = define("FilterType", true);
+    static final Key SQL_FILTER = define("SqlFilter", true);
+    static final Key CORRELATION_FILTER = define("CorrelationFilter", true);
+    static final Key ACTION = define("Action", true);
+    static final Key SQL_EXPRESSION = define("SqlExpression", true);
+    static final Key PARAMETERS = define("Parameters", true);
 
     static {
         for (EntityKind kind : EntityKind.values()) {
-            kind.settings().forEach(setting -> add(of(setting)));
+            kind.settings().forEach(setting -> define(setting.azureName(), false));
         }
         for (CorrelationField field : CorrelationField.values()) {
-            add(of(field));
+            define(field.azureName(), true);
         }
+    }
+
+    private final String spelling;
+    private final boolean describesRule;
+
+    private Key(String spelling, boolean describesRule) {
+        this.spelling = spelling;
+        this.describesRule = describesRule;
     }
 
     static Key of(EntitySetting<?> setting) {
-        return new Key(setting.azureName(), false);
+        return Objects.requireNonNull(of(setting.azureName()));
     }
 
     static Key of(CorrelationField field) {
-        return new Key(field.azureName(), true);
+        return Objects.requireNonNull(of(field.azureName()));
     }
 
     /** Returns the key that the text spells, in any case, or null. */
@@ -88,17 +95,22 @@ record Key(String spelling, boolean describesRule) {
         return nearest;
     }
 
+    boolean describesRule() {
+        return describesRule;
+    }
+
     boolean listsEntities() {
         return List.of(NAMESPACES, QUEUES, TOPICS, SUBSCRIPTIONS, RULES).contains(this);
     }
 
+    /** Returns the key as the file spells it, such as {@code LockDuration}. */
     @Override
     public String toString() {
         return spelling;
     }
 
-    private static Key add(Key key) {
-        ALL.put(key.spelling, key);
-        return key;
+    private static Key define(String spelling, boolean describesRule) {
+        ALL.putIfAbsent(spelling, new Key(spelling, describesRule));
+        return Objects.requireNonNull(ALL.get(spelling));
     }
 }

@@ -48,7 +48,7 @@
             </goals>
             <configuration>
               <!-- A file of its own, so that modules which launch the server get no second copy of each class. -->
-              <outputFile>${project.build.directory}/pocketbus.jar</outputFile>
+              <outputFile>${project.build.directory}/pocketbus-compressed.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
@@ -81,6 +81,28 @@
                   <resource>META-INF/NOTICE.txt</resource>
                 </transformer>
               </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <!-- Inflating its classes would cost the server a tenth of its start, and 5 MB of memory. -->
+            <id>uncompressed</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <delete file="${project.build.directory}/pocketbus.jar"/>
+                <zip destfile="${project.build.directory}/pocketbus.jar" compress="false">
+                  <zipfileset src="${project.build.directory}/pocketbus-compressed.jar"/>
+                </zip>
+              </target>
             </configuration>
           </execution>
         </executions>

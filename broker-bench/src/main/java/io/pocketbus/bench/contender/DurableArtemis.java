@@ -18,9 +18,6 @@ import org.apache.activemq.artemis.core.server.JournalType;
 
 /** Artemis with its journal. By default it would skip most syncs on settlement, and delay the others by a timer. */
 final class DurableArtemis implements Broker {
-    /** How long its journal gathers the writes of several threads. The best value depends on the disk. */
-    private static final int GATHERING_NANOS = Integer.getInteger("artemis.bufferTimeout", 20_000);
-
     private final boolean transacted;
     private final ActiveMQServer server;
     private final ServerLocator locator;
@@ -36,7 +33,7 @@ final class DurableArtemis implements Broker {
                 .setJournalSyncNonTransactional(true)
                 .setJournalMinFiles(4)
                 .setJournalPoolFiles(10)
-                .setJournalBufferTimeout_NIO(use == Durable.ONE_THREAD ? 0 : GATHERING_NANOS);
+                .setJournalBufferTimeout_NIO(Integer.getInteger("artemis.bufferTimeout", gatheringNanos(use)));
         configuration.setBrokerInstance(directory.toFile());
         server = ActiveMQServers.newActiveMQServer(configuration, true);
         server.start();
@@ -48,6 +45,15 @@ final class DurableArtemis implements Broker {
             // With no limit, the first receive would wait behind the delivery of the whole backlog.
             locator.setConsumerWindowSize(1 << 20);
         }
+    }
+
+    /** How long its journal gathers writes: the best of a sweep from 0 to 300 µs, on a disk that syncs in 90 µs. */
+    private static int gatheringNanos(Durable use) {
+        return switch (use) {
+            case ONE_THREAD -> 0;
+            case MANY_THREADS -> 200_000;
+            case BATCHES, BACKLOG -> 20_000;
+        };
     }
 
     @Override

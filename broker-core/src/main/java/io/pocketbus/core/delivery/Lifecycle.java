@@ -11,10 +11,19 @@ import io.pocketbus.core.policy.MessageLimits;
 import io.pocketbus.core.runtime.Context;
 import io.pocketbus.core.runtime.EventDetails;
 import io.pocketbus.spi.Settlement;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Every move that a stored message makes. Each goes through {@link #move}, the one place where a state changes. */
 public final class Lifecycle {
+    /**
+     * HotSpot inlines no method whose signature names a class that is not loaded. Without this, a namespace that has no
+     * session or no topic would pay a call each time a message is asked for one: a tenth of a round trip in all.
+     */
+    @SuppressWarnings("UnusedVariable")
+    private static final List<Class<?>> LOADED_EARLY =
+            List.of(Sessions.class, Session.class, SessionHold.class, SharedContent.class);
+
     private Lifecycle() {}
 
     // Into an entity

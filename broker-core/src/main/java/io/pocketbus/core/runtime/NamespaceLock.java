@@ -1,43 +1,84 @@
 package io.pocketbus.core.runtime;
 
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The one lock of a namespace. A thread that finds it taken stands back for a few microseconds before it queues. That
- * spares both threads a system call, and lets the holder make a run of operations on data that is still in its cache.
+ * The one lock of a namespace. It is reentrant, and costs one atomic instruction when it is free. A {@code
+ * ReentrantLock} adds two memory fences to that, which come to a tenth of a round trip.
+ *
+ * <p>A thread that finds it taken stands back for a few microseconds before it sleeps. That spares both threads a
+ * system call, and lets the holder make a run of operations on data that is still in its cache.
  */
 public final class NamespaceLock {
     private static final int BACK_OFFS = Runtime.getRuntime().availableProcessors() > 1 ? 4 : 0;
     private static final long BACK_OFF_NANOS = 3_000;
+    private static final long LONGEST_SLEEP_NANOS = 1_000_000;
+    private static final long NOBODY = 0;
 
-    private final ReentrantLock lock = new ReentrantLock();
+    /** A thread's id, since storing a reference here would have the garbage collector add a fence. */
+    private final AtomicLong holder = new AtomicLong(NOBODY);
+
+    /** Threads that must sleep line up here, so that only the first of them watches the lock. */
+    private final ReentrantLock line = new ReentrantLock();
+
+    private final AtomicReference<@Nullable Thread> toWake = new AtomicReference<>();
+    private int reentries;
 
     NamespaceLock() {}
 
+    /** Takes the lock if nobody has it, not even this thread. */
     public boolean tryLock() {
-        return lock.tryLock();
+        return holder.compareAndSet(NOBODY, Thread.currentThread().getId());
     }
 
     public void lock() {
+        if (isHeld()) {
+            reentries++;
+            return;
+        }
         // With others already asleep there are more threads than can work, and spinning would only take their core.
-        for (int i = 0; i < BACK_OFFS && !lock.hasQueuedThreads(); i++) {
+        for (int i = 0; i < BACK_OFFS && !line.isLocked(); i++) {
             long end = System.nanoTime() + BACK_OFF_NANOS;
             while (System.nanoTime() - end < 0) {
                 Thread.onSpinWait();
             }
-            if (lock.tryLock()) {
+            if (tryLock()) {
                 return;
             }
         }
-        lock.lock();
+        line.lock();
+        try {
+            for (toWake.set(Thread.currentThread()); !tryLock(); toWake.set(Thread.currentThread())) {
+                // Without a fence, unlock can miss a thread that arrives in the same instant. So the sleep has an end.
+                LockSupport.parkNanos(this, LONGEST_SLEEP_NANOS);
+            }
+            toWake.set(null);
+        } finally {
+            line.unlock();
+        }
     }
 
     public void unlock() {
-        lock.unlock();
+        if (reentries > 0) {
+            reentries--;
+            return;
+        }
+        holder.setRelease(NOBODY);
+        if (toWake.get() != null) {
+            LockSupport.unpark(toWake.getAndSet(null));
+        }
     }
 
     /** With assertions on, as they are in tests, fails unless this thread is inside an operation. */
     public void assertHeld() {
-        assert lock.isHeldByCurrentThread() : "The engine was used outside an operation.";
+        assert isHeld() : "The engine was used outside an operation.";
+    }
+
+    private boolean isHeld() {
+        return holder.get() == Thread.currentThread().getId();
     }
 }

@@ -48,7 +48,7 @@ final class CorrelationTrie<T> {
             return;
         }
         // A work list, since a filter may name more properties than the stack has frames.
-        List<Node<T>> reached = new ArrayList<>();
+        List<Node<T>> reached = new ArrayList<>(2);
         root.advance(message, reached);
         for (int i = 0; i < reached.size(); i++) {
             Node<T> node = reached.get(i);

@@ -67,7 +67,7 @@ public final class RuleIndex<S> {
         } else if (sql.isAlwaysTrue()) {
             changeableTrueFilters().remove(Collections.binarySearch(trueFilters, match));
         } else {
-            sqlFilters.remove(match, sql);
+            sqlFilters.remove(match);
         }
     }
 
@@ -185,7 +185,7 @@ public final class RuleIndex<S> {
     }
 
     private static final class Found<S> implements SqlFilterSet.Results<Match<S>> {
-        final List<Match<S>> matches = new ArrayList<>();
+        final List<Match<S>> matches = new ArrayList<>(2);
 
         @Override
         public void matched(Match<S> match) {

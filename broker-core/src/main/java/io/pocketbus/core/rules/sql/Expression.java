@@ -34,11 +34,11 @@ non-sealed interface Expression extends Node {
         }
     }
 
-    /** An application property; {@code index} numbers the mentions of properties within one rule. */
-    record UserProperty(String name, int index) implements Expression {
+    /** An application property that a rule names outright. */
+    record UserProperty(String name) implements Expression {
         @Override
         public Object evaluate(PropertySource source) {
-            return source.userProperty(name, index);
+            return source.userProperty(name);
         }
     }
 

@@ -84,7 +84,7 @@ abstract class Parser {
             return comparison();
         }
         descend();
-        return ascend(new Predicate.Not(asCondition(not())));
+        return ascend(asCondition(not()).negated());
     }
 
     private Node comparison() {
@@ -248,6 +248,6 @@ abstract class Parser {
     }
 
     private static Predicate negateIf(boolean negated, Predicate predicate) {
-        return negated ? new Predicate.Not(predicate) : predicate;
+        return negated ? predicate.negated() : predicate;
     }
 }

@@ -2,10 +2,16 @@ package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.core.rules.sql.Expression.Constant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A condition on a message. */
 sealed interface Predicate extends Node {
     Truth test(PropertySource source);
+
+    /** Returns {@code NOT} this. */
+    default Predicate negated() {
+        return new Not(this);
+    }
 
     static Predicate like(Expression operand, Expression pattern, Expression escape) {
         return pattern instanceof Constant text && escape instanceof Constant mark
@@ -18,8 +24,13 @@ sealed interface Predicate extends Node {
         private final Predicate[] terms;
         private final Truth decisive;
 
+        /** It is flat: {@code (a AND b) AND c} has three terms. */
         private Junction(List<Predicate> terms, Truth decisive) {
-            this.terms = terms.toArray(new Predicate[0]);
+            this.terms = terms.stream()
+                    .flatMap(term -> term instanceof Junction inner && inner.decisive == decisive
+                            ? Stream.of(inner.terms)
+                            : Stream.of(term))
+                    .toArray(Predicate[]::new);
             this.decisive = decisive;
         }
 
@@ -29,6 +40,12 @@ sealed interface Predicate extends Node {
 
         static Junction or(List<Predicate> terms) {
             return new Junction(terms, Truth.TRUE);
+        }
+
+        /** De Morgan's laws hold for unknown values too, and the same term decides. */
+        @Override
+        public Predicate negated() {
+            return new Junction(Stream.of(terms).map(Predicate::negated).toList(), decisive.not());
         }
 
         @Override
@@ -49,6 +66,11 @@ sealed interface Predicate extends Node {
         @Override
         public Truth test(PropertySource source) {
             return operand.test(source).not();
+        }
+
+        @Override
+        public Predicate negated() {
+            return operand;
         }
     }
 

@@ -9,11 +9,6 @@ import org.jspecify.annotations.Nullable;
 interface PropertySource {
     ServiceBusMessage message();
 
-    /** Reads the property that a rule names outright in its mention number {@code index}. */
-    default Object userProperty(String name, int index) {
-        return userProperty(name);
-    }
-
     /** An absent property is unknown, which is not the same as one whose value is null (SQL-12, SQL-14). */
     default Object userProperty(String name) {
         Map<String, ? extends @Nullable Object> properties = message().applicationProperties();

@@ -30,16 +30,10 @@ final class RuleParser extends Parser {
     private record Path(boolean system, Token name) {}
 
     private final Parameters parameters;
-    private final List<String> propertyNames = new ArrayList<>();
 
     RuleParser(String text, Map<String, Object> parameters) {
         super(text, Lexer.Language.RULE);
         this.parameters = new Parameters(parameters);
-    }
-
-    /** The user properties named so far, by {@link Expression.UserProperty#index()}. */
-    List<String> propertyNames() {
-        return List.copyOf(propertyNames);
     }
 
     Predicate filter() {
@@ -128,8 +122,7 @@ final class RuleParser extends Parser {
         if (path.system()) {
             return new Expression.SystemValue(systemProperty(path.name()));
         }
-        propertyNames.add(path.name().text());
-        return new Expression.UserProperty(path.name().text(), propertyNames.size() - 1);
+        return new Expression.UserProperty(path.name().text().intern());
     }
 
     /** A name without a scope is a user property, never a system one (SQL-7). */

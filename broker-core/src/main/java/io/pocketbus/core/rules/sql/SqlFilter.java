@@ -1,14 +1,12 @@
 package io.pocketbus.core.rules.sql;
 
 import io.pocketbus.core.rules.sql.Expression.Constant;
-import java.util.List;
 import java.util.Map;
 
 /** A parsed SQL filter. A {@link SqlFilterSet} applies it to messages. */
 public final class SqlFilter {
     private final String text;
     private final Predicate predicate;
-    private final List<String> propertyNames;
 
     /**
      * Parses a filter.
@@ -16,16 +14,12 @@ public final class SqlFilter {
      * @throws IllegalArgumentException if Azure would refuse it (SQL-26)
      */
     public SqlFilter(String text, Map<String, Object> parameters) {
-        RuleParser parser = new RuleParser(text, parameters);
-        this.text = text;
-        this.predicate = parser.filter();
-        this.propertyNames = parser.propertyNames();
+        this(text, new RuleParser(text, parameters).filter());
     }
 
     private SqlFilter(String text, Predicate predicate) {
         this.text = text;
         this.predicate = predicate;
-        this.propertyNames = List.of();
     }
 
     /**
@@ -54,9 +48,5 @@ public final class SqlFilter {
 
     Predicate predicate() {
         return predicate;
-    }
-
-    List<String> propertyNames() {
-        return propertyNames;
     }
 }

@@ -43,6 +43,9 @@ final class AmqpValues {
     }
 
     static Map<String, @Nullable Object> copyMap(String name, Map<String, ? extends @Nullable Object> map) {
+        if (map.isEmpty()) {
+            return Collections.emptyMap();
+        }
         Map<String, @Nullable Object> copy = new LinkedHashMap<>();
         map.forEach((key, value) -> copy.put(key, copy(name, value)));
         return Collections.unmodifiableMap(copy);

@@ -2,6 +2,7 @@ package io.pocketbus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Objects;
 import io.pocketbus.spi.Sizes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -30,10 +31,14 @@ final class MessageBody {
         return new MessageBody(AmqpMessageBodyType.DATA, bytes);
     }
 
-    static MessageBody ofData(List<byte[]> sections) {
+    static MessageBody owning(List<byte[]> sections) {
         return sections.size() == 1
-                ? owning(sections.get(0).clone())
-                : new MessageBody(AmqpMessageBodyType.DATA, AmqpValues.copyList("body", List.copyOf(sections)));
+                ? owning(sections.get(0))
+                : new MessageBody(AmqpMessageBodyType.DATA, List.copyOf(sections));
+    }
+
+    static MessageBody ofData(List<byte[]> sections) {
+        return owning(copies(sections));
     }
 
     static MessageBody ofSequence(List<? extends List<? extends @Nullable Object>> sections) {
@@ -73,22 +78,22 @@ final class MessageBody {
         if (content instanceof String text) {
             return text.getBytes(UTF_8);
         }
-        List<byte[]> sections = dataSections();
+        List<byte[]> sections = sharedSections();
         ByteBuffer joined = ByteBuffer.allocate(
                 sections.stream().mapToInt(section -> section.length).sum());
         sections.forEach(joined::put);
         return joined.array();
     }
 
-    List<byte[]> dataSections() {
+    /** Returns the data sections, which the caller must not change or hand out. */
+    @SuppressWarnings("unchecked") // A data body that is not one array is a list of them.
+    List<byte[]> sharedSections() {
         require(AmqpMessageBodyType.DATA);
-        List<byte[]> sections = new ArrayList<>();
-        if (content instanceof List<?> list) {
-            list.forEach(section -> sections.add(((byte[]) section).clone()));
-        } else {
-            sections.add(sharedBytes().clone());
-        }
-        return sections;
+        return content instanceof byte[] bytes ? List.of(bytes) : (List<byte[]>) Objects.requireNonNull(content);
+    }
+
+    List<byte[]> dataSections() {
+        return copies(sharedSections());
     }
 
     List<List<@Nullable Object>> sequences() {
@@ -104,6 +109,12 @@ final class MessageBody {
     Object value() {
         require(AmqpMessageBodyType.VALUE);
         return AmqpValues.copy("body", content);
+    }
+
+    private static List<byte[]> copies(List<byte[]> sections) {
+        List<byte[]> copies = new ArrayList<>(sections.size());
+        sections.forEach(section -> copies.add(section.clone()));
+        return copies;
     }
 
     private void require(AmqpMessageBodyType wanted) {

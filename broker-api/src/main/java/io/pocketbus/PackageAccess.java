@@ -1,5 +1,6 @@
 package io.pocketbus;
 
+import java.util.List;
 import io.pocketbus.internal.Access;
 import io.pocketbus.internal.RenewableLock;
 import io.pocketbus.internal.Stoppable;
@@ -50,6 +51,16 @@ final class PackageAccess implements Access {
     @Override
     public void shareBody(ServiceBusMessage from, ServiceBusMessage.Builder to) {
         to.sharedBody(from.sharedBody());
+    }
+
+    @Override
+    public List<byte[]> sharedDataSections(ServiceBusMessage message) {
+        return message.sharedBody().sharedSections();
+    }
+
+    @Override
+    public void shareDataSections(List<byte[]> sections, ServiceBusMessage.Builder to) {
+        to.sharedBody(MessageBody.owning(sections));
     }
 
     @Override

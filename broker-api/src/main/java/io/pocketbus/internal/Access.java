@@ -1,5 +1,6 @@
 package io.pocketbus.internal;
 
+import java.util.List;
 import io.pocketbus.ClientOptions;
 import io.pocketbus.ErrorContext;
 import io.pocketbus.ErrorSource;
@@ -59,6 +60,12 @@ public interface Access {
 
     /** Gives a builder a message's body, without copying it. */
     void shareBody(ServiceBusMessage from, ServiceBusMessage.Builder to);
+
+    /** Returns a body's data sections, without copying them. */
+    List<byte[]> sharedDataSections(ServiceBusMessage message);
+
+    /** Gives a builder data sections, without copying them. */
+    void shareDataSections(List<byte[]> sections, ServiceBusMessage.Builder to);
 
     /** Creates a receiver that its client does not close. */
     ServiceBusReceiver newReceiver(

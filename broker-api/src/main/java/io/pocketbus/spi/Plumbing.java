@@ -1,5 +1,6 @@
 package io.pocketbus.spi;
 
+import java.util.List;
 import io.pocketbus.ClientOptions;
 import io.pocketbus.ServiceBusClient;
 import io.pocketbus.ServiceBusMessage;
@@ -51,6 +52,17 @@ public final class Plumbing {
     /** Returns an object that is identical for the messages that share one body in the heap. */
     public static Object bodyOf(ServiceBusMessage message) {
         return ACCESS.bodyOf(message);
+    }
+
+    /** Returns the arrays that a message keeps its data sections in. The caller must not change them or hand them out. */
+    public static List<byte[]> dataSectionsOf(ServiceBusMessage message) {
+        return ACCESS.sharedDataSections(message);
+    }
+
+    /** Gives a builder data sections that are not copied. The caller must not touch the arrays again. */
+    public static ServiceBusMessage.Builder withDataSections(ServiceBusMessage.Builder message, List<byte[]> sections) {
+        ACCESS.shareDataSections(sections, message);
+        return message;
     }
 
     /** Gives a builder another message's body, which the two then share. */

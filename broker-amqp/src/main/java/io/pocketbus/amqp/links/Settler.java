@@ -177,15 +177,20 @@ final class Settler {
         if (!(state instanceof TransactionalState)) {
             answer(transfer, state);
             activity.finished(token);
-        } else if (transfer.isSettledByClient() || context.peer().needsEveryDispositionSettled()) {
-            // A transaction's consumer is busy until the commit ends the lock.
+            return;
+        }
+        if (transfer.isSettledByClient() || context.peer().needsEveryDispositionSettled()) {
             answer(transfer, state);
-        } else if (!link.hasEnded()) {
+        } else {
             // After a rollback the client settles again, for which it must not have forgotten the delivery (WIRE-24).
             transfer.answer(state);
             transfer.token(token);
-            context.transactions().onCommit(state, () -> answer(transfer, state));
         }
+        // A transaction's consumer is busy until the commit ends the lock.
+        context.transactions().onCommit(state, () -> {
+            answer(transfer, state);
+            activity.finished(token);
+        });
     }
 
     private void answer(OutgoingDelivery transfer, DeliveryState state) {

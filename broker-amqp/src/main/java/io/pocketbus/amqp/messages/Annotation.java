@@ -1,5 +1,7 @@
 package io.pocketbus.amqp.messages;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Map;
 
 /** The annotations that Service Bus reads or writes itself (WIRE-14). */
@@ -18,7 +20,12 @@ enum Annotation {
 
     final String key;
 
+    /** The key as it goes on the wire, with almost every message. */
+    @SuppressWarnings("ImmutableEnumChecker") // It is only read.
+    final byte[] symbol;
+
     Annotation(String key) {
+        symbol = key.getBytes(UTF_8);
         this.key = key;
     }
 

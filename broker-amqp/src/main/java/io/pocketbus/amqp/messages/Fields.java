@@ -2,6 +2,7 @@ package io.pocketbus.amqp.messages;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Collections;
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
 import java.nio.ByteBuffer;
@@ -79,20 +80,20 @@ public final class Fields {
         return number == null ? null : number.longValue();
     }
 
-    /** Returns a modifiable copy of a map whose keys are names; null gives an empty one. */
+    /** Returns a copy of a map whose keys are names, from which entries can be removed; null gives an empty one. */
     public static Map<String, @Nullable Object> named(String name, @Nullable Object value) {
+        Map<?, ?> map = cast(name, value, Map.class);
+        if (map == null) {
+            return Collections.emptyMap();
+        }
         Map<String, @Nullable Object> named = new LinkedHashMap<>();
-        forEachNamed(name, value, named::put);
+        map.forEach((key, item) -> named.put(name(key), item));
         return named;
     }
 
-    /** Goes through a map whose keys are names; null counts as an empty one. */
-    static void forEachNamed(String name, @Nullable Object value, BiConsumer<String, @Nullable Object> action) {
-        Map<?, ?> map = cast(name, value, Map.class);
-        if (map != null) {
-            map.forEach((key, item) ->
-                    action.accept(key instanceof byte[] ? text("A name", key) : String.valueOf(key), item));
-        }
+    /** Returns the name that a map's key stands for. */
+    static String name(@Nullable Object key) {
+        return String.valueOf(key instanceof byte[] ? text("A name", key) : key);
     }
 
     /** Returns null unless the bytes are UTF-8. */

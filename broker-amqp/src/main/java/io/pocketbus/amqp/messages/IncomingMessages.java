@@ -55,7 +55,7 @@ public final class IncomingMessages {
             message.sequenceBody(sections.sequences);
         } else {
             // With no section at all the message has no body, which Python tells from an empty one.
-            message.dataBody(sections.data());
+            Plumbing.withDataSections(message, sections.data());
         }
         return message.build();
     }

@@ -24,6 +24,10 @@ public final class OutgoingMessages {
     /** Room for the header and the broker's annotations. */
     private static final int BROKER_BYTES = 300;
 
+    /** A link keeps its buffer for a message up to this size, and so holds little when idle. */
+    private static final int SMALL_BYTES = 2 * 1024;
+
+    private final ValueWriter forSmallMessages = new ValueWriter(BROKER_BYTES);
     private final ClientClock clock;
     private final boolean fromSubscription;
     private final Peer peer;
@@ -35,14 +39,17 @@ public final class OutgoingMessages {
         fromSubscription = path.subscription() != null;
     }
 
-    /** Encodes a message for a receiver's link. */
+    /** Encodes a message for a receiver's link. The result is good until the next call. */
     public ByteBuffer received(Delivery delivery) {
-        return encode(delivery, true, true);
+        int bytes = BROKER_BYTES + delivery.message().sizeInBytes();
+        return encode(bytes <= SMALL_BYTES ? forSmallMessages.clear() : new ValueWriter(bytes), delivery, true, true);
     }
 
     /** Encodes a message that was peeked, or fetched by its sequence number. */
     public ByteBuffer inReply(Delivery delivery, boolean withBody) {
-        return encode(delivery, false, withBody);
+        ServiceBusMessage message = delivery.message();
+        int bytes = BROKER_BYTES + (withBody ? message.sizeInBytes() : Plumbing.propertiesSize(message));
+        return encode(new ValueWriter(bytes), delivery, false, withBody);
     }
 
     /** Encodes the answer to a request, whose id comes back in the type it was sent as (WIRE-5). */
@@ -54,10 +61,8 @@ public final class OutgoingMessages {
         return out.result();
     }
 
-    private ByteBuffer encode(Delivery delivery, boolean onLink, boolean withBody) {
+    private ByteBuffer encode(ValueWriter out, Delivery delivery, boolean onLink, boolean withBody) {
         ServiceBusMessage message = delivery.message();
-        ValueWriter out =
-                new ValueWriter(BROKER_BYTES + (withBody ? message.sizeInBytes() : Plumbing.propertiesSize(message)));
         Instant expiresAt = delivery.expiresAt();
         boolean expires = expiresAt.isBefore(DotNet.LAST_SECOND);
         writeHeader(out, delivery, expires);
@@ -180,7 +185,7 @@ public final class OutgoingMessages {
     private static void writeBody(ValueWriter out, ServiceBusMessage message) {
         switch (message.bodyType()) {
             case DATA -> {
-                for (byte[] section : message.bodyAsDataSections()) {
+                for (byte[] section : Plumbing.dataSectionsOf(message)) {
                     out.described(Sections.DATA).binary(section);
                 }
             }
@@ -213,7 +218,7 @@ public final class OutgoingMessages {
 
     private static void put(ValueWriter out, Annotation name, @Nullable Object value) {
         if (value != null) {
-            out.symbol(name.key).value(value);
+            out.symbol(name.symbol).value(value);
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.pocketbus.amqp.messages;
 
+import java.util.LinkedHashMap;
+import java.util.Objects;
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
 import java.util.ArrayList;
@@ -49,7 +51,9 @@ public final class Sections {
     boolean hasValue;
 
     private final List<byte[]> data = new ArrayList<>();
-    private @Nullable Object applicationProperties;
+    /** Names and values, in turn. */
+    private List<?> applicationProperties = List.of();
+
     private @Nullable Object value;
 
     Sections(int size) {
@@ -73,11 +77,15 @@ public final class Sections {
 
     /** Returns a copy of the application properties. */
     public Map<String, @Nullable Object> applicationProperties() {
-        return Fields.named("The application properties", applicationProperties);
+        Map<String, @Nullable Object> copy = new LinkedHashMap<>();
+        forEachApplicationProperty(copy::put);
+        return copy;
     }
 
     void forEachApplicationProperty(BiConsumer<String, @Nullable Object> action) {
-        Fields.forEachNamed("The application properties", applicationProperties, action);
+        for (int i = 0; i < applicationProperties.size(); i += 2) {
+            action.accept(Fields.name(applicationProperties.get(i)), applicationProperties.get(i + 1));
+        }
     }
 
     /** Returns the data sections. */
@@ -90,13 +98,13 @@ public final class Sections {
         return value;
     }
 
-    void add(@Nullable Object descriptor, @Nullable Object content) {
-        switch (codeOf(descriptor)) {
+    void add(int section, @Nullable Object content) {
+        switch (section) {
             case HEADER -> header = Fields.of(content);
             case DELIVERY_ANNOTATIONS -> deliveryAnnotations = content;
             case MESSAGE_ANNOTATIONS -> messageAnnotations = content;
             case PROPERTIES -> properties = Fields.of(content);
-            case APPLICATION_PROPERTIES -> applicationProperties = content;
+            case APPLICATION_PROPERTIES -> applicationProperties = (List<?>) Objects.requireNonNull(content);
             case DATA -> {
                 byte[] bytes = Fields.cast("A data section", content, byte[].class);
                 data.add(bytes == null ? new byte[0] : bytes);
@@ -114,7 +122,7 @@ public final class Sections {
         }
     }
 
-    private static int codeOf(@Nullable Object descriptor) {
+    static int codeOf(@Nullable Object descriptor) {
         if (descriptor instanceof AmqpUnsigned code) {
             return code.value() == (int) code.value() ? (int) code.value() : -1;
         }

@@ -70,7 +70,8 @@ public final class ValueReader {
         try {
             Sections sections = new Sections(in.remaining());
             while (in.hasRemaining()) {
-                sections.add(readDescriptor(), read(0));
+                int section = Sections.codeOf(readDescriptor());
+                sections.add(section, section == Sections.APPLICATION_PROPERTIES ? readEntries() : read(0));
             }
             return sections;
         } catch (RuntimeException e) {
@@ -79,6 +80,15 @@ public final class ValueReader {
             // Or an idle connection would keep its last message, however large.
             in = NOTHING;
         }
+    }
+
+    /** Reads a map as a list of its keys and values, for a caller that only goes through them. Null is an empty one. */
+    private List<@Nullable Object> readEntries() {
+        byte code = in.get();
+        if (code != EncodingCodes.MAP8 && code != EncodingCodes.MAP32 && code != EncodingCodes.NULL) {
+            throw new DecodeException("the application properties are not a map.");
+        }
+        return readList(code == EncodingCodes.NULL ? 0 : mapCount(code), 0);
     }
 
     private @Nullable Object readDescriptor() {
@@ -131,7 +141,7 @@ public final class ValueReader {
             case EncodingCodes.VBIN8, EncodingCodes.VBIN32 -> bytesSince(skip(length(code)));
             case EncodingCodes.LIST0 -> new ArrayList<>();
             case EncodingCodes.LIST8, EncodingCodes.LIST32 -> readList(count(code), depth);
-            case EncodingCodes.MAP8, EncodingCodes.MAP32 -> readMap(count(code), depth);
+            case EncodingCodes.MAP8, EncodingCodes.MAP32 -> readMap(mapCount(code), depth);
             case EncodingCodes.ARRAY8, EncodingCodes.ARRAY32 -> readArray(start, length(code));
             case EncodingCodes.DESCRIBED_TYPE_INDICATOR -> readDescribed(start, depth);
             default ->
@@ -157,6 +167,14 @@ public final class ValueReader {
     private int count(byte code) {
         length(code);
         return length(code);
+    }
+
+    private int mapCount(byte code) {
+        int count = count(code);
+        if (count % 2 != 0) {
+            throw new DecodeException("a map has a key without a value.");
+        }
+        return count;
     }
 
     private String readText(int length) {
@@ -187,9 +205,6 @@ public final class ValueReader {
     }
 
     private Map<@Nullable Object, @Nullable Object> readMap(int count, int depth) {
-        if (count % 2 != 0) {
-            throw new DecodeException("a map has a key without a value.");
-        }
         Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
         for (int i = 0; i < count; i += 2) {
             map.put(read(depth + 1), read(depth + 1));

@@ -45,6 +45,12 @@ public final class ValueWriter {
         bytes = new byte[expectedBytes];
     }
 
+    /** Starts again, and writes over the last {@link #result}. */
+    public ValueWriter clear() {
+        size = 0;
+        return this;
+    }
+
     /** Returns all that has been written. */
     public ByteBuffer result() {
         return ByteBuffer.wrap(bytes, 0, size);
@@ -101,7 +107,11 @@ public final class ValueWriter {
 
     /** Writes a symbol, or null. One that is not ASCII goes back in UTF-8, as Python and Go send it. */
     public ValueWriter symbol(@Nullable String text) {
-        return text == null ? none() : sized(EncodingCodes.SYM8, EncodingCodes.SYM32, text.getBytes(UTF_8));
+        return text == null ? none() : symbol(text.getBytes(UTF_8));
+    }
+
+    ValueWriter symbol(byte[] text) {
+        return sized(EncodingCodes.SYM8, EncodingCodes.SYM32, text);
     }
 
     /** Writes a binary, or null. */

@@ -35,6 +35,9 @@ final class FrameWriter {
 
     private static final int USUAL_BYTES = 64;
 
+    /** Serves the two frames that most messages need, which are always small. */
+    private final ValueWriter forDeliveries = new ValueWriter(USUAL_BYTES);
+
     private final FrameSocket socket;
     private final int channel;
 
@@ -110,7 +113,7 @@ final class FrameWriter {
 
     /** Each frame of a delivery repeats its id and tag, since Python takes both from the last frame that has an id. */
     void transfer(int handle, int deliveryId, byte[] tag, boolean settled, boolean more, ByteBuffer payload) {
-        ValueWriter out = new ValueWriter(USUAL_BYTES);
+        ValueWriter out = forDeliveries.clear();
         Compound fields = out.described(Transfer.DESCRIPTOR_CODE.longValue()).beginList();
         out.uint(handle)
                 .uint(deliveryId)
@@ -124,7 +127,7 @@ final class FrameWriter {
     }
 
     void disposition(Role role, int deliveryId, boolean settled, @Nullable DeliveryState state) {
-        ValueWriter out = new ValueWriter(USUAL_BYTES);
+        ValueWriter out = state instanceof Accepted ? forDeliveries.clear() : new ValueWriter(USUAL_BYTES);
         Compound fields = out.described(Disposition.DESCRIPTOR_CODE.longValue()).beginList();
         out.bool(role.getValue()).uint(deliveryId).none().bool(settled);
         if (state instanceof Accepted) {

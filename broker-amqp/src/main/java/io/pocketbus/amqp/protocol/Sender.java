@@ -1,5 +1,7 @@
 package io.pocketbus.amqp.protocol;
 
+import java.util.Map;
+import java.util.LinkedHashMap;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A link on which the endpoint sends, within the client's credit and its session's window. */
 public final class Sender extends Link {
-    private final Set<OutgoingDelivery> unsettled = new LinkedHashSet<>();
+    private final Map<Integer, OutgoingDelivery> unsettled = new LinkedHashMap<>();
     private Runnable onCredit = () -> {};
     private Consumer<OutgoingDelivery> onDisposition = delivery -> {};
     private @Nullable Unsent unsent;
@@ -42,7 +44,7 @@ public final class Sender extends Link {
     public OutgoingDelivery send(byte[] tag, boolean settled, ByteBuffer message) {
         OutgoingDelivery delivery = new OutgoingDelivery(this, session.newDeliveryId(), settled);
         if (!settled) {
-            unsettled.add(delivery);
+            unsettled.put(delivery.id, delivery);
             session.awaitDisposition(delivery);
         }
         write(new Unsent(delivery, tag, message));
@@ -78,7 +80,7 @@ public final class Sender extends Link {
 
     /** Returns the deliveries that the endpoint has not settled, oldest first. */
     public Collection<OutgoingDelivery> unsettled() {
-        return Collections.unmodifiableSet(unsettled);
+        return Collections.unmodifiableCollection(unsettled.values());
     }
 
     /** The deliveries that were on their way when the client stated its credit come out of it. */
@@ -98,7 +100,7 @@ public final class Sender extends Link {
 
     @Override
     void forgetDeliveries() {
-        unsettled.forEach(session::forget);
+        unsettled.values().forEach(session::forget);
         unsettled.clear();
         unsent = null;
     }
@@ -112,7 +114,7 @@ public final class Sender extends Link {
     }
 
     void forget(OutgoingDelivery delivery) {
-        unsettled.remove(delivery);
+        unsettled.remove(delivery.id);
         session.forget(delivery);
     }
 

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes AMQP values, one after the other. Lists, maps and the types that every message has are written here, because
- * protonj2 leaves out fields that clients need (WIRE-35, WIRE-36) and takes several times as long. It encodes the rest.
+ * protonj2 leaves out fields that clients need (WIRE-35, WIRE-36). It encodes the rest.
  */
 public final class ValueWriter {
     private static final int LARGEST_BYTE = 0xFF;

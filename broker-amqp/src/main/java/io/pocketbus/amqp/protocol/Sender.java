@@ -138,7 +138,7 @@ public final class Sender extends Link {
         }
     }
 
-    /** The JS SDK closes its link unless a drain is answered even when all of its credit went on messages (WIRE-10). */
+    /** The JS SDK closes its link unless a drain is answered even when all of its credit went on messages (WIRE-33). */
     private void finishSpentDrain() {
         if (credit == 0) {
             finishDrain();

@@ -2,11 +2,11 @@ package io.pocketbus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Objects;
 import io.pocketbus.spi.Sizes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A body in one of AMQP's three forms. It owns its content and hands out only copies. */

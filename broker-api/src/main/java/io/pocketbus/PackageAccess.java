@@ -1,6 +1,5 @@
 package io.pocketbus;
 
-import java.util.List;
 import io.pocketbus.internal.Access;
 import io.pocketbus.internal.RenewableLock;
 import io.pocketbus.internal.Stoppable;
@@ -9,6 +8,7 @@ import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.Settlement;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Lends this package's plumbing to the rest of the module. {@link Access#INSTANCE} finds it by name. */

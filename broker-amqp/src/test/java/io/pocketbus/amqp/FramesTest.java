@@ -60,7 +60,9 @@ class FramesTest extends RawFixture {
         peer.send(accepting(1, 3));
 
         assertThat(answeredIds(peer, 3)).containsExactly(1L, 2L, 3L);
-        assertThat(receiver.peekMessages(5)).map(message -> message.sequenceNumber()).containsExactly(1L, 5L);
+        assertThat(receiver.peekMessages(5))
+                .map(message -> message.sequenceNumber())
+                .containsExactly(1L, 5L);
     }
 
     @Test
@@ -99,7 +101,10 @@ class FramesTest extends RawFixture {
     void aSendersCountsWrapAround() throws IOException {
         RawPeer peer = silentPeer().greet();
         peer.send(new Open().setContainerId("raw"));
-        peer.send(new Begin().setNextOutgoingId(LARGEST_UINT).setIncomingWindow(10).setOutgoingWindow(10));
+        peer.send(new Begin()
+                .setNextOutgoingId(LARGEST_UINT)
+                .setIncomingWindow(10)
+                .setOutgoingWindow(10));
         int link = peer.attach(senderToOrders().setInitialDeliveryCount(LARGEST_UINT));
         assertThat(peer.expect(Flow.class).getDeliveryCount()).isEqualTo(LARGEST_UINT);
         peer.transfer(link, MESSAGE);
@@ -118,7 +123,11 @@ class FramesTest extends RawFixture {
         given(1, 100_000);
         RawPeer peer = silentPeer().greet().begin(new Open(), 1);
         int link = peer.attachReceiver("orders", SenderSettleMode.SETTLED);
-        peer.send(peer.window(1).setHandle(link).setDeliveryCount(0).setLinkCredit(1).setDrain(true));
+        peer.send(peer.window(1)
+                .setHandle(link)
+                .setDeliveryCount(0)
+                .setLinkCredit(1)
+                .setDrain(true));
         assertThat(peer.expect(Transfer.class).getMore()).isTrue();
 
         peer.send(peer.window(1));
@@ -133,7 +142,10 @@ class FramesTest extends RawFixture {
         int link = peer.attachSender("orders");
         peer.startTransfer(link, MESSAGE, true);
         peer.send(new Transfer().setHandle(link).setAborted(true));
-        peer.frame(0, RawPeer.encode(new Transfer().setHandle(link).setDeliveryId(1).setSettled(true)), MESSAGE);
+        peer.frame(
+                0,
+                RawPeer.encode(new Transfer().setHandle(link).setDeliveryId(1).setSettled(true)),
+                MESSAGE);
         peer.nextDeliveryId(2);
 
         peer.startTransfer(link, MESSAGE, false);
@@ -241,7 +253,8 @@ class FramesTest extends RawFixture {
         peer.credit(peer.attachReceiver("orders", SenderSettleMode.SETTLED), 1, false);
 
         List<Object> sections = peer.expectMessage();
-        assertThat(((AmqpValue<?>) sections.get(sections.size() - 1)).getValue()).isEqualTo(values);
+        assertThat(((AmqpValue<?>) sections.get(sections.size() - 1)).getValue())
+                .isEqualTo(values);
     }
 
     @Test
@@ -275,7 +288,11 @@ class FramesTest extends RawFixture {
     }
 
     private static Disposition accepting(int first, int last) {
-        return new Disposition().setRole(Role.RECEIVER).setFirst(first).setLast(last).setState(Accepted.getInstance());
+        return new Disposition()
+                .setRole(Role.RECEIVER)
+                .setFirst(first)
+                .setLast(last)
+                .setState(Accepted.getInstance());
     }
 
     private static Attach senderToOrders() {

@@ -1,6 +1,5 @@
 package io.pocketbus.internal;
 
-import java.util.List;
 import io.pocketbus.ClientOptions;
 import io.pocketbus.ErrorContext;
 import io.pocketbus.ErrorSource;
@@ -17,6 +16,7 @@ import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.EntityPath;
 import io.pocketbus.spi.ReceiverLink;
 import io.pocketbus.spi.Settlement;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

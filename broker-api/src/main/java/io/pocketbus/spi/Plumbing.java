@@ -1,10 +1,10 @@
 package io.pocketbus.spi;
 
-import java.util.List;
 import io.pocketbus.ClientOptions;
 import io.pocketbus.ServiceBusClient;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.internal.Access;
+import java.util.List;
 
 /** What back ends and test kits need of clients and messages. It stands here so that applications do not see it. */
 public final class Plumbing {

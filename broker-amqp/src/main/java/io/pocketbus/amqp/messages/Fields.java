@@ -2,14 +2,13 @@ package io.pocketbus.amqp.messages;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Collections;
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
 import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a described list, by position. Trailing null fields are left off on the wire. */
@@ -81,6 +80,7 @@ public final class Fields {
     }
 
     /** Returns a copy of a map whose keys are names, from which entries can be removed; null gives an empty one. */
+    @SuppressWarnings("MixedMutabilityReturnType") // Removing from the empty map does no harm, and most are empty.
     public static Map<String, @Nullable Object> named(String name, @Nullable Object value) {
         Map<?, ?> map = cast(name, value, Map.class);
         if (map == null) {

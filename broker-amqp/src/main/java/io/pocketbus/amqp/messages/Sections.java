@@ -1,12 +1,12 @@
 package io.pocketbus.amqp.messages;
 
-import java.util.LinkedHashMap;
-import java.util.Objects;
 import io.pocketbus.AmqpSymbol;
 import io.pocketbus.AmqpUnsigned;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 

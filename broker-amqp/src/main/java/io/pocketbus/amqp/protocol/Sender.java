@@ -1,12 +1,10 @@
 package io.pocketbus.amqp.protocol;
 
-import java.util.Map;
-import java.util.LinkedHashMap;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.Flow;

@@ -2,12 +2,12 @@ package io.pocketbus.core.collect;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A first-in, first-out list whose members carry their own links, so any of them can leave in O(1). */
 public final class Chain<T extends Chain.Link<T>> {
     private @Nullable T first;
-    private @Nullable T last;
     private int size;
 
     public @Nullable T first() {
@@ -24,34 +24,34 @@ public final class Chain<T extends Chain.Link<T>> {
 
     public void add(T member) {
         size++;
-        link(member).previous = last;
-        if (last == null) {
+        if (first == null) {
             first = member;
         } else {
+            T last = Objects.requireNonNull(link(first).previous);
             link(last).next = member;
+            link(member).previous = last;
         }
-        last = member;
+        link(first).previous = member;
     }
 
     /** Tells whether a member that can only be in this chain is in it. */
-    @SuppressWarnings("ReferenceEquality")
     public boolean contains(T member) {
-        return link(member).previous != null || first == member;
+        return link(member).previous != null;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     public void remove(T member) {
         size--;
-        T previous = link(member).previous;
+        T previous = Objects.requireNonNull(link(member).previous);
         T next = link(member).next;
-        if (previous == null) {
+        if (member == first) {
             first = next;
         } else {
             link(previous).next = next;
         }
-        if (next == null) {
-            last = previous;
-        } else {
-            link(next).previous = previous;
+        T follower = next == null ? first : next;
+        if (follower != null) {
+            link(follower).previous = previous;
         }
         link(member).previous = null;
         link(member).next = null;
@@ -76,7 +76,9 @@ public final class Chain<T extends Chain.Link<T>> {
      * @param <T> the member's own type
      */
     public abstract static class Link<T> {
+        /** For the first member, this is the last. */
         private @Nullable T previous;
+
         private @Nullable T next;
 
         protected Link() {}

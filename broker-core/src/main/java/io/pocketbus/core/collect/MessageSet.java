@@ -141,9 +141,6 @@ public final class MessageSet<M extends MessageSet.Numbered> {
             next.floor = Long.MIN_VALUE;
             next.previous = null;
             head = next;
-        } else {
-            empty.from = 0;
-            empty.to = 0;
         }
     }
 
@@ -209,9 +206,13 @@ public final class MessageSet<M extends MessageSet.Numbered> {
             return low;
         }
 
+        /**
+         * A place is used once, and an array that is used up is replaced. So a busy set's array is always young, and the
+         * garbage collector need not note each message that is stored in it.
+         */
         void insert(M message) {
             if (to == items.length) {
-                items = Arrays.copyOfRange(items, from, from + Math.min(CHUNK_CAPACITY, 2 * (to - from) + 2));
+                items = Arrays.copyOfRange(items, from, from + Math.min(CHUNK_CAPACITY, 2 * (to - from) + 16));
                 to -= from;
                 from = 0;
             }

@@ -227,12 +227,18 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
     public void moved(StoredMessage stored, MessageState from) {
         if (from == MessageState.NOT_STORED) {
             add(stored);
+        } else if (from == MessageState.AVAILABLE) {
+            withdraw(stored);
+        } else {
+            count(from, -1);
         }
         Session session = stored.session();
-        index(stored, from, -1);
-        index(stored, stored.state(), 1);
         if (stored.state() == MessageState.NOT_STORED) {
             remove(stored);
+        } else if (stored.state() == MessageState.AVAILABLE) {
+            offer(stored);
+        } else {
+            count(stored.state(), 1);
         }
         if (sessions != null && session != null) {
             sessions.review(session);
@@ -302,18 +308,12 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
         }
     }
 
-    /** Enters a message in (+1), or takes it out of (-1), what is kept for those of one state. */
-    private void index(StoredMessage stored, MessageState state, int change) {
-        if (state == MessageState.AVAILABLE) {
-            if (change > 0) {
-                offer(stored);
-            } else {
-                withdraw(stored);
-            }
-        } else if (state == MessageState.DEFERRED) {
-            deferredCount += change;
-        } else if (state.isLocked()) {
+    /** Counts a locked or deferred message in (+1) or out (-1). */
+    private void count(MessageState state, int change) {
+        if (state.isLocked()) {
             lockedCount += change;
+        } else {
+            deferredCount += change;
         }
     }
 

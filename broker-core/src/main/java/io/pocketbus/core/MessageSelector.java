@@ -11,11 +11,11 @@ import java.util.function.Predicate;
  * condition by itself, and comparing unlike types is false. As on Azure, there is no {@code LIKE} or {@code BETWEEN}.
  */
 public final class MessageSelector implements Predicate<ServiceBusMessage> {
-    private final String text;
+
     private final Selector parsed;
 
     private MessageSelector(String text) {
-        this.text = text;
+
         parsed = new Selector(text);
     }
 
@@ -38,6 +38,6 @@ public final class MessageSelector implements Predicate<ServiceBusMessage> {
     /** Returns the text, as it was given. */
     @Override
     public String toString() {
-        return text;
+        return parsed.text();
     }
 }

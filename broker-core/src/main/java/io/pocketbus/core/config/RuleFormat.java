@@ -22,11 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How a rule appears in the file. A key that would drop or widen a filter in silence is an error. */
 final class RuleFormat {
-    /** The values of {@code FilterType}. */
-    enum FilterType {
-        SQL,
-        CORRELATION
-    }
 
     private static final Set<Key> RULE_KEYS =
             Key.setOf(Key.FILTER_TYPE, Key.SQL_FILTER, Key.CORRELATION_FILTER, Key.ACTION, Key.SQL_EXPRESSION);
@@ -70,19 +65,20 @@ final class RuleFormat {
 
     private static @Nullable RuleFilter filter(Section rule) {
         boolean hasSql = rule.has(Key.SQL_FILTER) || rule.has(Key.SQL_EXPRESSION);
-        FilterType type;
+        Key type;
         if (!rule.has(Key.FILTER_TYPE) && hasSql != rule.has(Key.CORRELATION_FILTER)) {
-            type = hasSql ? FilterType.SQL : FilterType.CORRELATION;
+            type = hasSql ? Key.SQL_FILTER : Key.CORRELATION_FILTER;
         } else {
             type = rule.required(Key.FILTER_TYPE, RuleFormat::filterType);
         }
-        return type == null ? null : type == FilterType.SQL ? sqlFilter(rule) : correlationFilter(rule);
+        return type == null ? null : type.equals(Key.SQL_FILTER) ? sqlFilter(rule) : correlationFilter(rule);
     }
 
-    private static FilterType filterType(JsonNode value) {
+    /** Returns the key that a filter of this type lies under. */
+    private static Key filterType(JsonNode value) {
         return switch (value.asText().trim().toLowerCase(Locale.ROOT)) {
-            case "sql" -> FilterType.SQL;
-            case "correlation" -> FilterType.CORRELATION;
+            case "sql" -> Key.SQL_FILTER;
+            case "correlation" -> Key.CORRELATION_FILTER;
             default -> throw Values.expected("\"Sql\" or \"Correlation\"", value);
         };
     }

@@ -19,17 +19,22 @@ public final class EventStream {
         this.context = context;
     }
 
-    /** Sends all later events to the sink. */
+    /** Sends all later events to the sink, for good. A deadline's may wait for the next operation. */
     public void add(Events.Sink sink) {
+        operations.run(() -> context.events().add(sink));
+    }
+
+    /** Sends all later events to the sink, and has deadlines applied as they come. */
+    public void addListener(Events.Sink sink) {
         operations.run(() -> {
             context.events().add(sink);
-            context.addWatchers(sink.isPrompt() ? 1 : 0);
+            context.addWatchers(1);
         });
     }
 
-    /** Stops sending events to the sink. */
-    public void remove(Events.Sink sink) {
-        operations.runIfOpen(() -> context.addWatchers(context.events().remove(sink) && sink.isPrompt() ? -1 : 0));
+    /** Stops sending events to a listener. */
+    public void removeListener(Events.Sink sink) {
+        operations.runIfOpen(() -> context.addWatchers(context.events().remove(sink) ? -1 : 0));
     }
 
     /** Returns how often the kind has happened. It still answers after the namespace has closed. */

@@ -122,9 +122,7 @@ public abstract sealed class Entity implements Events.Place permits Destination,
         idleTimer.cancel();
         context.memory().add(-Weights.DEFINITION);
         dismantle();
-        if (context.journal().isOn()) {
-            context.journal().record(new Effect.EntityDeleted(path()));
-        }
+        context.journal().record(new Effect.EntityDeleted(path()));
         entities.definitionsChanged();
     }
 

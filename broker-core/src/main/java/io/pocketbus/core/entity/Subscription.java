@@ -122,9 +122,7 @@ public final class Subscription extends Entity implements SubQueues.Owner {
     }
 
     void recordRule(Rule rule) {
-        if (context().journal().isOn()) {
-            context().journal().record(new Effect.RulePut(path, rule.properties()));
-        }
+        context().journal().record(new Effect.RulePut(path, rule.properties()));
     }
 
     /** As {@link #addRule}, without recording it, since storage must hear of a new subscription before its first rule. */
@@ -157,11 +155,9 @@ public final class Subscription extends Entity implements SubQueues.Owner {
         rules.remove(rule.properties().name());
         topic.rules().remove(this, rule.compiled());
         ruleChanged(rule, -1);
-        if (context().journal().isOn()) {
-            context()
-                    .journal()
-                    .record(new Effect.RuleDeleted(path, rule.properties().name()));
-        }
+        context()
+                .journal()
+                .record(new Effect.RuleDeleted(path, rule.properties().name()));
         if (rule.isInARoster()) {
             context().events().leaveBehind(rule.weight());
         }

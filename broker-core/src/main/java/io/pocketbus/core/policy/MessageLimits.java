@@ -1,6 +1,7 @@
 package io.pocketbus.core.policy;
 
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.admin.CorrelationField;
 import io.pocketbus.spi.Plumbing;
 import io.pocketbus.spi.Sizes;
 import java.util.Map;
@@ -25,10 +26,8 @@ public final class MessageLimits {
                 return "The property '" + Names.shorten(property.getKey()) + "' is over the limit of 32 KB.";
             }
         }
-        for (String field : new @Nullable String[] {
-            message.subject(), message.correlationId(), message.contentType(), message.to(), message.replyTo()
-        }) {
-            if (Sizes.ofField(field) > TierLimits.MAX_PROPERTY_BYTES) {
+        for (CorrelationField field : CorrelationField.values()) {
+            if (Sizes.ofField(field.valueIn(message)) > TierLimits.MAX_PROPERTY_BYTES) {
                 return "A system property is over the limit of 32 KB.";
             }
         }

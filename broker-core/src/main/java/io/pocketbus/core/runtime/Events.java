@@ -152,9 +152,6 @@ public final class Events {
         /** Takes the next events. */
         void accept(Report report);
 
-        /** Tells whether deadlines must be applied as they come, rather than by the next operation. */
-        boolean isPrompt();
-
         /** Forgets what it has kept, as the namespace is being reset. */
         void reset();
     }

@@ -45,7 +45,7 @@ public final class Listener implements Events.Sink, ListenerRegistration {
     public static ListenerRegistration register(
             EventStream events, Executor executor, Consumer<? super BrokerEvent> consumer) {
         Listener listener = new Listener(events, executor, consumer);
-        events.add(listener);
+        events.addListener(listener);
         return listener;
     }
 
@@ -75,16 +75,11 @@ public final class Listener implements Events.Sink, ListenerRegistration {
     }
 
     @Override
-    public boolean isPrompt() {
-        return true;
-    }
-
-    @Override
     public void reset() {}
 
     @Override
     public void close() {
-        events.remove(this);
+        events.removeListener(this);
     }
 
     /** A refused send still makes an event, and receiving is never refused, so the budget alone bounds neither. */

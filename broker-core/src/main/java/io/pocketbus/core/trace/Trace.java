@@ -69,11 +69,6 @@ public final class Trace implements Events.Sink {
     }
 
     @Override
-    public boolean isPrompt() {
-        return false;
-    }
-
-    @Override
     public void reset() {
         events.memory().add(-kept.weight());
         kept = new ReportQueue();

@@ -1,6 +1,5 @@
 package io.pocketbus.core.rules.sql;
 
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -9,26 +8,23 @@ import org.jspecify.annotations.Nullable;
 /** The {@code @name} values of one filter or action. Each must be both given and used (SQL-26). */
 final class Parameters {
     private final Map<String, Object> values;
-    private final Map<String, String> spellings = new HashMap<>();
+
     private final Set<String> unused;
 
     Parameters(Map<String, Object> values) {
         this.values = values;
         this.unused = new LinkedHashSet<>(values.keySet());
-        for (String name : values.keySet()) {
-            spellings.putIfAbsent(Names.fold(name), name);
-        }
     }
 
-    /** The parameter's value, or null if the rule has none of this name. */
     @Nullable
     Object use(String name) {
-        String spelling = spellings.get(Names.fold(name));
-        if (spelling == null) {
-            return null;
+        for (String spelling : values.keySet()) {
+            if (spelling.equalsIgnoreCase(name)) {
+                unused.remove(spelling);
+                return Values.of(values.get(spelling));
+            }
         }
-        unused.remove(spelling);
-        return Values.of(values.get(spelling));
+        return null;
     }
 
     void requireAllUsed() {

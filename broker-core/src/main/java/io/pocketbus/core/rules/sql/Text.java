@@ -9,6 +9,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.UUID;
 
 /** Values as text and text as values, in .NET's invariant spelling; times are ISO 8601. */
@@ -48,9 +49,7 @@ final class Text {
         if (exponent > -5 && exponent < (number instanceof Float ? 7 : 15)) {
             return digits.toPlainString();
         }
-        return digits.scaleByPowerOfTen(-exponent).toPlainString()
-                + (exponent < 0 ? "E-" : "E+")
-                + padded(Math.abs(exponent), 2);
+        return digits.scaleByPowerOfTen(-exponent).toPlainString() + String.format(Locale.ROOT, "E%+03d", exponent);
     }
 
     /** {@code [-][d.]hh:mm:ss[.fffffff]}. */
@@ -59,14 +58,9 @@ final class Text {
         int ticks = size.toNanosPart() / 100;
         return (duration.isNegative() ? "-" : "")
                 + (size.toDays() == 0 ? "" : size.toDays() + ".")
-                + padded(size.toHoursPart(), 2) + ":" + padded(size.toMinutesPart(), 2) + ":"
-                + padded(size.toSecondsPart(), 2)
-                + (ticks == 0 ? "" : "." + padded(ticks, 7));
-    }
-
-    private static String padded(int number, int width) {
-        String digits = Integer.toString(number);
-        return "0".repeat(Math.max(0, width - digits.length())) + digits;
+                + String.format(
+                        Locale.ROOT, "%02d:%02d:%02d", size.toHoursPart(), size.toMinutesPart(), size.toSecondsPart())
+                + (ticks == 0 ? "" : String.format(Locale.ROOT, ".%07d", ticks));
     }
 
     /** Reads 32 hexadecimal digits, with or without the four dashes; with them, also in braces (SQL-20). */

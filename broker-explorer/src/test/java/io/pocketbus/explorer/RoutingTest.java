@@ -107,6 +107,27 @@ class RoutingTest extends ExplorerFixture {
     }
 
     @Test
+    void everyCorrelationFieldThatIsListedCanBeNamedInARule() {
+        JsonNode fields = get("correlation-fields").get("fields");
+
+        assertThat(fields).hasSize(8).allSatisfy(field -> {
+            JsonNode rule = answer(200, "PUT", LARGE, "{`correlation`: {`" + field.asText() + "`: `x`}}");
+            assertThat(rule.get("correlation").path(field.asText()).asText()).isEqualTo("x");
+        });
+    }
+
+    @Test
+    void aFullQueueIsRefusedWithTheStatusThatTheEndpointGives() {
+        post("entities", "{`kind`: `queue`, `name`: `small`, `settings`: {`maxMessageCount`: 1}}");
+        post("messages?path=small", "{}");
+
+        assertThat(answer(403, "POST", "messages?path=small", "{}")
+                        .get("message")
+                        .asText())
+                .contains("is full");
+    }
+
+    @Test
     void aRuleIsTriedOnTheTopicsLatestMessages() {
         post("messages?path=events", "{`messageId`: `small`, `properties`: {`total`: 5}}");
         post("messages?path=events", "{`messageId`: `big`, `properties`: {`total`: 500}}");

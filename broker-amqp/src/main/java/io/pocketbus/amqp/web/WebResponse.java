@@ -2,6 +2,7 @@ package io.pocketbus.amqp.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.pocketbus.amqp.errors.Failure;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -17,6 +18,11 @@ public record WebResponse(int status, Map<String, String> headers, byte[] body) 
     /** Returns a response without a body. */
     public static WebResponse empty(int status) {
         return new WebResponse(status, Map.of(), new byte[0]);
+    }
+
+    /** Returns the status with which the endpoint answers a failure. One that no caller can have caused is logged, and is 500. */
+    public static int statusFor(Throwable failure) {
+        return Failure.of(failure).status();
     }
 
     /** Returns a response with a body of that content type. */

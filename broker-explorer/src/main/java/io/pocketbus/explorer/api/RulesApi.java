@@ -3,7 +3,9 @@ package io.pocketbus.explorer.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.admin.CorrelationField;
 import io.pocketbus.admin.RuleFilter;
 import io.pocketbus.admin.RuleProperties;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
@@ -41,6 +43,13 @@ final class RulesApi {
     }
 
     void addTo(Routes routes) {
+        routes.json(
+                "GET correlation-fields",
+                call -> Json.object()
+                        .set(
+                                "fields",
+                                Json.array(
+                                        List.of(CorrelationField.values()), field -> TextNode.valueOf(field.label()))));
         routes.json(
                 "GET rules?path",
                 call -> Json.object()

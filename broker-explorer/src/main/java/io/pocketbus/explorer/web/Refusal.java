@@ -2,13 +2,9 @@ package io.pocketbus.explorer.web;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pocketbus.ClosedException;
-import io.pocketbus.MessageNotFoundException;
-import io.pocketbus.MessagingEntityAlreadyExistsException;
-import io.pocketbus.MessagingEntityNotFoundException;
-import io.pocketbus.ServiceBusException;
+import io.pocketbus.amqp.web.WebResponse;
 import io.pocketbus.explorer.json.Json;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Why a request was not carried out, with its HTTP status. */
 public final class Refusal extends RuntimeException {
@@ -34,12 +30,9 @@ public final class Refusal extends RuntimeException {
         if (failure instanceof Refusal refusal) {
             return refusal;
         }
-        int status = statusOf(failure);
-        if (status == 500) {
-            LoggerFactory.getLogger(Refusal.class).warn("The explorer failed.", failure);
-            return new Refusal(status, "The explorer failed: " + failure);
-        }
-        return new Refusal(status, failure.getMessage());
+        // The explorer, unlike the endpoint's links, can outlive its namespace.
+        int status = failure instanceof ClosedException ? 503 : WebResponse.statusFor(failure);
+        return new Refusal(status, status == 500 ? "The explorer failed: " + failure : failure.getMessage());
     }
 
     int status() {
@@ -50,18 +43,5 @@ public final class Refusal extends RuntimeException {
         ObjectNode json = Json.object().put("message", getMessage());
         Json.putIfPresent(json, "field", field);
         return position < 0 ? json : json.put("position", position);
-    }
-
-    private static int statusOf(RuntimeException failure) {
-        if (failure instanceof MessagingEntityNotFoundException || failure instanceof MessageNotFoundException) {
-            return 404;
-        } else if (failure instanceof MessagingEntityAlreadyExistsException) {
-            return 409;
-        } else if (failure instanceof ClosedException) {
-            return 503;
-        } else if (failure instanceof ServiceBusException refusal) {
-            return refusal.isRetryable() ? 503 : 400;
-        }
-        return failure instanceof IllegalArgumentException ? 400 : 500;
     }
 }

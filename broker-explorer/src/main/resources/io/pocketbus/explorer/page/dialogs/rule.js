@@ -11,17 +11,6 @@ import { usePreview, useResource } from "../lib/resource.js";
 /** @import { ApiError } from "../lib/api.js" */
 /** @import { Resource } from "../lib/resource.js" */
 
-/** @type {HeaderName[]} */
-const CORRELATION_FIELDS = [
-  "subject",
-  "correlationId",
-  "contentType",
-  "messageId",
-  "sessionId",
-  "to",
-  "replyTo",
-  "replyToSessionId",
-];
 /** The part of Azure's wording that the mark does not already show. */
 const SQL_MISTAKE = /Additional details= (.*)]$/m;
 const { uuid: _uuid, decimal: _decimal, uri: _uri, ...RULE_TYPES } = MESSAGE_TYPES;
@@ -74,6 +63,8 @@ function RuleForm({ path, rule, others }) {
   const [sql, setSql] = useState(rule?.sql ?? "");
   const [action, setAction] = useState(rule?.action ?? "");
   const [fields, setFields] = useState(wanted);
+  /** @type {Resource<{ fields: HeaderName[] }>} */
+  const nameable = useResource("correlation-fields");
   const [rows, setRows] = useState(rowsOf(properties));
   const correlation = {
     ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
@@ -101,7 +92,7 @@ function RuleForm({ path, rule, others }) {
               ? html`<${SqlField} label="Filter" autofocus=${rule !== undefined} placeholder="region = 'eu' AND total > 100" value=${sql} error=${errorIn("sql")} onChange=${setSql} />`
               : html`
                 <div class="field-grid">
-                  ${CORRELATION_FIELDS.map(
+                  ${nameable.data?.fields.map(
                     (field) => html`
                     <${TextField} label=${words(field)} value=${fields[field]}
                       onChange=${(/** @type {string} */ value) => setFields({ ...fields, [field]: value })} />`,

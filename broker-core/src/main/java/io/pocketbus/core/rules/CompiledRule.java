@@ -7,6 +7,7 @@ import io.pocketbus.admin.SqlRuleAction;
 import io.pocketbus.admin.SqlRuleFilter;
 import io.pocketbus.core.rules.sql.Readings;
 import io.pocketbus.core.rules.sql.RuleInput;
+import io.pocketbus.core.rules.sql.Selector;
 import io.pocketbus.core.rules.sql.SqlAction;
 import io.pocketbus.core.rules.sql.SqlFilter;
 import java.util.List;
@@ -46,7 +47,7 @@ public final class CompiledRule {
 
     private static SqlFilter parse(String name, SqlRuleFilter filter) {
         return name.equals(SELECTOR_NAME)
-                ? SqlFilter.ofSelector(filter.sqlExpression())
+                ? new Selector(filter.sqlExpression())
                 : new SqlFilter(filter.sqlExpression(), RuleValues.effective(filter.parameters()));
     }
 

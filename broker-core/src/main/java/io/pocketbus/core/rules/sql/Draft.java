@@ -46,7 +46,12 @@ final class Draft extends RuleSource {
         }
     }
 
-    void remove(String name) {
+    /** Removing a system property is accepted for any name, and always fails (ACT-7). */
+    void remove(String name, boolean system) {
+        if (system) {
+            throw new EvaluationException("A system property cannot be removed. The system property specified was "
+                    + Display.value(name) + ".");
+        }
         message = message.toBuilder().removeApplicationProperty(name).build();
     }
 

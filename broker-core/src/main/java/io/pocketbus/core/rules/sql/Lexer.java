@@ -11,6 +11,10 @@ final class Lexer {
     /** Azure's limit (SQL-29). */
     private static final int MAX_LENGTH = 1024;
 
+    /** Group 1 is an integer. A point or an exponent without digits is left for the parser to refuse (SQL-8). */
+    private static final Pattern RULE_NUMBER =
+            Pattern.compile("(\\d++(?!\\.\\d|[eE][+-]?\\d))|\\d+(?:\\.\\d+)?(?:[eE][+-]?\\d+)?");
+
     /** JMS writes numbers as Java does. Group 1 is an integer. */
     private static final Pattern JAVA_NUMBER = Pattern.compile(
             "(0[xX]\\p{XDigit}+[lL]?|\\d++(?![.eEfFdD])[lL]?)|(?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?[fFdD]?");
@@ -23,6 +27,7 @@ final class Lexer {
 
     private final String text;
     private final boolean selector;
+    private final Matcher number;
     private int position;
     private Token next;
 
@@ -36,6 +41,7 @@ final class Lexer {
                             : ". Split it over several rules, or move long values into parameters."));
         }
         this.text = text;
+        this.number = (selector ? JAVA_NUMBER : RULE_NUMBER).matcher(text);
         this.next = read();
     }
 
@@ -97,12 +103,9 @@ final class Lexer {
         if (start == text.length()) {
             return new Token(Kind.END, "", start, start);
         }
-        if (selector) {
-            Matcher number = JAVA_NUMBER.matcher(text).region(start, text.length());
-            if (number.lookingAt()) {
-                position = number.end();
-                return token(number.group(1) != null ? Kind.INTEGER : Kind.DECIMAL, start);
-            }
+        if (number.region(start, text.length()).lookingAt()) {
+            position = number.end();
+            return token(number.group(1) != null ? Kind.INTEGER : Kind.DECIMAL, start);
         }
         char first = text.charAt(position++);
         if (selector ? Character.isJavaIdentifierStart(first) : Character.isLetter(first)) {
@@ -112,9 +115,7 @@ final class Lexer {
         if (selector && first == '[') {
             throw error(start, position, "expected a name; one with other characters goes in " + quotes());
         }
-        if (isDigit(first)) {
-            return token(restOfNumber(), start);
-        }
+
         return switch (first) {
             case '\'' -> quoted(Kind.STRING, '\'', start);
             case '"' -> quoted(Kind.QUOTED_NAME, '"', start);
@@ -182,16 +183,6 @@ final class Lexer {
         };
     }
 
-    /** A point or an exponent without digits is left for the parser to refuse (SQL-8). */
-    private Kind restOfNumber() {
-        skipDigitsFrom(position);
-        boolean fraction = charAt(position) == '.' && skipDigitsFrom(position + 1);
-        boolean signed = charAt(position + 1) == '+' || charAt(position + 1) == '-';
-        boolean exponent =
-                (charAt(position) == 'e' || charAt(position) == 'E') && skipDigitsFrom(position + (signed ? 2 : 1));
-        return fraction || exponent ? Kind.DECIMAL : Kind.INTEGER;
-    }
-
     private Token parameter(int start) {
         if (!Character.isLetter(charAt(position))) {
             throw error(start, position, "expected a parameter name after @");
@@ -227,17 +218,6 @@ final class Lexer {
         return selector ? "\"double quotes\"" : "[brackets]";
     }
 
-    private boolean skipDigitsFrom(int from) {
-        int end = from;
-        while (isDigit(charAt(end))) {
-            end++;
-        }
-        if (end > from) {
-            position = end;
-        }
-        return end > from;
-    }
-
     private boolean skipChar(char c) {
         boolean found = charAt(position) == c;
         if (found) {
@@ -252,9 +232,5 @@ final class Lexer {
 
     private Token token(Kind kind, int start) {
         return new Token(kind, text.substring(start, position), start, position);
-    }
-
-    private static boolean isDigit(char c) {
-        return c >= '0' && c <= '9';
     }
 }

@@ -58,8 +58,7 @@ final class RuleParser extends Parser {
     private Statement statement() {
         if (tokens.skip(Kind.REMOVE)) {
             Path target = path(tokens.take());
-            String name = target.name().text();
-            return target.system() ? new Statement.RemoveSystem(name) : new Statement.Remove(name);
+            return new Statement(0, draft -> draft.remove(target.name().text(), target.system()));
         }
         tokens.expect(Kind.SET, "SET or REMOVE");
         Path target = path(tokens.take());
@@ -71,9 +70,10 @@ final class RuleParser extends Parser {
         }
         tokens.expect(Kind.EQUAL, "=");
         Expression value = asValue(tokens.peek(), or());
+        String name = target.name().text();
         return system == null
-                ? new Statement.SetUser(target.name().text(), value)
-                : new Statement.SetSystem(system, value);
+                ? new Statement(value.parts(), draft -> draft.set(name, value.evaluate(draft)))
+                : new Statement(value.parts(), draft -> draft.set(system, value.evaluate(draft)));
     }
 
     @Override

@@ -34,7 +34,7 @@ public final class SqlAction {
         try {
             draft.put("RuleName", ruleName);
             for (Statement statement : statements) {
-                statement.run(draft);
+                statement.change().accept(draft);
             }
             return new Outcome(draft.message(), null);
         } catch (EvaluationException failure) {

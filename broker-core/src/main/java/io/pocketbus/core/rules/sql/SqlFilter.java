@@ -4,7 +4,7 @@ import io.pocketbus.core.rules.sql.Expression.Constant;
 import java.util.Map;
 
 /** A parsed SQL filter. A {@link SqlFilterSet} applies it to messages. */
-public final class SqlFilter {
+public sealed class SqlFilter permits Selector {
     private final String text;
     private final Predicate predicate;
 
@@ -17,18 +17,14 @@ public final class SqlFilter {
         this(text, new RuleParser(text, parameters).filter());
     }
 
-    private SqlFilter(String text, Predicate predicate) {
+    SqlFilter(String text, Predicate predicate) {
         this.text = text;
         this.predicate = predicate;
     }
 
-    /**
-     * Parses a JMS selector as a subscription's filter.
-     *
-     * @throws IllegalArgumentException if it is malformed, or uses what Service Bus does not support
-     */
-    public static SqlFilter ofSelector(String text) {
-        return new SqlFilter(text, new SelectorParser(text).selector());
+    /** Returns it as it was written. */
+    public String text() {
+        return text;
     }
 
     /** Whether this is the true filter, {@code 1=1} or the like, which need not be evaluated. */

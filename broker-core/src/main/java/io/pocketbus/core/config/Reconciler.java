@@ -12,9 +12,9 @@ import io.pocketbus.core.entity.Rule;
 import io.pocketbus.core.entity.Subscription;
 import io.pocketbus.core.entity.Topic;
 import io.pocketbus.core.policy.Names;
+import io.pocketbus.core.policy.SettingRules;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -105,12 +105,8 @@ final class Reconciler {
         if (kind != wanted.kind()) {
             return "is a " + EntityFormat.nameOf(kind);
         }
-        for (EntitySetting<?> setting : kind.settings()) {
-            if (setting.isFixed() && !Objects.equals(setting.valueIn(stored), setting.valueIn(wanted.options()))) {
-                return "has " + setting.azureName() + " " + setting.textIn(stored);
-            }
-        }
-        return null;
+        EntitySetting<?> setting = SettingRules.fixedDifference(stored, wanted.options());
+        return setting == null ? null : "has " + setting.azureName() + " " + setting.textIn(stored);
     }
 
     private static boolean holdsAnything(Entity entity) {

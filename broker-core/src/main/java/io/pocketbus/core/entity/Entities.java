@@ -78,11 +78,7 @@ public final class Entities {
     }
 
     public Destination destination(String name) {
-        Destination destination = byName.get(name);
-        if (destination == null) {
-            throw Names.notFound(name, name, byName.navigableKeySet());
-        }
-        return destination;
+        return Names.lookUp(byName, "", name);
     }
 
     public Queue queue(String name) {

@@ -99,11 +99,7 @@ public final class Subscription extends Entity implements SubQueues.Owner {
     }
 
     public Rule rule(String ruleName) {
-        Rule rule = rules.get(ruleName);
-        if (rule == null) {
-            throw Names.notFound(path + "/Rules/" + ruleName, ruleName, rules.navigableKeySet());
-        }
-        return rule;
+        return Names.lookUp(rules, path + "/Rules/", ruleName);
     }
 
     public @Nullable Rule findRule(String ruleName) {

@@ -67,11 +67,7 @@ public final class Topic extends Destination {
     }
 
     public Subscription subscription(String name) {
-        Subscription subscription = subscriptions.get(name);
-        if (subscription == null) {
-            throw Names.notFound(name() + "/Subscriptions/" + name, name, subscriptions.navigableKeySet());
-        }
-        return subscription;
+        return Names.lookUp(subscriptions, name() + "/Subscriptions/", name);
     }
 
     /** Creates a subscription with any first rule, unless it exists (ENT-4) or the topic has too many (RUL-11). */

@@ -6,6 +6,7 @@ import io.pocketbus.core.text.EditDistance;
 import io.pocketbus.spi.EntityPath;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.stream.Stream;
 
@@ -37,19 +38,20 @@ public final class Names {
         checkChild("rule", name);
     }
 
-    /** The official SDKs recognise a missing entity by the wording of the first sentence. */
-    public static MessagingEntityNotFoundException notFound(String path, String name, NavigableSet<String> existing) {
-        String wanted = shorten(name).toLowerCase(Locale.ROOT);
-        String advice = Stream.concat(
-                        existing.headSet(name, false).descendingSet().stream().limit(NEIGHBOURS),
-                        existing.tailSet(name, true).stream().limit(NEIGHBOURS))
-                .map(other -> new Candidate(other, EditDistance.between(wanted, other.toLowerCase(Locale.ROOT))))
-                .min(Comparator.comparingInt(Candidate::distance))
-                .map(nearest -> "Create it first, or did you mean '" + nearest.name() + "'?")
-                .orElse("Create it first.");
-        return notFound(path, advice);
+    /**
+     * Returns what has the name, or throws with the nearest name that exists.
+     *
+     * @param parent what comes before the name in its path
+     */
+    public static <T> T lookUp(NavigableMap<String, T> existing, String parent, String name) {
+        T found = existing.get(name);
+        if (found == null) {
+            throw notFound(parent + name, suggestion(name, existing.navigableKeySet()));
+        }
+        return found;
     }
 
+    /** The official SDKs recognise a missing entity by the wording of the first sentence. */
     public static MessagingEntityNotFoundException notFound(String path, String advice) {
         return new MessagingEntityNotFoundException(
                 "The messaging entity '" + shorten(path) + "' could not be found. " + advice);
@@ -82,6 +84,17 @@ public final class Names {
         if (!name.equalsIgnoreCase(RuleProperties.DEFAULT_RULE_NAME)) {
             check(kind, name, MAX_CHILD_LENGTH, ".-_");
         }
+    }
+
+    private static String suggestion(String name, NavigableSet<String> existing) {
+        String wanted = shorten(name).toLowerCase(Locale.ROOT);
+        return Stream.concat(
+                        existing.headSet(name, false).descendingSet().stream().limit(NEIGHBOURS),
+                        existing.tailSet(name, true).stream().limit(NEIGHBOURS))
+                .map(other -> new Candidate(other, EditDistance.between(wanted, other.toLowerCase(Locale.ROOT))))
+                .min(Comparator.comparingInt(Candidate::distance))
+                .map(nearest -> "Create it first, or did you mean '" + nearest.name() + "'?")
+                .orElse("Create it first.");
     }
 
     private static void check(String kind, String name, int maxLength, String punctuation) {

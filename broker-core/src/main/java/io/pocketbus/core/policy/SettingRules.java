@@ -1,9 +1,12 @@
 package io.pocketbus.core.policy;
 
+import io.pocketbus.admin.EntityKind;
 import io.pocketbus.admin.EntityOptions;
+import io.pocketbus.admin.EntitySetting;
 import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.admin.SendableOptions;
 import io.pocketbus.admin.TopicOptions;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The checks on an entity's settings that depend on the namespace; the options' builders make the others. */
@@ -29,13 +32,29 @@ public final class SettingRules {
         requireFeature(wanted instanceof TopicOptions, "topics");
         EntityOptions.Builder<?> result = wanted.toBuilder();
         entity(wanted, result);
+        if (limits.namespacePartitions() > 1 && result instanceof SendableOptions.Builder<?> destination) {
+            destination.enablePartitioning(true);
+        }
+        if (present != null) {
+            requireFixedSettingsUnchanged(present, result.build());
+        }
         if (wanted instanceof SendableOptions sendable) {
-            sendable(sendable, (SendableOptions) present, (SendableOptions.Builder<?>) result);
+            sendable(sendable, present != null, (SendableOptions.Builder<?>) result);
         }
         if (wanted instanceof ReceivableOptions receivable) {
-            receivable(receivable, (ReceivableOptions) present);
+            receivable(receivable);
         }
         return (O) result.build();
+    }
+
+    /** Returns a setting that is fixed at creation (ENT-10) and in which two options of one kind differ, if there is one. */
+    public static @Nullable EntitySetting<?> fixedDifference(EntityOptions a, EntityOptions b) {
+        for (EntitySetting<?> setting : EntityKind.of(a).settings()) {
+            if (setting.isFixed() && !Objects.equals(setting.valueIn(a), setting.valueIn(b))) {
+                return setting;
+            }
+        }
+        return null;
     }
 
     /** Basic deletes nothing for being idle (TIER-1), and its messages live 14 days at most (TIER-2). */
@@ -55,8 +74,7 @@ public final class SettingRules {
     }
 
     /** Basic and Standard partition single entities, and Premium only a whole namespace (PAR-1). */
-    private void sendable(
-            SendableOptions wanted, @Nullable SendableOptions present, SendableOptions.Builder<?> result) {
+    private void sendable(SendableOptions wanted, boolean isUpdate, SendableOptions.Builder<?> result) {
         requireFeature(wanted.requiresDuplicateDetection(), "duplicate detection");
         if (wanted.enableExpress() && !limits.hasExpressEntities()) {
             throw new IllegalArgumentException("The " + limits.label() + " tier does not have express entities;"
@@ -68,15 +86,8 @@ public final class SettingRules {
                     "On the Premium tier the whole namespace is partitioned or not; Basic and"
                             + " Standard partition single entities. Build the namespace with premiumPartitions(2) or (4).");
         }
-        if (present != null) {
-            requireUnchanged(
-                    "requiresDuplicateDetection",
-                    present.requiresDuplicateDetection(),
-                    wanted.requiresDuplicateDetection());
-            requireUnchanged("enablePartitioning", present.enablePartitioning(), partitioned);
-        }
-        result.enablePartitioning(partitioned);
-        result.maxSizeInMegabytes(size(wanted.maxSizeInMegabytes(), partitioned, declared || present != null));
+
+        result.maxSizeInMegabytes(size(wanted.maxSizeInMegabytes(), partitioned, declared || isUpdate));
         result.maxMessageSizeInKilobytes(messageSize(wanted.maxMessageSizeInKilobytes()));
     }
 
@@ -113,11 +124,9 @@ public final class SettingRules {
     }
 
     /** In the documented dialect, an entity with sessions cannot forward (FWD-4). */
-    private void receivable(ReceivableOptions wanted, @Nullable ReceivableOptions present) {
+    private void receivable(ReceivableOptions wanted) {
         requireFeature(wanted.requiresSession(), "sessions");
-        if (present != null) {
-            requireUnchanged("requiresSession", present.requiresSession(), wanted.requiresSession());
-        }
+
         if (wanted.requiresSession() && wanted.forwardTo() != null && !dialect.sessionEntitiesMayForward()) {
             throw new IllegalArgumentException(
                     "An entity that requires sessions cannot have forwardTo. Forwarding keeps"
@@ -132,11 +141,12 @@ public final class SettingRules {
         }
     }
 
-    /** Sessions, duplicate detection and partitioning are fixed at creation (ENT-10). */
-    private static void requireUnchanged(String setting, boolean present, boolean wanted) {
-        if (present != wanted) {
-            throw new IllegalArgumentException(setting + " is fixed when the entity is created, and is " + present
-                    + " here. Start from the entity's present options, or delete it and create it again.");
+    private static void requireFixedSettingsUnchanged(EntityOptions present, EntityOptions wanted) {
+        EntitySetting<?> changed = fixedDifference(present, wanted);
+        if (changed != null) {
+            throw new IllegalArgumentException(
+                    changed.name() + " is fixed when the entity is created, and is " + changed.valueIn(present)
+                            + " here. Start from the entity's present options, or delete it and create it again.");
         }
     }
 }

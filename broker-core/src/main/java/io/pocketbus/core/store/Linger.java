@@ -10,8 +10,8 @@ import java.util.function.BooleanSupplier;
 final class Linger {
     private static final long LONGEST_NANOS = 200_000;
 
-    /** After lingering in vain it does without for this many times as long, so at most a tenth of the time is wasted. */
-    private static final int REST_FACTOR = 10;
+    /** After lingering in vain it does without for this many times as long, so slow callers lose a fiftieth at most. */
+    private static final int REST_FACTOR = 50;
 
     private long writeStartedAt = System.nanoTime();
     private long restsUntil = writeStartedAt;

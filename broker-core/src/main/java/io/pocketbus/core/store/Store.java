@@ -241,9 +241,9 @@ public final class Store implements Journal {
                 written = Math.max(written, beginSnapshot(owner));
             }
             if (written > durable) {
-                long before = committed;
-                int answered = release(written);
-                linger.until(() -> committed >= before + answered);
+                long asManyAgain = committed + (written - durable);
+                release(written);
+                linger.until(() -> committed >= asManyAgain);
             }
             if (log.isWritingSnapshot()) {
                 log.continueSnapshot();
@@ -292,8 +292,8 @@ public final class Store implements Journal {
         return group.lastOperation();
     }
 
-    /** Answers the calls that waited for the operations up to this one, and returns how many they were. */
-    private int release(long operation) {
+    /** Answers the calls that waited for the operations up to this one. */
+    private void release(long operation) {
         List<HeldAnswer<?>> answers = new ArrayList<>();
         Scheduler.Activity finished = null;
         synchronized (this) {
@@ -310,7 +310,6 @@ public final class Store implements Journal {
         if (finished != null) {
             finished.end();
         }
-        return answers.size();
     }
 
     /** A second sync can succeed although the data of the first is gone, so nothing is ever tried again. */

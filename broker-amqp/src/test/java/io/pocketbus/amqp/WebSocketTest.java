@@ -48,6 +48,12 @@ class WebSocketTest extends RawFixture {
     }
 
     @Test
+    void underTlsAPlainPageOnTheSameHostsPort80IsRefused() throws IOException {
+        assertThat(upgrade(silentTlsPeer(), "/", "amqp", "localhost", "http://localhost"))
+                .startsWith("HTTP/1.1 403");
+    }
+
+    @Test
     void anotherSubProtocolIsRefused() throws IOException {
         assertThat(upgrade(silentPeer(), "/", "mqtt", "localhost", null)).startsWith("HTTP/1.1 400");
     }

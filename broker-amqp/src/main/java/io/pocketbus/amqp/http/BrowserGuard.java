@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 final class BrowserGuard {
     private static final Pattern LOOPBACK = Pattern.compile(
             "(localhost|127(\\.\\d{1,3}){3}|\\[::1]|\\[(0:){7}1])(:\\d{1,5})?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern WITH_PORT = Pattern.compile(":\\d+$");
     private static final String NO_PAGES = "Web pages may not reach this broker. Use an SDK or a command line.";
 
     private BrowserGuard() {}
@@ -22,14 +23,20 @@ final class BrowserGuard {
         return objectToHost(request, policy);
     }
 
-    /** A browser always names the page's origin. Python's client names the server's own, and the others none. */
+    /** A browser always names the page's origin. Python and Qpid JMS name the server's own, and the others none. */
     static Optional<String> objectToWebSocket(WebRequest request, AccessPolicy policy) {
         if (!request.headers().containsKey("Origin")) {
             return Optional.empty();
         }
-        return request.header("Origin").equalsIgnoreCase(HttpApi.originOf(request))
-                ? objectToHost(request, policy)
-                : Optional.of(NO_PAGES);
+        return namesOwnOrigin(request) ? objectToHost(request, policy) : Optional.of(NO_PAGES);
+    }
+
+    /** Qpid says {@code http} under TLS too. That is this server if it names the port, and otherwise one on port 80. */
+    private static boolean namesOwnOrigin(WebRequest request) {
+        String origin = request.header("Origin");
+        String host = request.header("Host");
+        return origin.equalsIgnoreCase(HttpApi.originOf(request))
+                || (origin.equalsIgnoreCase("http://" + host) && WITH_PORT.matcher(host).find());
     }
 
     /** A page whose name was rebound to 127.0.0.1 calls under its own name. Over TLS, the certificate stops it. */

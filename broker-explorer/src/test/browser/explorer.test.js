@@ -260,6 +260,17 @@ test("a filter's mistake is marked at its place, and a valid one is tried on rec
   await page.getByRole("main").getByText("region = 'eu'").waitFor();
 });
 
+test("a correlation filter offers the broker's fields, and is saved with those that are filled in", async () => {
+  await open("entity?path=events/Subscriptions/large&tab=rules");
+  await page.getByRole("link", { name: "New rule" }).click();
+  await dialog().getByLabel("Name").fill("replies");
+  await dialog().getByText("Correlation", { exact: true }).click();
+  await dialog().getByLabel("Reply to session id").fill("ada");
+  await submit("Save");
+
+  await page.getByRole("main").getByText("ada").first().waitFor();
+});
+
 test("a fault that is planned on the page strikes", async () => {
   await open("faults");
   await button("Plan fault").click();

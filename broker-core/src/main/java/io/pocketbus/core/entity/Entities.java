@@ -142,7 +142,7 @@ public final class Entities {
                 + "'.");
     }
 
-    /** Creates what the options are for: a queue, a topic, or in the given topic a subscription that has no rules yet. */
+    /** Creates a queue or a topic, as the options say, or in the given topic a subscription that has no rules yet. */
     public Entity create(@Nullable Topic parent, String name, EntityOptions options) {
         if (parent != null) {
             return parent.subscribe(name, (SubscriptionOptions) options, null);

@@ -47,7 +47,7 @@ public final class SettingRules {
         return (O) result.build();
     }
 
-    /** Returns a setting that is fixed at creation (ENT-10) and in which two options of one kind differ, if there is one. */
+    /** Returns a setting in which two options of one kind differ and which is fixed at creation (ENT-10), or null. */
     public static @Nullable EntitySetting<?> fixedDifference(EntityOptions a, EntityOptions b) {
         for (EntitySetting<?> setting : EntityKind.of(a).settings()) {
             if (setting.isFixed() && !Objects.equals(setting.valueIn(a), setting.valueIn(b))) {

@@ -13,6 +13,9 @@ final class Linger {
     /** After lingering in vain it does without for this many times as long, so slow callers lose a fiftieth at most. */
     private static final int REST_FACTOR = 50;
 
+    /** A garbage collection makes it seem to have lingered for long, and must not turn it off for seconds. */
+    private static final long LONGEST_REST_NANOS = 20_000_000;
+
     private long writeStartedAt = System.nanoTime();
     private long restsUntil = writeStartedAt;
 
@@ -35,7 +38,7 @@ final class Linger {
             spent = System.nanoTime() - start;
         }
         if (spent >= limit) {
-            restsUntil = start + REST_FACTOR * spent;
+            restsUntil = start + spent + Math.min(REST_FACTOR * spent, LONGEST_REST_NANOS);
         }
     }
 }

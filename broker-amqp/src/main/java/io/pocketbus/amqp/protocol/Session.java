@@ -22,7 +22,7 @@ public final class Session {
     final SessionFlow flow;
 
     private final Map<Long, Link> links = new LinkedHashMap<>();
-    private final Set<LinkName> names = new HashSet<>();
+    private final Set<String> names = new HashSet<>();
     /** What has been sent and awaits the client's disposition, by delivery id. */
     private final Map<Integer, OutgoingDelivery> unsettled = new HashMap<>();
 
@@ -79,7 +79,7 @@ public final class Session {
             throw new ProtocolViolation(
                     "amqp:session:handle-in-use", "Handle " + attach.getHandle() + " belongs to another link.");
         }
-        boolean repeatsName = !names.add(LinkName.of(attach));
+        boolean repeatsName = !names.add(roleAndName(attach));
         Link link = attach.getRole() == Role.RECEIVER
                 ? new Sender(this, attach, repeatsName)
                 : new Receiver(this, attach, repeatsName);
@@ -91,7 +91,7 @@ public final class Session {
         Link link = link(detach.getHandle());
         links.remove(detach.getHandle());
         if (!link.repeatsName()) {
-            names.remove(LinkName.of(link.asked()));
+            names.remove(roleAndName(link.asked()));
         }
         link.onDetach(detach);
     }
@@ -149,9 +149,8 @@ public final class Session {
         return link;
     }
 
-    private record LinkName(Role role, String name) {
-        static LinkName of(Attach attach) {
-            return new LinkName(attach.getRole(), attach.getName());
-        }
+    /** Not a record, since the first one that is hashed in a JVM would delay the first client by 15 ms. */
+    private static String roleAndName(Attach attach) {
+        return attach.getRole() + " " + attach.getName();
     }
 }

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,9 +136,13 @@ public final class XmlElement {
 
     /** Reads a time as an {@link Instant}, or as a {@link LocalDateTime} if it has no zone. */
     TemporalAccessor asTime() {
-        return as(
-                "a time such as 2030-01-31T12:00:00Z",
-                text -> DateTimeFormatter.ISO_DATE_TIME.parseBest(text, Instant::from, LocalDateTime::from));
+        return as("a time such as 2030-01-31T12:00:00Z", text -> {
+            TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parse(text);
+            // Going through UTC refuses a time that could not be read again once it has been written.
+            return time.isSupported(ChronoField.INSTANT_SECONDS)
+                    ? Instant.from(time).atOffset(ZoneOffset.UTC).toInstant()
+                    : LocalDateTime.from(time);
+        });
     }
 
     Duration asDuration() {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Wraps entries in Atom documents, whose links lead back to the host that the client asked for. */
 final class AtomWriter {
+    /** In characters, each of which is copied several times on its way out. */
+    private static final long LONGEST_FEED = Math.min(Runtime.getRuntime().maxMemory() / 64, 1 << 28);
+
     private final String origin;
 
     AtomWriter(String origin) {
@@ -47,7 +50,15 @@ final class AtomWriter {
         if (nextQuery != null) {
             xml.value("link", "", "rel", "next", "href", url + "?" + nextQuery);
         }
-        entries.forEach(entry -> write(entry, xml));
+        for (Entry entry : entries) {
+            write(entry, xml);
+            // A client that counts entries would take a shorter page for the last one.
+            if (xml.length() > LONGEST_FEED) {
+                throw new Refusal(
+                        400,
+                        "This page is too large for the broker's heap. Ask for fewer entries with $top, or give its JVM more heap with -Xmx.");
+            }
+        }
         return WebResponse.of(200, "application/atom+xml; type=feed", xml.finish());
     }
 

@@ -2,7 +2,6 @@ package io.pocketbus.amqp.http;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.amqp.web.WebRequest;
 import io.pocketbus.spi.TimeSpans;
@@ -53,8 +52,7 @@ final class PostedMessages {
         String expected = "A batch must be a JSON array of one or more objects, each with a string named Body.";
         JsonNode array;
         try {
-            array = MessageHeaders.JSON.readTree(
-                    new ByteBufferBackedInputStream(request.body().duplicate()));
+            array = MessageHeaders.JSON.readTree(request.jsonBody());
         } catch (IOException e) {
             throw new Refusal(400, expected + " " + e.getMessage());
         }

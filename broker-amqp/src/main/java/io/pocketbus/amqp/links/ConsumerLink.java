@@ -40,6 +40,9 @@ public final class ConsumerLink extends OutgoingLink {
     private static final Symbol TIMEOUT = Symbol.valueOf("com.microsoft:timeout");
     private static final int QUEUE_TYPE = 0;
     private static final int SUBSCRIPTION_TYPE = 2;
+    /** The most that a selector takes once it is parsed. */
+    private static final int BYTES_FOR_A_SELECTORS_CHARACTER = 64;
+
     private static final long DEFAULT_TIMEOUT_MILLIS = 60_000;
 
     /** How long a JMS consumer counts as busy after its link has failed, so that its container can begin to recover. */
@@ -156,6 +159,10 @@ public final class ConsumerLink extends OutgoingLink {
     private void attachJms(JmsSession jms, ServiceBusReceiveMode mode) {
         Source asked = sender.asked().getSource();
         ConsumerRequest request = JmsTermini.request(sender.asked().getName(), asked, address, mode);
+        addWeight((long) BYTES_FOR_A_SELECTORS_CHARACTER * request.selector().length());
+        if (hasEnded()) {
+            return;
+        }
         JmsConsumer consumer = jms.openConsumer(request);
         jmsConsumer = consumer;
         entity = consumer.link();

@@ -20,15 +20,15 @@ public abstract class ServerLink implements Link.Owner {
     protected final ConnectionContext context;
 
     private final Link link;
-    private final int weight;
     private final @Nullable JmsSession jmsSession;
+    private long weight;
     private boolean ended;
 
     ServerLink(ConnectionContext context, Link link) {
         this.context = context;
         this.link = link;
         jmsSession = context.jmsSessions().get(link.session());
-        weight = ConnectionBudget.OVERHEAD_BYTES + context.frame().length;
+        weight = (long) ConnectionBudget.OVERHEAD_BYTES + context.frame().length;
     }
 
     /** Takes up the client's attach. The link opens or is refused, now or once the broker has answered. */
@@ -53,6 +53,12 @@ public abstract class ServerLink implements Link.Owner {
     public final void onGone() {
         end();
         context.budget().release(weight);
+    }
+
+    /** Counts more memory as the client's for as long as the link exists. This may close the socket. */
+    final void addWeight(long bytes) {
+        weight += bytes;
+        context.budget().hold(bytes);
     }
 
     /** Checks the attach and calls {@link #open}, or throws to refuse it. */

@@ -130,19 +130,18 @@ final class AmqpWebSocket extends ChannelDuplexHandler {
 
     /** Counts the part of a frame that has arrived against the memory that all peers share. */
     private static final class CountingDecoder extends WebSocket13FrameDecoder {
-        private final PeerSocket peer;
-        private int heldBytes;
+        private final UnfinishedInput unfinished;
 
         CountingDecoder(PeerSocket peer) {
             super(true, false, MAX_FRAME_BYTES);
-            this.peer = peer;
+            setDiscardAfterReads(1);
+            unfinished = new UnfinishedInput(peer);
         }
 
         @Override
         public void channelRead(ChannelHandlerContext context, Object bytes) throws Exception {
             super.channelRead(context, bytes);
-            peer.hold(actualReadableBytes() - heldBytes);
-            heldBytes = actualReadableBytes();
+            unfinished.isNow(internalBuffer());
         }
     }
 }

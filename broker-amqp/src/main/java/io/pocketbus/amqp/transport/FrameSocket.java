@@ -44,6 +44,7 @@ public final class FrameSocket {
     private final PeerSocket peer;
     private final Function<FrameSocket, FrameHandler> protocol;
     private final FrameOutput output;
+    private final UnfinishedInput unfinished;
     private ByteBuf input = Unpooled.EMPTY_BUFFER;
     private @Nullable FrameHandler handler;
     private boolean skipsSasl;
@@ -53,6 +54,7 @@ public final class FrameSocket {
     FrameSocket(PeerSocket peer, Function<FrameSocket, FrameHandler> protocol) {
         this.peer = peer;
         this.protocol = protocol;
+        unfinished = new UnfinishedInput(peer);
         output = new FrameOutput(peer, this::planResume);
         peer.onEnd(this::sayLastWord, this::cleanUp);
     }
@@ -168,7 +170,6 @@ public final class FrameSocket {
                     bytes.release();
                     return;
                 }
-                peer.hold(bytes.readableBytes());
                 input = ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(context.alloc(), input, bytes);
                 guard(FrameSocket.this::deliverFrames);
             }
@@ -194,7 +195,6 @@ public final class FrameSocket {
             }
             byte[] frame = new byte[size];
             input.readBytes(frame);
-            peer.hold(-size);
             handler.onFrame(frame);
         }
         if (input.isReadable()) {
@@ -202,6 +202,7 @@ public final class FrameSocket {
         } else {
             dropInput();
         }
+        unfinished.isNow(input);
         boolean keepsUp = output.pending() < STOP_READING_BYTES;
         mustResume |= !keepsUp;
         peer.channel().config().setAutoRead(keepsUp);

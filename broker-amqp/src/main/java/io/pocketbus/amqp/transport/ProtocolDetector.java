@@ -91,7 +91,16 @@ final class ProtocolDetector extends ByteToMessageDecoder {
         }
         SSLEngine engine = tls.get().createSSLEngine();
         engine.setUseClientMode(false);
-        SslHandler encryption = new SslHandler(engine);
+        UnfinishedInput unfinished = new UnfinishedInput(peer);
+        SslHandler encryption = new SslHandler(engine) {
+            @Override
+            public void channelRead(ChannelHandlerContext place, Object bytes) throws Exception {
+                super.channelRead(place, bytes);
+                unfinished.isNow(internalBuffer());
+            }
+        };
+        // Otherwise the buffer of a busy peer grows to a megabyte.
+        encryption.setDiscardAfterReads(1);
         // The peer's own deadline covers the handshake.
         encryption.setHandshakeTimeoutMillis(0);
         // Writes that it merged would all complete with the last, and we could not tell which messages have left.

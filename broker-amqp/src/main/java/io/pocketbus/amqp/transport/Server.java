@@ -19,7 +19,9 @@ import java.util.concurrent.TimeUnit;
 /** Listens, and serves every protocol on every port, from one I/O thread and a few threads for HTTP handlers. */
 public final class Server {
     private static final int BACKLOG = 512;
-    private static final int HTTP_THREADS = 8;
+    /** A handler may need many times the size of its request or answer, so a small heap runs fewer at once. */
+    private static final int HTTP_THREADS =
+            (int) Math.max(2, Math.min(8, Runtime.getRuntime().maxMemory() / (64 << 20)));
 
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(

@@ -1,5 +1,10 @@
 package io.pocketbus.amqp.web;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +28,28 @@ public record WebRequest(
         Map<String, String> headers,
         ByteBuffer body,
         boolean secure) {
+    private static final JsonFactory JSON = new JsonFactory();
+    private static final long MOST_JSON_TOKENS =
+            Math.min(300_000, Runtime.getRuntime().maxMemory() / 1024);
+
+    /**
+     * Returns the body for a JSON parser. A tree can take forty times the size of its text, so its parts are counted first.
+     *
+     * @throws IOException if the body is not JSON
+     * @throws IllegalArgumentException if it has too many parts
+     */
+    public InputStream jsonBody() throws IOException {
+        try (JsonParser tokens = JSON.createParser(new ByteBufferBackedInputStream(body.duplicate()))) {
+            for (long count = 1; tokens.nextToken() != null; count++) {
+                if (count > MOST_JSON_TOKENS) {
+                    throw new IllegalArgumentException("The body's JSON has more than " + MOST_JSON_TOKENS
+                            + " names, values and brackets. Send it in several requests, or as one string.");
+                }
+            }
+        }
+        return new ByteBufferBackedInputStream(body.duplicate());
+    }
+
     /** Returns the path, without a slash at either end. */
     public String path() {
         return String.join("/", segments);

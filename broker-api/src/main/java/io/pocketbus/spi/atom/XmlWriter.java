@@ -57,6 +57,11 @@ public final class XmlWriter {
         return xml.toString();
     }
 
+    /** Returns how many characters have been written. */
+    public int length() {
+        return xml.length();
+    }
+
     private void text(String text) {
         text.codePoints().forEach(c -> {
             switch (c) {

@@ -18,6 +18,7 @@ import io.pocketbus.explorer.web.Refusal;
 import io.pocketbus.explorer.web.Routes;
 import io.pocketbus.explorer.web.Streams;
 import io.pocketbus.spi.EntityPath;
+import io.pocketbus.spi.Plumbing;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -30,7 +31,11 @@ import org.jspecify.annotations.Nullable;
 final class ReadingApi {
     private static final int USUAL_BODY_LIMIT = 256 * 1024;
     private static final int MOST_BODY_BYTES = 1024 * 1024;
-    private static final int MOST_BYTES_OF_BODIES = 16 * 1024 * 1024;
+    /** For the bodies of one answer, and again for its properties. As JSON they can take six times as much. */
+    private static final int MOST_BYTES_SHOWN =
+            (int) Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 128);
+
+    private static final int BYTES_FOR_A_PROPERTY = 64;
     private static final int MOST_ITEMS = 1000;
 
     private final Pocketbus bus;
@@ -64,7 +69,12 @@ final class ReadingApi {
         int bodyLimit = bodyLimit(call, limit);
         List<HeldMessage> found = inspector.messages(
                 call.path(), call.choice("state", HeldState.class), call.number("from", 0), limit + 1);
-        return page("messages", found, limit, held -> MessageJson.write(held, bodyLimit), HeldMessage::sequenceNumber);
+        int fitting = 0;
+        for (long bytes = 0; fitting < Math.min(limit, found.size()) && bytes < MOST_BYTES_SHOWN; fitting++) {
+            bytes += sizeOfProperties(found.get(fitting));
+        }
+        return page(
+                "messages", found, fitting, held -> MessageJson.write(held, bodyLimit), HeldMessage::sequenceNumber);
     }
 
     private JsonNode sessions(Call call) {
@@ -106,9 +116,15 @@ final class ReadingApi {
         return json;
     }
 
+    private static long sizeOfProperties(HeldMessage held) {
+        ServiceBusMessage message = held.message();
+        return Plumbing.propertiesSize(message)
+                + (long) BYTES_FOR_A_PROPERTY * message.applicationProperties().size();
+    }
+
     /** The bodies of one answer share a bound, so that a page of large messages cannot fill the heap. */
     private static int bodyLimit(Call call, int messages) {
-        return Math.min(call.limit("bodyLimit", USUAL_BODY_LIMIT, MOST_BODY_BYTES), MOST_BYTES_OF_BODIES / messages);
+        return Math.min(call.limit("bodyLimit", USUAL_BODY_LIMIT, MOST_BODY_BYTES), MOST_BYTES_SHOWN / messages);
     }
 
     /** A search, page by page. It holds the namespace's lock only to fetch a page, and ends when its reader leaves. */
@@ -138,11 +154,13 @@ final class ReadingApi {
             ObjectNode line = Json.object();
             ArrayNode hits = line.putArray("hits");
             long start = System.nanoTime();
-            while (!isDone() && System.nanoTime() - start < NANOS_A_LINE) {
+            long bytes = 0;
+            while (!isDone() && bytes < MOST_BYTES_SHOWN && System.nanoTime() - start < NANOS_A_LINE) {
                 HeldMessage held = unread.remove();
                 searched++;
                 if (search.test(held.message())) {
                     hits.add(MessageJson.write(held, bodyLimit));
+                    bytes += sizeOfProperties(held);
                     hitsWanted--;
                 }
                 if (unread.isEmpty()) {

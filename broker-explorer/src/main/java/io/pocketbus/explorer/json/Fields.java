@@ -2,10 +2,9 @@ package io.pocketbus.explorer.json;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.util.ByteBufferBackedInputStream;
+import io.pocketbus.amqp.web.WebRequest;
 import io.pocketbus.spi.IsoDurations;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,9 +27,9 @@ public final class Fields {
         object = node;
     }
 
-    public static Fields parse(ByteBuffer body) {
+    public static Fields parse(WebRequest request) {
         try {
-            return new Fields("The body", Json.MAPPER.readTree(new ByteBufferBackedInputStream(body.duplicate())));
+            return new Fields("The body", Json.MAPPER.readTree(request.jsonBody()));
         } catch (IOException e) {
             String cause = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
             throw new IllegalArgumentException("The request's body is not JSON: " + cause, e);

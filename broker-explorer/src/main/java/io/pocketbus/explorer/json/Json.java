@@ -1,7 +1,5 @@
 package io.pocketbus.explorer.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +8,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pocketbus.spi.IsoDurations;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -41,7 +40,13 @@ public final class Json {
 
     public static <T> ArrayNode array(Collection<T> items, Function<? super T, ? extends JsonNode> toJson) {
         ArrayNode array = MAPPER.createArrayNode();
-        items.forEach(item -> array.add(toJson.apply(item)));
+        long bytes = 0;
+        for (T item : items) {
+            JsonNode json = toJson.apply(item);
+            bytes += BoundedAnswer.sizeOf(json);
+            BoundedAnswer.require(bytes);
+            array.add(json);
+        }
         return array;
     }
 
@@ -54,7 +59,15 @@ public final class Json {
 
     /** Returns the value on one line, with the line's end. */
     public static byte[] line(JsonNode json) {
-        return (json + "\n").getBytes(UTF_8);
+        BoundedAnswer line = new BoundedAnswer();
+        try {
+            MAPPER.writeValue(line, json);
+        } catch (IOException e) {
+            // Jackson wraps the refusal of an answer that is too large.
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+        line.write('\n');
+        return line.toByteArray();
     }
 
     /** Returns a constant's name in the API: {@code DEAD_LETTERED} is {@code deadLettered}. */

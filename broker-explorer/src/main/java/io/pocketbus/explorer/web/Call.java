@@ -78,7 +78,7 @@ public final class Call {
 
     /** Returns the body as a JSON object. No body is an empty one. */
     public Fields body() {
-        return Fields.parse(request().body());
+        return Fields.parse(request());
     }
 
     /** Answers with a file to save, which a browser will not show. */

@@ -254,7 +254,8 @@ public final class RawPeer implements AutoCloseable {
 
     /** Reads a frame, whose body is null if it is a heartbeat. */
     public Frame next() throws IOException {
-        byte[] frame = in.readNBytes(in.readInt() - Integer.BYTES);
+        byte[] frame = new byte[in.readInt() - Integer.BYTES];
+        in.readFully(frame);
         ProtonBuffer rest = ProtonByteArrayBufferAllocator.wrapped(frame).advanceReadOffset(Integer.BYTES);
         Decoder decoder = frame[1] == 1 ? CodecFactory.getDefaultSaslDecoder() : CodecFactory.getDefaultDecoder();
         Object body = rest.isReadable() ? decoder.readObject(rest, decoder.newDecoderState()) : null;

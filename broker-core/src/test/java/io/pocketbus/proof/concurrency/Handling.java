@@ -1,5 +1,6 @@
 package io.pocketbus.proof.concurrency;
 
+import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusReceivedMessage;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.proof.concurrency.Findings.Incident;
@@ -47,7 +48,7 @@ record Handling(Source source, boolean readsDeadLetters, Ledger ledger) {
         } else if (!readsDeadLetters && Chance.oneIn(100)) {
             receiver.deadLetterMessage(message);
         } else {
-            receiver.completeMessage(message);
+            complete(receiver, message);
             finished(message, earlier, Incident.COMPLETED);
         }
         ledger.held(number(message), message, since, until);
@@ -55,6 +56,18 @@ record Handling(Source source, boolean readsDeadLetters, Ledger ledger) {
             ledger.held(message.sessionId(), receiver, since, until);
         }
         return !abandons;
+    }
+
+    private void complete(ServiceBusReceiver receiver, ServiceBusReceivedMessage message) {
+        try {
+            receiver.completeMessage(message);
+        } catch (ServiceBusException e) {
+            // A completion that is interrupted while it waits for the disk is in doubt.
+            if (e.getCause() instanceof InterruptedException) {
+                ledger.completing(number(message), 1);
+            }
+            throw e;
+        }
     }
 
     private void renew(ServiceBusReceiver receiver, ServiceBusReceivedMessage message) {
@@ -73,6 +86,6 @@ record Handling(Source source, boolean readsDeadLetters, Ledger ledger) {
     }
 
     private static int number(ServiceBusReceivedMessage message) {
-        return Integer.parseInt(message.messageId());
+        return Integer.parseInt(message.subject());
     }
 }

@@ -18,12 +18,17 @@ final class Ledger {
     private final Source source;
     private final Findings findings;
     private final BitSet sent = new BitSet();
+    private final BitSet acknowledged = new BitSet();
+    private final BitSet arrived = new BitSet();
+    private final BitSet completed = new BitSet();
+    private final BitSet deleted = new BitSet();
+    private final Map<Integer, Integer> unansweredCompletions = new HashMap<>();
     private final BitSet ended = new BitSet();
     private final BitSet overtaken = new BitSet();
     private final BitSet restored = new BitSet();
     private final Map<String, Integer> latestFinished = new HashMap<>();
     private final Hold[] holds = new Hold[REMEMBERED_HOLDS];
-    private long open;
+    private long unansweredCredit;
 
     Ledger(Source source, Findings findings) {
         this.source = source;
@@ -32,7 +37,31 @@ final class Ledger {
 
     synchronized void sending(int first, int count) {
         sent.set(first, first + count);
-        open += count;
+    }
+
+    synchronized void acknowledged(int first, int count) {
+        acknowledged.set(first, first + count);
+    }
+
+    /** Hears from the events that the entity has the message, which decides a send that was never answered. */
+    synchronized void arrived(int number) {
+        if (!sent.get(number) || arrived.get(number)) {
+            findings.fault("Message " + number + " arrived in " + source + " twice, or uncommitted.");
+        }
+        arrived.set(number);
+    }
+
+    /** Hears from the events how a receiver took the message out. */
+    synchronized void departed(int number, boolean onReceipt) {
+        (onReceipt ? deleted : completed).set(number);
+    }
+
+    synchronized void completing(int number, int change) {
+        unansweredCompletions.merge(number, change, (before, more) -> before + more == 0 ? null : before + more);
+    }
+
+    synchronized void deleting(int change) {
+        unansweredCredit += change;
     }
 
     synchronized void end(int number, Incident how) {
@@ -40,7 +69,6 @@ final class Ledger {
             findings.fault("Message " + number + " of " + source + " was " + how + ", but was over or never sent.");
         }
         ended.set(number);
-        open--;
         findings.note(how);
     }
 
@@ -73,18 +101,34 @@ final class Ledger {
     /** Excuses a message that was deleted for a receive that gave up: its session may have moved on before its return. */
     synchronized void restored(int number) {
         restored.set(number);
-    }
-
-    synchronized long open() {
-        return open;
+        deleted.clear(number);
     }
 
     /** Reports the messages that never ended, or ended out of order. */
     synchronized void close() {
-        sent.andNot(ended);
+        arrived.stream()
+                .filter(number -> !acknowledged.get(number))
+                .forEach(number -> findings.note(Incident.SENT_UNANSWERED));
+        BitSet missing = (BitSet) acknowledged.clone();
+        missing.or(arrived);
+        missing.andNot(ended);
+        BitSet lost = new BitSet();
+        missing.stream().filter(number -> !wentToACutClient(number)).forEach(lost::set);
         overtaken.andNot(restored);
-        report(sent, "were lost");
+        report(lost, "were lost");
         report(overtaken, "were overtaken within their session");
+    }
+
+    /** A client that was cut off excuses only what it had asked for: this completion, or so many deletions. */
+    private boolean wentToACutClient(int number) {
+        if (completed.get(number) && unansweredCompletions.containsKey(number)) {
+            findings.note(Incident.COMPLETED_UNANSWERED);
+        } else if (deleted.get(number) && unansweredCredit-- > 0) {
+            findings.note(Incident.DELETED_UNSEEN);
+        } else {
+            return false;
+        }
+        return true;
     }
 
     private void report(BitSet messages, String fate) {

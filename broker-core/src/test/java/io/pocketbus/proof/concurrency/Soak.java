@@ -1,173 +1,109 @@
 package io.pocketbus.proof.concurrency;
 
 import io.pocketbus.ServiceBusClient;
+import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.ServiceBusSender;
 import io.pocketbus.core.ListenerRegistration;
 import io.pocketbus.core.Pocketbus;
+import io.pocketbus.proof.concurrency.Findings.Incident;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 
-/** One run of 16 threads on a namespace: four send, eleven receive, and one gets in their way. */
+/** Sixteen threads on a namespace: four send, eleven receive, and one gets in their way. */
 final class Soak {
+    static final Duration LONGEST_TIME_TO_LIVE = Duration.ofMillis(20);
+
     private static final int SENDERS = 4;
     private static final int CONSUMERS = 11;
     private static final int SESSIONS_OF_A_SENDER = 4;
     private static final int LARGEST_BACKLOG = 4000;
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
     private static final List<Source> SOURCES = List.of(Source.values());
 
-    private final Pocketbus bus;
-    private final ServiceBusClient client;
-    private final Findings findings = new Findings();
-    private final Map<Source, Ledger> ledgers = new EnumMap<>(Source.class);
-    private final EventAudit audit;
-    private final List<Thread> threads = new ArrayList<>();
+    private final Audit audit = new Audit(EnumSet.range(Incident.COMPLETED, Incident.HANDLED_BY_PROCESSOR));
+    private final Findings findings = audit.findings();
     private final AtomicReferenceArray<ServiceBusReceiver> receivers = new AtomicReferenceArray<>(CONSUMERS);
-    private final AtomicInteger messagesSent = new AtomicInteger();
-    private final AtomicLong copiesSent = new AtomicLong();
-    private final int messages;
-    private volatile boolean over;
 
-    private Soak(Pocketbus bus, ServiceBusClient client, int messages) {
-        this.bus = bus;
-        this.client = client;
-        this.messages = messages;
-        SOURCES.forEach(source -> ledgers.put(source, new Ledger(source, findings)));
-        audit = new EventAudit(ledgers, findings);
+    /** Goes on until at least so many messages have been sent in all, sees each to its end, and returns a summary. */
+    String finish(Pocketbus bus, ServiceBusClient client, int messages) throws InterruptedException {
+        try (ListenerRegistration listener = audit.follow(bus)) {
+
+            crewOf(bus, client).runUntil(() -> audit.hasSeenEnough(messages), audit::departures);
+            audit.drain(bus);
+            return audit.close(bus);
+        }
     }
 
-    /** Sends at least so many messages, sees each to its end, and returns a summary. */
-    static String run(Pocketbus bus, ServiceBusClient client, int messages) throws InterruptedException {
-        return new Soak(bus, client, messages).run();
+    /** Goes on until so many messages have been sent in all, and leaves a backlog of which some is locked. */
+    void leaveUnfinished(Pocketbus bus, ServiceBusClient client, int messages) throws InterruptedException {
+        try (ListenerRegistration listener = audit.follow(bus)) {
+            crewOf(bus, client).runUntil(() -> audit.messages() >= messages, audit::departures);
+            for (int i = 0; i < 10; i++) {
+                sendSome(client, "last sender");
+            }
+            client.getQueueReceiver(Source.QUEUE.path()).receiveMessages(5, Duration.ZERO);
+            audit.events().catchUp(bus);
+        }
     }
 
-    private String run() throws InterruptedException {
+    private Crew crewOf(Pocketbus bus, ServiceBusClient client) {
+        Crew crew = new Crew(findings);
         for (int i = 0; i < SENDERS; i++) {
             String name = "sender-" + i;
-            addThread(name, () -> sendAll(name));
+            crew.repeat("sender", () -> sendOrPause(client, name));
         }
         for (int i = 0; i < CONSUMERS; i++) {
             int consumer = i;
-            addThread("consumer-" + i, () -> repeat(() -> workShift(consumer)));
+            crew.repeat("consumer", () -> workShift(client, consumer));
         }
-        addThread("disturber", () -> repeat(this::disturb));
-        ListenerRegistration listener = bus.addListener(audit);
-        try {
-            threads.forEach(Thread::start);
-            awaitEndOrStandstill();
-        } finally {
-            stopThreads();
-            listener.close();
-        }
-        ledgers.values().forEach(Ledger::close);
-        if (!isDrained()) {
-            findings.fault("The events leave " + backlog() + " messages unaccounted for.");
-        }
-        findings.requireNoFault();
-        return messagesSent + " messages, " + copiesSent + " with the topic's copies: " + findings;
+        crew.repeat("disturber", () -> disturb(bus, crew));
+        return crew;
     }
 
-    private void awaitEndOrStandstill() throws InterruptedException {
-        long departures = -1;
-        long giveUpAt = 0;
-        while (!isDrained() && !findings.hasFault()) {
-            if (departures != audit.departures()) {
-                departures = audit.departures();
-                giveUpAt = System.nanoTime() + PATIENCE.toNanos();
-            } else if (System.nanoTime() > giveUpAt) {
-                return;
-            }
-            Thread.sleep(20);
-        }
-    }
-
-    private boolean isDrained() {
-        return threads.subList(0, SENDERS).stream().noneMatch(Thread::isAlive)
-                && ledgers.values().stream().allMatch(ledger -> ledger.open() == 0)
-                && backlog() == 0;
-    }
-
-    private long backlog() {
-        return copiesSent.get() - audit.departures();
-    }
-
-    private void stopThreads() throws InterruptedException {
-        over = true;
-        for (Thread thread : threads) {
-            thread.join(PATIENCE.toMillis());
-            if (thread.isAlive()) {
-                AssertionError hang = new AssertionError(thread.getName() + " hangs.");
-                hang.setStackTrace(thread.getStackTrace());
-                findings.fault(hang);
-            }
-        }
-    }
-
-    private void addThread(String name, Runnable work) {
-        Thread thread = new Thread(work, "soak-" + name);
-        thread.setDaemon(true);
-        thread.setUncaughtExceptionHandler((failed, failure) -> findings.fault(failure));
-        threads.add(thread);
-    }
-
-    private void repeat(Runnable step) {
-        while (!over) {
-            step.run();
-            Thread.interrupted();
-        }
-    }
-
-    private void sendAll(String name) {
-        while (!over && (messagesSent.get() < messages || !findings.metEveryIncident())) {
-            if (backlog() < LARGEST_BACKLOG) {
-                sendSome(name);
-            } else {
-                Chance.pause(0, 2);
-            }
-            Thread.interrupted();
+    private void sendOrPause(ServiceBusClient client, String name) {
+        if (audit.backlog() < LARGEST_BACKLOG) {
+            sendSome(client, name);
+        } else {
+            Chance.pause(0, 2);
         }
     }
 
     /** A session has one sender, so the order of its messages' numbers is the order in which they were sent. */
-    private void sendSome(String name) {
-        Source target = Chance.oneOf(List.of(Source.QUEUE, Source.SESSION_QUEUE, Source.SUBSCRIPTION));
+    private void sendSome(ServiceBusClient client, String name) {
+        Source target = Chance.oneOf(Source.TARGETS);
         int count = Chance.between(1, 20);
-        int first = messagesSent.getAndAdd(count);
-        List<ServiceBusMessage> batch = new ArrayList<>();
-        for (int number = first; number < first + count; number++) {
-            batch.add(message(number, name + "/" + Chance.between(1, SESSIONS_OF_A_SENDER)));
-        }
-        for (Source source : target.isSubscription ? List.of(target, Source.SESSION_SUBSCRIPTION) : List.of(target)) {
-            ledgers.get(source).sending(first, count);
-            copiesSent.addAndGet(count);
-        }
+        int first = audit.reserve(count);
         try (ServiceBusSender sender = target.isSubscription
                 ? client.getTopicSender(Source.TOPIC)
                 : client.getQueueSender(target.entityName)) {
-            batch.forEach(sender::sendMessage);
+            for (int number = first; number < first + count; number++) {
+                audit.sending(target, number, 1);
+                sender.sendMessage(message(number, name + "/" + Chance.between(1, SESSIONS_OF_A_SENDER)));
+                audit.acknowledged(target, number, 1);
+            }
+        } catch (ServiceBusException e) {
+            // A send that is interrupted while it waits for the disk is in doubt.
+            if (!(e.getCause() instanceof InterruptedException)) {
+                throw e;
+            }
         }
     }
 
     private static ServiceBusMessage message(int number, String session) {
         ServiceBusMessage.Builder message =
-                ServiceBusMessage.builder().messageId(Integer.toString(number)).sessionId(session);
+                ServiceBusMessage.builder().subject(Integer.toString(number)).sessionId(session);
         if (Chance.oneIn(500)) {
-            message.timeToLive(Chance.millis(1, 20));
+            message.timeToLive(Chance.millis(1, (int) LONGEST_TIME_TO_LIVE.toMillis()));
         }
         return message.build();
     }
 
-    private void workShift(int consumer) {
+    private void workShift(ServiceBusClient client, int consumer) {
         Source source = Chance.oneOf(SOURCES);
-        Handling handling = new Handling(source, Chance.oneIn(8), ledgers.get(source));
+        Handling handling = new Handling(source, Chance.oneIn(8), audit.ledger(source));
         if (Chance.oneIn(10)) {
             new ProcessorShift(handling, findings).run(client);
         } else {
@@ -175,9 +111,9 @@ final class Soak {
         }
     }
 
-    private void disturb() {
+    private void disturb(Pocketbus bus, Crew crew) {
         Chance.pause(0, 1);
-        threads.get(Chance.between(0, SENDERS + CONSUMERS - 1)).interrupt();
+        crew.interruptOneOf(SENDERS + CONSUMERS);
         ServiceBusReceiver receiver = receivers.get(Chance.between(0, CONSUMERS - 1));
         if (receiver != null && Chance.oneIn(2)) {
             receiver.close();

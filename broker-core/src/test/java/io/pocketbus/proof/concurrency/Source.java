@@ -3,6 +3,7 @@ package io.pocketbus.proof.concurrency;
 import io.pocketbus.ProcessorOptions;
 import io.pocketbus.ReceiverOptions;
 import io.pocketbus.ServiceBusClient;
+import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusProcessor;
 import io.pocketbus.ServiceBusReceiver;
 import io.pocketbus.SessionProcessorOptions;
@@ -10,20 +11,26 @@ import io.pocketbus.admin.QueueOptions;
 import io.pocketbus.admin.ServiceBusAdministrationClient;
 import io.pocketbus.admin.SubscriptionOptions;
 import java.time.Duration;
+import java.util.List;
 
 /** The soak's entities. Of each pair, one dead-letters what expires and the other drops it. */
-enum Source {
+public enum Source {
     QUEUE("plain", false, false, false),
     SESSION_QUEUE("sessions", false, true, true),
     SUBSCRIPTION("plain", true, false, true),
     SESSION_SUBSCRIPTION("sessions", true, true, false);
 
+    /** What is sent to. The subscription stands for its topic. */
+    public static final List<Source> TARGETS = List.of(QUEUE, SESSION_QUEUE, SUBSCRIPTION);
+
     static final String TOPIC = "events";
+    /** The queue through which the audit learns that it has heard every event. */
+    static final String MARKERS = "markers";
 
     final String entityName;
     final boolean isSubscription;
-    final boolean hasSessions;
-    private final boolean keepsExpired;
+    public final boolean hasSessions;
+    final boolean keepsExpired;
 
     Source(String entityName, boolean isSubscription, boolean hasSessions, boolean keepsExpired) {
         this.entityName = entityName;
@@ -32,8 +39,9 @@ enum Source {
         this.keepsExpired = keepsExpired;
     }
 
-    static void createAll(ServiceBusAdministrationClient admin) {
+    public static void createAll(ServiceBusAdministrationClient admin) {
         Duration lock = Duration.ofMillis(50);
+        admin.createQueue(MARKERS);
         admin.createTopic(TOPIC);
         for (Source source : values()) {
             if (source.isSubscription) {
@@ -44,15 +52,30 @@ enum Source {
         }
     }
 
-    String path() {
+    /** A message carries its number as its subject, which every protocol lets a sender choose. */
+    static int numberOf(ServiceBusMessage message) {
+        return Integer.parseInt(message.subject());
+    }
+
+    /** Returns the queue or topic to send to. */
+    public String address() {
+        return isSubscription ? TOPIC : entityName;
+    }
+
+    /** Returns where the messages arrive that are sent to the {@link #address}. */
+    List<Source> reached() {
+        return isSubscription ? List.of(SUBSCRIPTION, SESSION_SUBSCRIPTION) : List.of(this);
+    }
+
+    public String path() {
         return isSubscription ? TOPIC + "/Subscriptions/" + entityName : entityName;
     }
 
-    String deadLetterPath() {
+    public String deadLetterPath() {
         return path() + "/$DeadLetterQueue";
     }
 
-    void update(ServiceBusAdministrationClient admin, Duration lock, int deliveries) {
+    public void update(ServiceBusAdministrationClient admin, Duration lock, int deliveries) {
         if (isSubscription) {
             admin.updateSubscription(TOPIC, entityName, subscriptionOptions(lock, deliveries));
         } else {

@@ -1,0 +1,2 @@
+/** The soak with killed clients and the floods under a small heap, through every protocol. See docs/proof.md. */
+package io.pocketbus.amqp.proof;

@@ -1,10 +1,9 @@
 package io.pocketbus.core.runtime;
 
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The one lock of a namespace. It is reentrant, and costs one atomic instruction when it is free. A {@code
@@ -22,10 +21,11 @@ public final class NamespaceLock {
     /** A thread's id, since storing a reference here would have the garbage collector add a fence. */
     private final AtomicLong holder = new AtomicLong(NOBODY);
 
-    /** Threads that must sleep line up here, so that only the first of them watches the lock. */
-    private final ReentrantLock line = new ReentrantLock();
+    private final Queue<Thread> sleepers = new ConcurrentLinkedQueue<>();
 
-    private final AtomicReference<@Nullable Thread> toWake = new AtomicReference<>();
+    /** Set while the first sleeper is owed a wake-up, so that a run of operations wakes it only once. */
+    private volatile boolean wakesFirst;
+
     private int reentries;
 
     NamespaceLock() {}
@@ -41,7 +41,7 @@ public final class NamespaceLock {
             return;
         }
         // With others already asleep there are more threads than can work, and spinning would only take their core.
-        for (int i = 0; i < BACK_OFFS && !line.isLocked(); i++) {
+        for (int i = 0; i < BACK_OFFS && sleepers.isEmpty(); i++) {
             long end = System.nanoTime() + BACK_OFF_NANOS;
             while (System.nanoTime() - end < 0) {
                 Thread.onSpinWait();
@@ -50,16 +50,7 @@ public final class NamespaceLock {
                 return;
             }
         }
-        line.lock();
-        try {
-            for (toWake.set(Thread.currentThread()); !tryLock(); toWake.set(Thread.currentThread())) {
-                // Without a fence, unlock can miss a thread that arrives in the same instant. So the sleep has an end.
-                LockSupport.parkNanos(this, LONGEST_SLEEP_NANOS);
-            }
-            toWake.set(null);
-        } finally {
-            line.unlock();
-        }
+        sleepUntilLocked();
     }
 
     public void unlock() {
@@ -68,14 +59,36 @@ public final class NamespaceLock {
             return;
         }
         holder.setRelease(NOBODY);
-        if (toWake.get() != null) {
-            LockSupport.unpark(toWake.getAndSet(null));
+        if (wakesFirst) {
+            wakesFirst = false;
+            LockSupport.unpark(sleepers.peek());
         }
     }
 
     /** With assertions on, as they are in tests, fails unless this thread is inside an operation. */
     public void assertHeld() {
         assert isHeld() : "The engine was used outside an operation.";
+    }
+
+    private void sleepUntilLocked() {
+        Thread self = Thread.currentThread();
+        sleepers.add(self);
+        boolean interrupted = false;
+        while (!self.equals(sleepers.peek())) {
+            LockSupport.park(this);
+            interrupted |= Thread.interrupted();
+        }
+        for (wakesFirst = true; !tryLock(); wakesFirst = true) {
+            // Without a fence, unlock can miss a thread that arrives in the same instant. So this sleep has an end.
+            LockSupport.parkNanos(this, LONGEST_SLEEP_NANOS);
+            interrupted |= Thread.interrupted();
+        }
+        sleepers.remove();
+        // This thread's unlock wakes the next.
+        wakesFirst = true;
+        if (interrupted) {
+            self.interrupt();
+        }
     }
 
     private boolean isHeld() {

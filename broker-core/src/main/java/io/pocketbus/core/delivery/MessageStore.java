@@ -160,7 +160,7 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
     /** Returns where this sub-queue's messages move on to, if they do (FWD-1, FWD-10). */
     public @Nullable String forwardsTo() {
         if (subQueue == null) {
-            return options().forwardTo();
+            return subQueues.forwardTo();
         }
         return subQueue == ServiceBusSubQueue.DEAD_LETTER ? options().forwardDeadLetteredMessagesTo() : null;
     }
@@ -168,7 +168,9 @@ public final class MessageStore implements MessageHolder, WaitingLine.Site {
     /** Nothing can be received from a disabled entity (ENT-13, ENT-15), or from one that forwards (FWD-5, FWD-10). */
     public void requireReadable() {
         Statuses.requireNot(
-                EntityStatus.RECEIVE_DISABLED, options(), subQueues.owner().path());
+                EntityStatus.RECEIVE_DISABLED,
+                subQueues.status(),
+                subQueues.owner().path());
         String target = forwardsTo();
         if (target != null) {
             throw ServiceBusException.notAllowed("Cannot create a message receiver on an entity with auto-forwarding"

@@ -2,6 +2,7 @@ package io.pocketbus.core.delivery;
 
 import io.pocketbus.ServiceBusException;
 import io.pocketbus.ServiceBusSubQueue;
+import io.pocketbus.admin.EntityStatus;
 import io.pocketbus.admin.ReceivableOptions;
 import io.pocketbus.core.EntityFigures;
 import io.pocketbus.core.runtime.Context;
@@ -23,7 +24,9 @@ public final class SubQueues {
     private final MessageStore transferDeadLetters;
     private ReceivableOptions options;
 
-    /** The lock duration in the unit that every delivery needs. */
+    // Copied from the options, where each is a look-up, since every message asks for them.
+    private EntityStatus status;
+    private @Nullable String forwardTo;
     private long lockNanos;
 
     private EntityFigures.@Nullable HandlerError lastError;
@@ -39,8 +42,7 @@ public final class SubQueues {
         this.forwarder = forwarder;
         this.usage = usage;
         this.partitions = partitions;
-        this.options = options;
-        lockNanos = options.lockDuration().toNanos();
+        setOptions(options);
         main = new MessageStore(context, this, null);
         deadLetters = new MessageStore(context, this, ServiceBusSubQueue.DEAD_LETTER);
         transferDeadLetters = new MessageStore(context, this, ServiceBusSubQueue.TRANSFER_DEAD_LETTER);
@@ -52,6 +54,10 @@ public final class SubQueues {
 
     public ReceivableOptions options() {
         return options;
+    }
+
+    public EntityStatus status() {
+        return status;
     }
 
     public Partitions partitions() {
@@ -86,8 +92,7 @@ public final class SubQueues {
         if (changed.equals(options)) {
             return;
         }
-        options = changed;
-        lockNanos = changed.lockDuration().toNanos();
+        setOptions(changed);
         for (MessageStore store : stores()) {
             try {
                 store.requireReadable();
@@ -159,6 +164,18 @@ public final class SubQueues {
 
     long lockNanos() {
         return lockNanos;
+    }
+
+    @Nullable
+    String forwardTo() {
+        return forwardTo;
+    }
+
+    private void setOptions(ReceivableOptions value) {
+        options = value;
+        status = value.status();
+        forwardTo = value.forwardTo();
+        lockNanos = value.lockDuration().toNanos();
     }
 
     /** The queue or subscription. */

@@ -47,7 +47,7 @@ final class WaitingSend implements RoomWaits.Waiter {
                 || senderIsClosed.getAsBoolean()
                 || to.isDeleted()
                 || to.context().journal().hasFailed()
-                || Statuses.is(EntityStatus.SEND_DISABLED, to.options())
+                || Statuses.is(EntityStatus.SEND_DISABLED, to.options().status())
                 || Admission.hasRoom(to, demand, byHandler);
     }
 

@@ -38,7 +38,11 @@ public abstract sealed class Entity implements Events.Place permits Destination,
     private long activeAt;
     private boolean deleted;
 
-    /** Null if it is never deleted. Kept apart from the options, as every message asks. */
+    // Copied from the options, where each is a look-up, since every message asks for them.
+    private EntityStatus status = EntityStatus.ACTIVE;
+    private Duration defaultTimeToLive = EntityOptions.UNLIMITED;
+
+    /** Null if it is never deleted. */
     private @Nullable Duration idleLimit;
 
     Entity(Entities entities, String name) {
@@ -147,12 +151,12 @@ public abstract sealed class Entity implements Events.Place permits Destination,
 
     /** Throws if the entity is disabled altogether or in the given way. */
     public final void requireNot(EntityStatus partlyDisabled) {
-        Statuses.requireNot(partlyDisabled, options(), path());
+        Statuses.requireNot(partlyDisabled, status, path());
     }
 
     /** Returns the time to live that a message has here: the default is also the ceiling (TTL-2). */
     public final Duration timeToLive(ServiceBusMessage message, @Nullable Duration wanted) {
-        Duration ceiling = options().defaultMessageTimeToLive();
+        Duration ceiling = defaultTimeToLive;
         if (wanted == null) {
             return ceiling;
         }
@@ -172,6 +176,8 @@ public abstract sealed class Entity implements Events.Place permits Destination,
     /** Applies the options, which have just been set or changed. */
     final void configured() {
         updatedAt = context.now();
+        status = options().status();
+        defaultTimeToLive = options().defaultMessageTimeToLive();
         Duration limit = options().autoDeleteOnIdle();
         idleLimit = limit.equals(EntityOptions.UNLIMITED) ? null : limit;
         keepAlive();

@@ -29,7 +29,7 @@ public final class Queue extends Destination implements SubQueues.Owner {
 
     @Override
     public boolean requiresSession() {
-        return options.requiresSession();
+        return subQueues.main().sessions() != null;
     }
 
     @Override

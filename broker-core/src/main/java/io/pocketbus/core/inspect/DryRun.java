@@ -109,7 +109,7 @@ final class DryRun {
     }
 
     private void store(Entity at, ReceivableOptions options, ServiceBusMessage message, Way way, List<Verdict> rules) {
-        String target = Statuses.is(EntityStatus.RECEIVE_DISABLED, options) ? null : options.forwardTo();
+        String target = Statuses.is(EntityStatus.RECEIVE_DISABLED, options.status()) ? null : options.forwardTo();
         DeadLetterReason obstacle = lacksSessionId(options.requiresSession(), message)
                 ? at.context().dialect().reasons().missingSessionId()
                 : target == null ? null : router.forwarder().obstacle(target, message, way.hops);

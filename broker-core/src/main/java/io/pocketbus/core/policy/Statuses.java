@@ -1,7 +1,6 @@
 package io.pocketbus.core.policy;
 
 import io.pocketbus.MessagingEntityDisabledException;
-import io.pocketbus.admin.EntityOptions;
 import io.pocketbus.admin.EntityStatus;
 
 /** What an entity's status forbids (ENT-13 to ENT-15). */
@@ -9,15 +8,14 @@ public final class Statuses {
     private Statuses() {}
 
     /** Tells whether the entity is disabled altogether or in the given way. */
-    public static boolean is(EntityStatus partlyDisabled, EntityOptions options) {
-        EntityStatus status = options.status();
+    public static boolean is(EntityStatus partlyDisabled, EntityStatus status) {
         return status == partlyDisabled || status == EntityStatus.DISABLED;
     }
 
-    public static void requireNot(EntityStatus partlyDisabled, EntityOptions options, String path) {
-        if (is(partlyDisabled, options)) {
+    public static void requireNot(EntityStatus partlyDisabled, EntityStatus status, String path) {
+        if (is(partlyDisabled, status)) {
             throw new MessagingEntityDisabledException(
-                    "Messaging entity '" + path + "' is currently disabled. Its status is " + options.status()
+                    "Messaging entity '" + path + "' is currently disabled. Its status is " + status
                             + ". Update it to be active; its messages are kept meanwhile.");
         }
     }

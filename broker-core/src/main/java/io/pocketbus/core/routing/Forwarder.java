@@ -103,7 +103,7 @@ public final class Forwarder implements SubQueues.Forwarding, Timer.Task {
     void forwardAvailable(MessageStore source) {
         String target = source.forwardsTo();
         if (target == null
-                || Statuses.is(EntityStatus.RECEIVE_DISABLED, source.subQueues().options())) {
+                || Statuses.is(EntityStatus.RECEIVE_DISABLED, source.subQueues().status())) {
             return;
         }
         source.applyExpiry();

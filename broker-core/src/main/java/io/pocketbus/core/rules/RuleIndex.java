@@ -120,18 +120,18 @@ public final class RuleIndex<S> {
     }
 
     private List<Match<S>> matches(RuleInput input) {
-        Found<S> found = new Found<>();
-        correlationFilters.collect(input.message(), found.matches);
-        sqlFilters.evaluate(input, found);
-        if (found.matches.isEmpty()) {
+        List<Match<S>> found = new ArrayList<>(2);
+        correlationFilters.collect(input.message(), found);
+        sqlFilters.collect(input, found, (match, why) -> new Match<>(match.target, match.rule, match.order, why));
+        if (found.isEmpty()) {
             trueFiltersAreLent = true;
             return trueFilters;
         }
         if (!trueFilters.isEmpty()) {
-            found.matches.addAll(trueFilters);
+            found.addAll(trueFilters);
         }
-        Collections.sort(found.matches);
-        return found.matches;
+        Collections.sort(found);
+        return found;
     }
 
     private List<Match<S>> changeableTrueFilters() {
@@ -181,20 +181,6 @@ public final class RuleIndex<S> {
             return target == other.target
                     ? Long.compare(order, other.order)
                     : Long.compare(target.order, other.target.order);
-        }
-    }
-
-    private static final class Found<S> implements SqlFilterSet.Results<Match<S>> {
-        final List<Match<S>> matches = new ArrayList<>(2);
-
-        @Override
-        public void matched(Match<S> match) {
-            matches.add(match);
-        }
-
-        @Override
-        public void failed(Match<S> match, String description) {
-            matches.add(new Match<>(match.target, match.rule, match.order, description));
         }
     }
 }

@@ -4,17 +4,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL filters of one topic, each with an owner of type {@code T}. Not thread-safe. */
 public final class SqlFilterSet<T> {
-    /** Hears of each filter that is true or fails, in the order they were added. It must not change the set. */
-    public interface Results<T> {
-        void matched(T owner);
-
-        void failed(T owner, String description);
-    }
-
     private final List<Member<T>> members = new ArrayList<>();
 
     public void add(T owner, SqlFilter filter) {
@@ -26,7 +20,8 @@ public final class SqlFilterSet<T> {
         members.removeIf(member -> member.owner.equals(owner));
     }
 
-    public void evaluate(RuleInput input, Results<T> results) {
+    /** Adds to {@code matches} the owner of each filter that is true, and for each that fails, what {@code failed} makes. */
+    public void collect(RuleInput input, List<T> matches, BiFunction<T, String, T> failed) {
         if (members.isEmpty()) {
             return;
         }
@@ -34,10 +29,10 @@ public final class SqlFilterSet<T> {
         for (Member<T> member : members) {
             try {
                 if (member.predicate.test(source) == Truth.TRUE) {
-                    results.matched(member.owner);
+                    matches.add(member.owner);
                 }
             } catch (EvaluationException failure) {
-                results.failed(member.owner, failure.description());
+                matches.add(failed.apply(member.owner, failure.description()));
             }
         }
     }

@@ -55,7 +55,7 @@ class LayeringTest {
                 .doNotBelongToAnyOf(SystemScheduler.class, Rules.class)
                 .and()
                 // They time a pause of the thread, which no rule can see.
-                .haveNameNotMatching(".*\\.(NamespaceLock|BriefSpin|Linger)")
+                .haveNameNotMatching(".*\\.(NamespaceLock|BriefSpin)")
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()

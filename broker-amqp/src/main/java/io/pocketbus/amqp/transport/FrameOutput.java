@@ -49,7 +49,7 @@ final class FrameOutput {
             handOver();
         }
         if (chunk == null) {
-            chunk = peer.channel().alloc().heapBuffer(Math.max(length, pending() == 0 ? FIRST_BYTES : CHUNK_BYTES));
+            chunk = peer.channel().alloc().ioBuffer(Math.max(length, pending() == 0 ? FIRST_BYTES : CHUNK_BYTES));
         }
         chunk.ensureWritable(length).writeLong(header).writeBytes(performative).writeBytes(payload);
         queued += length;

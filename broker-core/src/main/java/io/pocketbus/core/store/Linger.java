@@ -10,8 +10,8 @@ import java.util.function.BooleanSupplier;
 final class Linger {
     private static final long LONGEST_NANOS = 200_000;
 
-    /** After lingering in vain it does without for this many times as long, so slow callers lose a fiftieth at most. */
-    private static final int REST_FACTOR = 50;
+    /** After lingering in vain it does without for this many times as long, so at most a tenth of the time is wasted. */
+    private static final int REST_FACTOR = 10;
 
     /** A garbage collection makes it seem to have lingered for long, and must not turn it off for seconds. */
     private static final long LONGEST_REST_NANOS = 20_000_000;

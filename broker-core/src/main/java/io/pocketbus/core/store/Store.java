@@ -24,7 +24,6 @@ import org.slf4j.LoggerFactory;
 public final class Store implements Journal {
     private final Disk disk;
     private final Log log;
-    private final Linger linger = new Linger();
     private final Queue<Effect> recovered;
     private final CompletableFuture<Boolean> stopped = new CompletableFuture<>();
 
@@ -234,16 +233,13 @@ public final class Store implements Journal {
     private void writeUntilClosed(Owner owner) throws IOException {
         while (true) {
             boolean last = closing;
-            linger.writeStarts();
             long written = durable < committed ? append(takeGathered()) : durable;
             // Before the answers, so that a caller who empties the namespace and closes it leaves small files.
             if (log.needsSnapshot()) {
                 written = Math.max(written, beginSnapshot(owner));
             }
             if (written > durable) {
-                long asManyAgain = committed + (written - durable);
                 release(written);
-                linger.until(() -> committed >= asManyAgain);
             }
             if (log.isWritingSnapshot()) {
                 log.continueSnapshot();

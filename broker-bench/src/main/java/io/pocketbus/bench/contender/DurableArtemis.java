@@ -47,7 +47,7 @@ final class DurableArtemis implements Broker {
         }
     }
 
-    /** How long its journal gathers writes: the best of a sweep from 0 to 300 µs, on a disk that syncs in 90 µs. */
+    /** How long its journal gathers writes: the best of a sweep from 0 to 500 µs, on a disk that syncs in 90 µs. */
     private static int gatheringNanos(Durable use) {
         return switch (use) {
             case ONE_THREAD -> 0;

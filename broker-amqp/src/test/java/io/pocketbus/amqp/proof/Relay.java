@@ -66,6 +66,10 @@ final class Relay implements AutoCloseable {
                 to.setTcpNoDelay(true);
                 from.setSoTimeout(Chance.oneIn(8) ? Chance.between(1, 100) : 0);
                 for (int count; (count = from.getInputStream().read(buffer)) >= 0; bytesToCut -= count) {
+                    // What the endpoint answers to the cut itself must not reach the client.
+                    if (cut) {
+                        return;
+                    }
                     to.getOutputStream().write(buffer, 0, (int) Math.min(count, bytesToCut));
                     if (count >= bytesToCut) {
                         relay.cut();

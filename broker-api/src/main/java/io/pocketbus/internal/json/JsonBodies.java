@@ -15,6 +15,7 @@ import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.math.BigInteger;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes JSON bodies, with the application's mapper as it is, or with one that refuses to guess. */
@@ -29,6 +30,8 @@ public final class JsonBodies {
             .disable(DeserializationFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE)
             // .NET producers write Id where Java has id.
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
+            // In a Turkish locale, the lower case of Id is not id.
+            .defaultLocale(Locale.ROOT)
             // A producer that adds a field must not break its consumers.
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)

@@ -2,12 +2,16 @@ package io.pocketbus.amqp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.pocketbus.amqp.context.ConnectionBudget;
+import io.pocketbus.amqp.transport.FrameSocket;
 import io.pocketbus.amqp.transport.Limits;
 import java.io.IOException;
 import java.net.SocketException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,8 +25,11 @@ import org.apache.qpid.protonj2.types.messaging.AmqpValue;
 import org.apache.qpid.protonj2.types.messaging.Data;
 import org.apache.qpid.protonj2.types.messaging.Header;
 import org.apache.qpid.protonj2.types.messaging.MessageAnnotations;
+import org.apache.qpid.protonj2.types.messaging.Source;
+import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.Close;
 import org.apache.qpid.protonj2.types.transport.DeliveryState;
+import org.apache.qpid.protonj2.types.transport.Open;
 import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.junit.jupiter.api.Test;
 
@@ -149,6 +156,28 @@ class BadPeerTest extends RawFixture {
         assertStillServes();
     }
 
+    /** The Java SDK's large credit is served from a timer, which holds the namespace busy until it has run. */
+    @Test
+    void aReceiverThatIsCutOffInTheMidstOfSendingLeavesTheNamespaceIdle() throws IOException {
+        given(1_000, 1);
+        Open asJava = new Open().setProperties(Map.of(Symbol.valueOf("product"), "azure-messaging-servicebus"));
+        RawPeer peer = silentPeer().authenticate().begin(asJava, RawPeer.WIDE_WINDOW);
+        // These links leave 40 to 75 KB of the 36 MB that a connection may hold, which is a few hundred messages.
+        for (long room = 36 * 1024 * 1024; room > 83_000; ) {
+            Attach heavy = RawPeer.receiverOf(new Source().setAddress("orders"))
+                    .setProperties(Map.of(Symbol.valueOf("padding"), "x".repeat(30_000)));
+            peer.attach(heavy);
+            room -= ConnectionBudget.OVERHEAD_BYTES + FrameSocket.HEADER_BYTES + RawPeer.encode(heavy).length;
+            peer.expect(Attach.class);
+        }
+
+        peer.credit(peer.attachReceiver("orders", SenderSettleMode.UNSETTLED), 1_000, false);
+
+        peer.expectMessage();
+        assertThat(conditionOf(peer.expect(Close.class).getError())).isEqualTo("amqp:resource-limit-exceeded");
+        assertThatCode(() -> time.advance(Duration.ofSeconds(1))).doesNotThrowAnyException();
+    }
+
     @Test
     void requestsWhoseRepliesAreNeverGivenCreditEndTheConnection() throws IOException {
         given(20, 200_000);
@@ -221,12 +250,24 @@ class BadPeerTest extends RawFixture {
         peer.credit(peer.attachReceiver("orders", SenderSettleMode.SETTLED), 400, false);
         peer.expectMessage();
         assertStillServes();
-        long whileStalled = activeCount();
-        assertThat(whileStalled).isGreaterThan(200);
+        assertThat(activeCount()).isGreaterThan(200);
 
-        peer.close();
+        peer.hangUp();
 
-        await().until(() -> activeCount() > whileStalled);
+        int arrived = 1 + wholeMessagesUntilTheEnd(peer);
+        // One of the 401 may be lost: the socket had taken an unknown part of its last frame.
+        await().untilAsserted(() -> assertThat(arrived + activeCount()).isBetween(400L, 401L));
         assertThat(receiver.peekMessages(250)).allMatch(message -> message.deliveryCount() == 0);
+    }
+
+    private static int wholeMessagesUntilTheEnd(RawPeer peer) throws IOException {
+        ByteBuffer rest = ByteBuffer.wrap(peer.read(Integer.MAX_VALUE));
+        int frames = 0;
+        while (rest.remaining() >= Integer.BYTES && rest.remaining() >= rest.getInt(rest.position())) {
+            rest.position(rest.position() + rest.getInt(rest.position()));
+            frames++;
+        }
+        // Nothing but these messages is sent, and each takes two frames.
+        return frames / 2;
     }
 }

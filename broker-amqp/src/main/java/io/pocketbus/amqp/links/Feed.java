@@ -155,8 +155,7 @@ final class Feed implements Consumers.Consumer {
             pause = paused;
             context.ioThread().schedule(Pace.PAUSE_MILLIS, () -> {
                 pause = null;
-                link.wake();
-                paused.end();
+                paused.run(link::wake);
             });
         }
     }
@@ -202,9 +201,10 @@ final class Feed implements Consumers.Consumer {
             UUID token = next.lockToken();
             ByteBuffer message = messages.received(next);
             link.checkSize(message);
+            // Sending may cut the client off, and stop() must then find this set in order to clear it.
+            firstIsOnItsWay = true;
             link.send(token == null ? NO_TAG : DotNet.guidBytes(token), link.deletesOnReceipt(), message)
                     .token(token);
-            firstIsOnItsWay = true;
             pace.sent(link.credit());
         }
     }

@@ -51,7 +51,7 @@ public final class Sender extends Link {
 
     /** Sends more of a delivery that was cut short, as far as the window allows. */
     public void resume() {
-        if (unsent != null) {
+        if (unsent != null && session.flow.hasRoom()) {
             write(unsent);
         }
     }
@@ -129,7 +129,10 @@ public final class Sender extends Link {
             flow.countSent();
         }
         unsent = more ? rest : null;
-        if (!more) {
+        if (more) {
+            // The JS SDK reopens its window after a flow or a whole message, but not after a part of one (WIRE-33).
+            flow.send(new Flow());
+        } else {
             deliveryCount++;
             credit = Math.max(0, credit - 1);
             finishSpentDrain();

@@ -129,11 +129,47 @@ class FramesTest extends RawFixture {
                 .setLinkCredit(1)
                 .setDrain(true));
         assertThat(peer.expect(Transfer.class).getMore()).isTrue();
+        assertThat(peer.expect(Flow.class).hasHandle()).isFalse();
 
         peer.send(peer.window(1));
 
         assertThat(peer.next().body()).isInstanceOf(Transfer.class);
         assertThat(peer.expect(Flow.class).getDeliveryCount()).isEqualTo(1);
+    }
+
+    @Test
+    void aDeliveryThatFillsTheWindowHalfwayIsFollowedByOneFlow() throws IOException {
+        given(1, 200_000);
+        RawPeer peer = silentPeer().greet().begin(new Open(), 2);
+        int link = peer.attachReceiver("orders", SenderSettleMode.SETTLED);
+
+        peer.send(peer.window(2).setHandle(link).setDeliveryCount(0).setLinkCredit(1));
+
+        peer.expect(Transfer.class);
+        peer.expect(Transfer.class);
+        assertThat(peer.expect(Flow.class).getNextOutgoingId()).isEqualTo(2);
+        peer.send(peer.window(0));
+        peer.send(peer.window(2));
+        assertThat(peer.next().body()).isInstanceOf(Transfer.class);
+    }
+
+    @Test
+    void linksThatWaitForTheWindowTakeTurns() throws IOException {
+        given(60, 1);
+        RawPeer peer = silentPeer().greet().begin(new Open(), 0);
+        for (int i = 0; i < 3; i++) {
+            int link = peer.attachReceiver("orders", SenderSettleMode.SETTLED);
+            peer.send(peer.window(0).setHandle(link).setDeliveryCount(0).setLinkCredit(20));
+        }
+
+        List<Long> handles = new ArrayList<>();
+        while (handles.size() < 6) {
+            peer.send(peer.window(0));
+            peer.send(peer.window(1));
+            handles.add(peer.expect(Transfer.class).getHandle());
+        }
+
+        assertThat(handles).containsExactly(0L, 1L, 2L, 0L, 1L, 2L);
     }
 
     @Test

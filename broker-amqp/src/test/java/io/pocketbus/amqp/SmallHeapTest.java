@@ -75,6 +75,17 @@ class SmallHeapTest {
     }
 
     @Test
+    void anIdleConsumerDoesNotKeepItsLastMessage() throws IOException {
+        byte[] message = RawPeer.encode(new Data(new byte[5_000_000]));
+        for (int i = 0; i < 30; i++) {
+            assertThat(producer.transfer(orders, message)).isInstanceOf(Accepted.class);
+            receiverOf(1).expectMessage();
+        }
+
+        assertProducerGoesOn();
+    }
+
+    @Test
     void connectionsWithUnfinishedTransfersShareOneBound() throws IOException {
         for (int i = 0; i < 12; i++) {
             RawPeer hoarder = peer();

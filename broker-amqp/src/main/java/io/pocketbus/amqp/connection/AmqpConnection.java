@@ -77,6 +77,11 @@ public final class AmqpConnection implements FrameHandler, Connection.Listener {
     }
 
     @Override
+    public void onWritten() {
+        context.output().forgetFlushed();
+    }
+
+    @Override
     public void onWritable() {
         context.output().resumeLinks();
     }

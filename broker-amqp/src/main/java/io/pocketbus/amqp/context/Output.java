@@ -4,6 +4,7 @@ import io.pocketbus.amqp.transport.FrameSocket;
 import io.pocketbus.spi.Delivery;
 import io.pocketbus.spi.ReceiverLink;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,31 +35,39 @@ public final class Output {
         stalled.remove(resume);
     }
 
-    /** Lets the links go on that were waiting for room. */
+    /** Lets the links go on that were waiting for room. One that gets some goes to the back, so that none starves. */
     public void resumeLinks() {
         if (!stalled.isEmpty() && !socket.isCongested()) {
             List<Runnable> waiting = List.copyOf(stalled);
+            List<Runnable> served = new ArrayList<>();
             stalled.clear();
-            waiting.forEach(Runnable::run);
+            for (Runnable resume : waiting) {
+                long before = socket.bytesQueued();
+                resume.run();
+                if (socket.bytesQueued() > before && stalled.remove(resume)) {
+                    served.add(resume);
+                }
+            }
+            stalled.addAll(served);
         }
     }
 
     /** Notes a message whose last byte has just been given to the socket. */
     public void queued(ReceiverLink link, Delivery delivery) {
-        forgetFlushed();
         unflushed.add(new Unflushed(link, delivery, socket.bytesQueued()));
     }
 
     /** Gives back the messages that were still in this process when the socket closed, since no client has them. */
     public void releaseUnflushed() {
         forgetFlushed();
-        for (Unflushed message : unflushed) {
+        while (!unflushed.isEmpty()) {
+            Unflushed message = unflushed.removeFirst();
             message.link.release(List.of(message.delivery));
         }
-        unflushed.clear();
     }
 
-    private void forgetFlushed() {
+    /** Lets go of the messages that may have reached the client, so that an idle connection holds none. */
+    public void forgetFlushed() {
         while (!unflushed.isEmpty() && unflushed.getFirst().endsAt <= socket.bytesFlushed()) {
             unflushed.removeFirst();
         }

@@ -5,6 +5,9 @@ public interface FrameHandler {
     /** Takes one whole frame, or a protocol header. */
     void onFrame(byte[] frame);
 
+    /** Says that the operating system has taken more of the output. Nothing may be written in this call. */
+    void onWritten();
+
     /** Says that a congested socket takes output again. */
     void onWritable();
 

@@ -55,7 +55,7 @@ public final class FrameSocket {
         this.peer = peer;
         this.protocol = protocol;
         unfinished = new UnfinishedInput(peer);
-        output = new FrameOutput(peer, this::planResume);
+        output = new FrameOutput(peer, this::onWritten);
         peer.onEnd(this::sayLastWord, this::cleanUp);
     }
 
@@ -231,8 +231,11 @@ public final class FrameSocket {
         }
     }
 
-    /** Resuming waits for the next batch even if all was written, so that other connections get their share. */
-    private void planResume() {
+    private void onWritten() {
+        if (handler != null) {
+            handler.onWritten();
+        }
+        // Resuming waits for the next batch even if all was written, so that other connections get their share.
         if (mustResume && !isBackedUp()) {
             mustResume = false;
             loop().execute(() -> guard(this::resume));

@@ -9,7 +9,13 @@ final class FollowedTask implements Runnable {
     /** Reactor wraps a task and hands it to an executor in one call, which is how the executor learns of it. */
     private static final ThreadLocal<@Nullable FollowedTask> BEING_SCHEDULED = new ThreadLocal<>();
 
-    private static final long LOST_AFTER_NANOS = TimeUnit.SECONDS.toNanos(2);
+    /** Reactor drops a task without a word if its worker was disposed just before, as happens when a client closes. */
+    private static final long DROPPED_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+    /** An executor that is older than the hooks does not tell when it takes, delays or drops a task. */
+    private static final long LOST_ON_OLD_EXECUTOR_AFTER_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private static volatile boolean oldExecutorsAreInUse;
 
     /** The namespace that waits for it, or null if none does. */
     final @Nullable SdkFollower follower;
@@ -54,10 +60,11 @@ final class FollowedTask implements Runnable {
         }
     }
 
-    /** An executor that is older than the hooks does not tell when it delays or drops a task. */
+    /** Tells whether it will never run. If no executor has claimed it, only the time that has passed can tell. */
     boolean isLost() {
         FollowedExecutor known = executor;
-        return known == null ? System.nanoTime() - createdAt > LOST_AFTER_NANOS : known.isShutdown();
+        long patience = oldExecutorsAreInUse ? LOST_ON_OLD_EXECUTOR_AFTER_NANOS : DROPPED_AFTER_NANOS;
+        return known == null ? System.nanoTime() - createdAt > patience : known.isShutdown();
     }
 
     /** Tells whether its thread is taken by other work of its namespace, which is waited for or asleep itself. */
@@ -86,6 +93,7 @@ final class FollowedTask implements Runnable {
 
     private void runOn(@Nullable FollowedExecutor known) {
         if (known == null) {
+            oldExecutorsAreInUse = true;
             task.run();
             return;
         }

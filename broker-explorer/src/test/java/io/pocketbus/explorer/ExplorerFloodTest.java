@@ -68,7 +68,7 @@ class ExplorerFloodTest {
                         ExplorerFloodTest::propertiesAndTheirListings),
                 new Flood("rules over the explorer", BUDGET + "|-Xmx", ExplorerFloodTest::rulesAndTheirListings),
                 new Flood(
-                        "entities over the explorer", "^400|" + ANSWERED, ExplorerFloodTest::entitiesAndTheirListings));
+                        "entities over the explorer", "^403|" + ANSWERED, ExplorerFloodTest::entitiesAndTheirListings));
         return Flood.tests(
                 floods, "(dense JSON|listings|properties|rules) over the explorer", Server.class, directory, false);
     }

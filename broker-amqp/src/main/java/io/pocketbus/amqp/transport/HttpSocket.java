@@ -30,6 +30,8 @@ final class HttpSocket extends SimpleChannelInboundHandler<HttpObject> {
     /** Closing on unread input resets the connection, which could destroy a refusal before the peer has read it. */
     private static final long LINGER_MILLIS = 500;
 
+    private static final int MOST_READ_AHEAD = 4;
+
     private final PeerSocket peer;
     private final Services services;
     private final Executor workers;
@@ -127,7 +129,8 @@ final class HttpSocket extends SimpleChannelInboundHandler<HttpObject> {
             answer.run();
         } else {
             waiting.add(answer);
-            peer.channel().config().setAutoRead(false);
+            // Only by reading on can we learn that the peer has left a receive that waits.
+            peer.channel().config().setAutoRead(waiting.size() < MOST_READ_AHEAD);
         }
     }
 

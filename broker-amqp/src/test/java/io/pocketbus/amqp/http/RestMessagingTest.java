@@ -301,6 +301,13 @@ class RestMessagingTest {
         assertThat(reply.headers().firstValue("BrokerProperties").orElseThrow()).contains("01 Jan 0001 00:00:00 GMT");
     }
 
+    @Test
+    void aReceiveEndsWithItsCallerThoughAnotherRequestWaitsBehindIt() throws IOException {
+        String receive = "DELETE /eu/orders/messages/head?timeout=3600 HTTP/1.1\r\nHost: localhost\r\n\r\n";
+
+        assertThat(RawHttp.exchange(endpoint.port(), receive + receive)).isEmpty();
+    }
+
     private long total() {
         return bus.admin().getQueueRuntimeProperties("eu/orders").totalMessageCount();
     }

@@ -115,6 +115,8 @@ class WireSoakTest {
         }
         long goal = audit.departures() + MESSAGES / 5;
         clients(audit, endpoint, true).runUntil(() -> audit.departures() >= goal, audit::departures);
+        // An update takes an entity's locks away, so they are looked for first.
+        awaitNoConsumerOrLock(bus);
         for (Source source : Source.values()) {
             source.update(bus.admin(), Duration.ofMillis(200), 5);
         }

@@ -18,6 +18,9 @@ public final class NamespaceLock {
     private static final long LONGEST_SLEEP_NANOS = 1_000_000;
     private static final long NOBODY = 0;
 
+    /** A subclass of {@code Thread} can override {@code getId}, so its threads get negative numbers from here. */
+    private static final ThreadLocal<Long> OWN_IDS = ThreadLocal.withInitial(new AtomicLong()::decrementAndGet);
+
     /** A thread's id, since storing a reference here would have the garbage collector add a fence. */
     private final AtomicLong holder = new AtomicLong(NOBODY);
 
@@ -32,7 +35,7 @@ public final class NamespaceLock {
 
     /** Takes the lock if nobody has it, not even this thread. */
     public boolean tryLock() {
-        return holder.compareAndSet(NOBODY, Thread.currentThread().getId());
+        return holder.compareAndSet(NOBODY, threadId());
     }
 
     public void lock() {
@@ -70,11 +73,12 @@ public final class NamespaceLock {
         assert isHeld() : "The engine was used outside an operation.";
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private void sleepUntilLocked() {
         Thread self = Thread.currentThread();
         sleepers.add(self);
         boolean interrupted = false;
-        while (!self.equals(sleepers.peek())) {
+        while (sleepers.peek() != self) {
             LockSupport.park(this);
             interrupted |= Thread.interrupted();
         }
@@ -92,6 +96,11 @@ public final class NamespaceLock {
     }
 
     private boolean isHeld() {
-        return holder.get() == Thread.currentThread().getId();
+        return holder.get() == threadId();
+    }
+
+    private static long threadId() {
+        Thread self = Thread.currentThread();
+        return self.getClass() == Thread.class ? self.getId() : OWN_IDS.get();
     }
 }

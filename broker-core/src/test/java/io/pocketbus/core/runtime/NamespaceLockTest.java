@@ -1,12 +1,15 @@
 package io.pocketbus.core.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(60)
 class NamespaceLockTest {
@@ -48,6 +51,28 @@ class NamespaceLockTest {
         count = 1;
         lock.unlock();
         waiter.get();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 7})
+    void threadsThatNumberThemselvesAreToldApart(long id) throws Exception {
+        onThreadWithId(id, lock::lock);
+
+        onThreadWithId(id, () -> {
+            assertThatThrownBy(lock::assertHeld).isInstanceOf(AssertionError.class);
+            assertThat(lock.tryLock()).isFalse();
+        });
+    }
+
+    private static void onThreadWithId(long id, Runnable work) throws Exception {
+        FutureTask<?> task = new FutureTask<>(work, null);
+        new Thread(task) {
+            @Override
+            public long getId() {
+                return id;
+            }
+        }.start();
+        task.get();
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // The result does not depend on the yield.

@@ -100,6 +100,6 @@ public final class ConfigFile {
      */
     public void applyTo(Broker namespace, Broker declared) {
         Topology wanted = declared.readEntities(Topology::of);
-        namespace.changeEntities(entities -> new Reconciler(entities, new Problems(source)).apply(wanted));
+        namespace.changeEntitiesTogether(entities -> new Reconciler(entities, new Problems(source)).apply(wanted));
     }
 }

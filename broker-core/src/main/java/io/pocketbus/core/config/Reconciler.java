@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a file to a namespace that storage has brought back. The file decides the settings and rules of the entities
- * that it names, and leaves the others alone. Every change is checked before any is made, so a refusal changes nothing.
+ * that it names, and leaves the others alone. What would lose something is found before any change is made.
  */
 final class Reconciler {
     private final Entities entities;
@@ -72,8 +72,11 @@ final class Reconciler {
         }
     }
 
+    /** Old rules go first, since the topic may have as many as it can. */
     private void setRules(Subscription subscription, List<RuleDefinition> wanted) {
         Set<Rule> unlisted = new LinkedHashSet<>(subscription.rules());
+        wanted.forEach(rule -> unlisted.remove(subscription.findRule(rule.name())));
+        unlisted.forEach(subscription::removeRule);
         for (RuleDefinition rule : wanted) {
             Rule stored = subscription.findRule(rule.name());
             if (stored == null) {
@@ -81,13 +84,11 @@ final class Reconciler {
                         rule.createdAt(entities.context().scheduler().now()), null);
                 continue;
             }
-            unlisted.remove(stored);
             RuleDefinition changed = new RuleDefinition(stored.properties().name(), rule.filter(), rule.action());
             if (!changed.equals(RuleDefinition.of(stored.properties()))) {
                 subscription.addRule(changed.createdAt(stored.properties().createdAt()), stored);
             }
         }
-        unlisted.forEach(subscription::removeRule);
     }
 
     /** The file cannot hold authorization rules, so it says nothing about them. */

@@ -93,6 +93,25 @@ public final class Broker implements Hooks.Engine {
         namespace.operations().runDurably(() -> change.accept(namespace.entities()));
     }
 
+    /**
+     * As {@link #changeEntities}, for many changes that belong together. If one is refused after others have been made,
+     * the namespace ends there and storage keeps none of them. The caller must still {@link #close} it.
+     */
+    public void changeEntitiesTogether(Consumer<Entities> changes) {
+        Journal journal = namespace.context().journal();
+        changeEntities(entities -> {
+            try {
+                changes.accept(entities);
+            } catch (RuntimeException refusal) {
+                if (journal.isAwaited()) {
+                    shutDown();
+                    journal.discard();
+                }
+                throw refusal;
+            }
+        });
+    }
+
     /** Returns what JMS clients have created, and have a claim on. */
     public synchronized JmsEntities jmsEntities() {
         if (jmsEntities == null) {
@@ -123,29 +142,25 @@ public final class Broker implements Hooks.Engine {
 
     /** Drops everything and fails the calls that wait. Closing twice is harmless. */
     public void close() {
+        namespace.operations().runIfOpen(this::shutDown);
+        namespace.context().journal().close();
+        scheduler().close();
+    }
+
+    private void shutDown() {
         Operations operations = namespace.operations();
-        Context context = namespace.context();
-        if (!operations.enterIfOpen()) {
-            return;
+        operations.markClosed();
+        for (SubQueues subQueues : namespace.entities().receivable()) {
+            subQueues.failWaiting(operations.closedException());
         }
-        try {
-            operations.markClosed();
-            for (SubQueues subQueues : namespace.entities().receivable()) {
-                subQueues.failWaiting(operations.closedException());
-            }
-            if (context.journal().isOn()) {
-                Saving.recordUse(namespace.entities());
-            } else {
-                warnOfDroppedMessages();
-            }
-            namespace.entities().clear();
-            namespace.transactions().clear();
-            context.close();
-        } finally {
-            operations.exit();
+        if (namespace.context().journal().isOn()) {
+            Saving.recordUse(namespace.entities());
+        } else {
+            warnOfDroppedMessages();
         }
-        context.journal().close();
-        context.scheduler().close();
+        namespace.entities().clear();
+        namespace.transactions().clear();
+        namespace.context().close();
     }
 
     private void warnOfDroppedMessages() {

@@ -39,6 +39,9 @@ public interface Journal {
     /** Ends the current operation, whose effects then survive together or not at all. The lock must still be held. */
     default void commit() {}
 
+    /** Forgets what has not been committed. The lock must be held, and the namespace closed, as memory still has it. */
+    default void discard() {}
+
     /**
      * Holds an answer back until all that was recorded before it is on disk. Cancelling the result cancels the answer;
      * if that comes too late, {@code cancel} waits for the disk and returns false.

@@ -129,6 +129,13 @@ public final class Store implements Journal {
         }
     }
 
+    @Override
+    public void discard() {
+        recorded.clear();
+        awaited = false;
+        wanted = committed;
+    }
+
     private synchronized void gather() {
         if (failure == null) {
             gathered.addAll(recorded);

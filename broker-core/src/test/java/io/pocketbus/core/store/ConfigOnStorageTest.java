@@ -1,9 +1,11 @@
 package io.pocketbus.core.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.pocketbus.ReceiverOptions;
+import io.pocketbus.ServiceBusQuotaExceededException;
 import io.pocketbus.admin.AuthorizationRule;
 import io.pocketbus.admin.RuleProperties;
 import java.io.IOException;
@@ -12,6 +14,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,8 +34,12 @@ class ConfigOnStorageTest extends StorageFixture {
         if (bus != null) {
             bus.close();
         }
+        open(builder().config(file(entities)));
+    }
+
+    private Path file(String entities) throws IOException {
         String json = "{'UserConfig': {'Namespaces': [{" + entities + "}]}}";
-        open(builder().config(Files.writeString(folder.resolve("Config.json"), json.replace('\'', '"'))));
+        return Files.writeString(folder.resolve("Config.json"), json.replace('\'', '"'));
     }
 
     @Test
@@ -109,6 +117,41 @@ class ConfigOnStorageTest extends StorageFixture {
         openWith(entities);
 
         assertThat(bodies(destination)).containsExactly("a");
+    }
+
+    @Test
+    void aFileThatMeetsALimitHalfWayChangesNothing() throws IOException {
+        openWith(FIRST);
+        for (int i = 0; i < 12; i++) {
+            send("orders", "x".repeat(100_000));
+        }
+        List<String> before = Dump.of(bus);
+        bus.close();
+        Path file = file("'Queues': [{'Name': 'orders', 'ForwardTo': 'work'}, {'Name': 'work'}]");
+
+        assertThatExceptionOfType(ServiceBusQuotaExceededException.class)
+                .isThrownBy(() -> open(builder().memoryBudget(1 << 20).config(file)))
+                .withMessageContaining("memory budget");
+
+        open();
+        assertThat(bus.figures("orders").deadLettered()).isZero();
+        assertThat(Dump.of(bus)).isEqualTo(before);
+    }
+
+    @Test
+    void aRuleIsRenamedOnATopicThatHasAllTheFiltersItMay() throws IOException {
+        String others = IntStream.range(1, 2000)
+                .mapToObj(i -> "{'Name': 'r" + i + "', 'SqlExpression': 'n = 1'}")
+                .collect(Collectors.joining(", "));
+        String topic = "'Topics': [{'Name': 't', 'Subscriptions': [{'Name': 's', 'Rules': [%s, " + others + "]}]}]";
+        openWith(topic.formatted("{'Name': 'before', 'SqlExpression': 'n = 0'}"));
+
+        openWith(topic.formatted("{'Name': 'after', 'SqlExpression': 'n = 0'}"));
+
+        assertThat(bus.admin().listRules("t", "s"))
+                .map(RuleProperties::name)
+                .hasSize(2000)
+                .contains("after");
     }
 
     @Test

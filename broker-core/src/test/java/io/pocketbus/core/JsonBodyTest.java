@@ -12,8 +12,10 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import io.pocketbus.ServiceBusMessage;
+import io.pocketbus.proof.ChildJvm;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -185,6 +188,22 @@ class JsonBodyTest extends OrdersFixture {
         assertThat(message.bodyAsJson(new TypeReference<List<Line>>() {}, shouting))
                 .isEqualTo(lines);
         assertThatIllegalArgumentException().isThrownBy(() -> message.bodyAsJson(Line[].class, new ObjectMapper()));
+    }
+
+    /** Jackson notes the default locale as it loads, so this needs a JVM of its own. */
+    @Test
+    void namesMatchWithoutCaseInATurkishLocaleToo(@TempDir Path directory) throws Exception {
+        assertThat(ChildJvm.run(directory, ReadsALine.class, "-Duser.language=tr"))
+                .contains("Line[id=A, quantity=3]");
+    }
+
+    public static final class ReadsALine {
+        public static void main(String[] arguments) {
+            System.out.println(
+                    ServiceBusMessage.of("{\"Id\":\"A\",\"QUANTITY\":3}").bodyAsJson(Line.class));
+        }
+
+        private ReadsALine() {}
     }
 
     private static ServiceBusMessage json(String withApostrophes) {

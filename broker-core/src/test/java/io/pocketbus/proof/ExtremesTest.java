@@ -45,11 +45,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every test runs under the Turkish locale, where I and i are not each other's cases, with Arabic digits. */
+@Isolated
 class ExtremesTest {
     private static final Instant NEVER = Instant.parse("9999-12-31T23:59:59.9999999Z");
     private static final Duration CENTURIES = Duration.ofDays(280 * 365);

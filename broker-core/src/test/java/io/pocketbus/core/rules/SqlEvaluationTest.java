@@ -24,7 +24,9 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+@Isolated("One test changes the default locale.")
 class SqlEvaluationTest {
     private static final Instant NOON = Instant.parse("2030-01-01T12:00:00Z");
     private static final String ID = "0f8fad5b-d9cb-469f-a165-70867728950e";

@@ -36,7 +36,8 @@ final class BrowserGuard {
         String origin = request.header("Origin");
         String host = request.header("Host");
         return origin.equalsIgnoreCase(HttpApi.originOf(request))
-                || (origin.equalsIgnoreCase("http://" + host) && WITH_PORT.matcher(host).find());
+                || (origin.equalsIgnoreCase("http://" + host)
+                        && WITH_PORT.matcher(host).find());
     }
 
     /** A page whose name was rebound to 127.0.0.1 calls under its own name. Over TLS, the certificate stops it. */

@@ -50,7 +50,8 @@ final class Arguments {
             throw new Mistake(options.hasOption(name) ? name + " takes no value" : "Unknown option: '" + name + "'");
         } catch (MissingArgumentException e) {
             Option option = e.getOption();
-            throw new Mistake("--" + option.getLongOpt() + " needs its " + option.getArgName());
+            throw new Mistake("--%1$s needs its %2$s. Write --%1$s=%2$s if it starts with a dash"
+                    .formatted(option.getLongOpt(), option.getArgName()));
         } catch (ParseException e) {
             throw new Mistake(String.valueOf(e.getMessage()));
         }
@@ -91,6 +92,10 @@ final class Arguments {
     @Nullable
     Path path(ServerOption option) {
         String text = text(option);
+        // An unset variable in a script gives an empty path, which Java would take for the working directory.
+        if ("".equals(text)) {
+            throw expected(option, "a path", "");
+        }
         try {
             return text == null ? null : Path.of(text);
         } catch (InvalidPathException e) {

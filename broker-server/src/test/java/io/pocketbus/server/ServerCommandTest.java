@@ -193,8 +193,9 @@ class ServerCommandTest {
             --tier gold         | --tier must be one of [basic, standard, premium], but was 'gold'
             --port x            | --port must be a whole number, but was 'x'
             --additional-port=  | --additional-port must be a whole number, but was ''
-            --port              | --port needs its PORT
-            --data --demo       | --data needs its DIR
+            --port              | --port needs its PORT. Write --port=PORT if it starts with a dash
+            --data --demo       | --data needs its DIR. Write --data=DIR if it starts with a dash
+            --port 0 --data=    | --data must be a path, but was ''
             --port 0 --port 1   | --port may be given only once
             --demo=no           | --demo takes no value
             --conf Config.json  | Unknown option: '--conf'
@@ -208,6 +209,13 @@ class ServerCommandTest {
         run("--port", "0", "--key", "\"a=b\"", "--key-name", "-x");
 
         assertThat(server.endpoint().connectionString()).contains("SharedAccessKeyName=-x;SharedAccessKey=\"a=b\";");
+    }
+
+    @Test
+    void aValueThatLooksLikeAnOptionCanFollowAnEqualsSign() {
+        run("--port", "0", "--key=-hidden==");
+
+        assertThat(server.endpoint().connectionString()).contains("SharedAccessKey=-hidden==;");
     }
 
     @Test

@@ -15,6 +15,8 @@ public final class ChildJvm {
     public static ProcessBuilder command(Class<?> main, String... options) {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        // The JVM's own warnings go to standard output by default, where a parent would take them for replies.
+        command.addAll(List.of("-Xlog:disable", "-Xlog:all=warning:stderr"));
         command.addAll(List.of(options));
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         return new ProcessBuilder(command);

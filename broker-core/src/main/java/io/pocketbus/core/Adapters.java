@@ -1,10 +1,13 @@
 package io.pocketbus.core;
 
+import io.pocketbus.core.config.ConfigFile;
 import io.pocketbus.core.hooks.Hooks;
 import io.pocketbus.core.inspect.Inspector;
 import io.pocketbus.core.jms.JmsClient;
 import io.pocketbus.core.jms.JmsConnection;
 import io.pocketbus.spi.Connection;
+import java.io.IOException;
+import java.io.Writer;
 import java.util.List;
 
 /** What endpoints and test frameworks need of a namespace. Applications have no need of it. */
@@ -34,6 +37,11 @@ public final class Adapters {
     /** Returns a view of the namespace for tools that show it. */
     public static Inspector inspector(Pocketbus bus) {
         return new Inspector(bus.broker());
+    }
+
+    /** Writes {@link Pocketbus#configJson()} piece by piece, so that the writer can refuse a text that is too long. */
+    public static void writeConfig(Pocketbus bus, Writer out) throws IOException {
+        ConfigFile.describe(bus.broker(), out);
     }
 
     /** Returns a message's events as {@link Pocketbus#explain} does, without reading every entity for its copies. */

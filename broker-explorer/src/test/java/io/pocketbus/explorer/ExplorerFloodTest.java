@@ -93,7 +93,8 @@ class ExplorerFloodTest {
         return untilRefused(
                         server.http(),
                         count -> List.of("POST" + API + "rule?path=t/subscriptions/s&name=r" + count, rule))
-                + "\n" + crowd(8, () -> once(server.http(), List.of("GET" + API + "rules?path=t/subscriptions/s", "")));
+                + "\n" + crowd(8, () -> once(server.http(), List.of("GET" + API + "rules?path=t/subscriptions/s", "")))
+                + "\n" + crowd(8, () -> once(server.http(), List.of("GET" + API + "config", "")));
     }
 
     private static String entitiesAndTheirListings(SmallServer server) throws Exception {

@@ -3,7 +3,9 @@ package io.pocketbus.core.config;
 import io.pocketbus.core.engine.Broker;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
@@ -56,7 +58,18 @@ public final class ConfigFile {
 
     /** Returns a namespace's entities as the text of such a file. */
     public static String describe(Broker namespace) {
-        return ConfigJson.print(TopologyWriter.write(namespace.readEntities(Topology::of)));
+        StringWriter text = new StringWriter();
+        try {
+            describe(namespace, text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    /** Writes that text piece by piece, and leaves the writer open. */
+    public static void describe(Broker namespace, Writer out) throws IOException {
+        ConfigJson.print(TopologyWriter.write(namespace.readEntities(Topology::of)), out);
     }
 
     /** Writes a namespace's entities to a file. */

@@ -19,7 +19,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of the file. Jackson supplies its leniency: comments, trailing commas and encodings. */
@@ -93,12 +93,12 @@ final class ConfigJson {
         return Writing.MAPPER.valueToTree(value);
     }
 
-    static String print(JsonNode root) {
-        try {
-            return Writing.MAPPER.writer(new Layout()).writeValueAsString(root) + "\n";
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+    static void print(JsonNode root, Writer out) throws IOException {
+        Writing.MAPPER
+                .writer(new Layout())
+                .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+                .writeValue(out, root);
+        out.append('\n').flush();
     }
 
     /** The layout of Microsoft's sample. Jackson has settings for it only from 2.17, and users may bring an older one. */

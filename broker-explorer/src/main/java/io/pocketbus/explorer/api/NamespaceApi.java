@@ -14,6 +14,7 @@ import io.pocketbus.explorer.live.Feed;
 import io.pocketbus.explorer.web.Call;
 import io.pocketbus.explorer.web.Routes;
 import io.pocketbus.explorer.web.Streams;
+import java.io.OutputStreamWriter;
 import java.util.List;
 
 /** The namespace as a whole: its figures, its latest messages and events, and the stream that pushes them. */
@@ -33,13 +34,14 @@ final class NamespaceApi {
     void addTo(Routes routes) {
         routes.json("GET namespace", call -> describe());
         routes.action("POST reset", call -> bus.reset());
-        routes.add(
-                "GET config",
-                call -> call.respondWithFile(
-                        "Config.json", "application/json", bus.configJson().getBytes(UTF_8)));
+        routes.add("GET config", call -> call.respondWithFile("Config.json", "application/json", config()));
         routes.json("GET events?after&limit", this::events);
         routes.json("GET live?only&text&limit", call -> new LiveList(feed, call).read());
         routes.add("GET stream?live&only&text&limit", this::stream);
+    }
+
+    private byte[] config() {
+        return Json.bounded(out -> Adapters.writeConfig(bus, new OutputStreamWriter(out, UTF_8)));
     }
 
     private ObjectNode describe() {

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.pocketbus.spi.IsoDurations;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -31,6 +32,11 @@ public final class Json {
 
     private static final Pattern WORD_START = Pattern.compile("_(.)");
     private static final Map<Enum<?>, String> NAMES = new ConcurrentHashMap<>();
+
+    /** What writes an answer. */
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
 
     private Json() {}
 
@@ -59,15 +65,22 @@ public final class Json {
 
     /** Returns the value on one line, with the line's end. */
     public static byte[] line(JsonNode json) {
-        BoundedAnswer line = new BoundedAnswer();
+        return bounded(out -> {
+            MAPPER.writeValue(out, json);
+            out.write('\n');
+        });
+    }
+
+    /** Returns the bytes of an answer, or refuses one that is too large for the heap. */
+    public static byte[] bounded(Content content) {
+        BoundedAnswer answer = new BoundedAnswer();
         try {
-            MAPPER.writeValue(line, json);
+            content.writeTo(answer);
         } catch (IOException e) {
             // Jackson wraps the refusal of an answer that is too large.
             throw new IllegalArgumentException(e.getMessage(), e);
         }
-        line.write('\n');
-        return line.toByteArray();
+        return answer.toByteArray();
     }
 
     /** Returns a constant's name in the API: {@code DEAD_LETTERED} is {@code deadLettered}. */

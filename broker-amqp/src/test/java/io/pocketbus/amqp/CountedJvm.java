@@ -24,7 +24,8 @@ final class CountedJvm implements AutoCloseable {
         arguments.get("options").setValue("-cp \"" + System.getProperty("java.class.path") + "\"");
         arguments.get("main").setValue(program.getName() + " " + programArguments);
         jvm = launcher.launch(arguments);
-        jvm.resume();
+        // The first event is the JVM's start. Resuming before it has come would leave the JVM suspended for good.
+        jvm.eventQueue().remove().resume();
     }
 
     String readLine() throws IOException {

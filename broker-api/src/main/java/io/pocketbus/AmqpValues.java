@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Which Java values a message can carry, and the copies that keep it immutable. */
 final class AmqpValues {
-    /** How many times its encoded size a list or map takes on the heap, where each item is an object. */
-    static final int STRUCTURE_FACTOR = 10;
 
     private static final int MAX_NESTING = 64;
 
@@ -81,13 +79,34 @@ final class AmqpValues {
             return 400 + 4L * uri.toString().length();
         }
         if (value instanceof List<?> || value instanceof Map<?, ?>) {
-            return STRUCTURE_FACTOR * Sizes.ofValue(value);
+            return heapSize(value);
         }
         return value instanceof BigDecimal || value instanceof OffsetDateTime ? 128 : 0;
     }
 
     static List<@Nullable Object> copyList(String name, List<? extends @Nullable Object> list) {
         return copyList(name, list, 0);
+    }
+
+    /** Returns the most heap that a copied value takes. Each list, map, entry and item in it is an object or several. */
+    static long heapSize(@Nullable Object value) {
+        long size;
+        if (value instanceof List<?> list) {
+            size = 72;
+            for (Object item : list) {
+                size += 8 + heapSize(item);
+            }
+        } else if (value instanceof Map<?, ?> map) {
+            size = 216;
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                size += 56 + heapSize(entry.getKey()) + heapSize(entry.getValue());
+            }
+        } else {
+            size = value instanceof byte[] bytes
+                    ? 24L + bytes.length
+                    : 48 + 2 * Sizes.ofValue(value) + heapOverhead(value);
+        }
+        return size;
     }
 
     private static @Nullable Object copy(String name, @Nullable Object value, int depth) {

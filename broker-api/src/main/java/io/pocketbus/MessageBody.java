@@ -62,12 +62,7 @@ final class MessageBody {
         if (content instanceof byte[]) {
             return size;
         }
-        if (content instanceof String) {
-            return 2L * size;
-        }
-        return type == AmqpMessageBodyType.DATA && content instanceof List<?> sections
-                ? size + 32L * sections.size()
-                : (long) AmqpValues.STRUCTURE_FACTOR * size;
+        return content instanceof String ? 2L * size : AmqpValues.heapSize(content);
     }
 
     /** Returns the body as bytes, which the caller must not change or hand out. */
@@ -90,6 +85,12 @@ final class MessageBody {
     List<byte[]> sharedSections() {
         require(AmqpMessageBodyType.DATA);
         return content instanceof byte[] bytes ? List.of(bytes) : (List<byte[]>) Objects.requireNonNull(content);
+    }
+
+    /** Returns the sections of a sequence body, or the value, which the caller must not change or hand out. */
+    @Nullable
+    Object sharedStructure() {
+        return content;
     }
 
     List<byte[]> dataSections() {

@@ -59,6 +59,11 @@ final class PackageAccess implements Access {
     }
 
     @Override
+    public @Nullable Object sharedStructure(ServiceBusMessage message) {
+        return message.sharedBody().sharedStructure();
+    }
+
+    @Override
     public void shareDataSections(List<byte[]> sections, ServiceBusMessage.Builder to) {
         to.sharedBody(MessageBody.owning(sections));
     }

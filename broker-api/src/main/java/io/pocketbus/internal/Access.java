@@ -64,6 +64,10 @@ public interface Access {
     /** Returns a body's data sections, without copying them. */
     List<byte[]> sharedDataSections(ServiceBusMessage message);
 
+    /** Returns a body's sequence sections or its value, without copying them. */
+    @Nullable
+    Object sharedStructure(ServiceBusMessage message);
+
     /** Gives a builder data sections, without copying them. */
     void shareDataSections(List<byte[]> sections, ServiceBusMessage.Builder to);
 

@@ -5,6 +5,8 @@ import io.pocketbus.ServiceBusClient;
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.internal.Access;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What back ends and test kits need of clients and messages. It stands here so that applications do not see it. */
 public final class Plumbing {
@@ -57,6 +59,17 @@ public final class Plumbing {
     /** Returns the arrays that a message keeps its data sections in. The caller must not change them or hand them out. */
     public static List<byte[]> dataSectionsOf(ServiceBusMessage message) {
         return ACCESS.sharedDataSections(message);
+    }
+
+    /** Does the same for a sequence body, whose copy could take a good part of a small heap. */
+    @SuppressWarnings("unchecked") // The builder takes nothing else for a sequence body.
+    public static List<List<@Nullable Object>> sequencesOf(ServiceBusMessage message) {
+        return (List<List<@Nullable Object>>) Objects.requireNonNull(ACCESS.sharedStructure(message));
+    }
+
+    /** Does the same for a value body. */
+    public static @Nullable Object valueOf(ServiceBusMessage message) {
+        return ACCESS.sharedStructure(message);
     }
 
     /** Gives a builder data sections that are not copied. The caller must not touch the arrays again. */

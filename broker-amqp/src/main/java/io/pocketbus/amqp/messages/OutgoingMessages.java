@@ -190,11 +190,11 @@ public final class OutgoingMessages {
                 }
             }
             case SEQUENCE -> {
-                for (List<?> section : message.bodyAsSequences()) {
+                for (List<?> section : Plumbing.sequencesOf(message)) {
                     out.described(Sections.SEQUENCE).value(section);
                 }
             }
-            case VALUE -> out.described(Sections.VALUE).value(message.bodyAsValue());
+            case VALUE -> out.described(Sections.VALUE).value(Plumbing.valueOf(message));
         }
     }
 

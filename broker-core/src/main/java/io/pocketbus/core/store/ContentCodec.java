@@ -64,20 +64,20 @@ final class ContentCodec {
     private static void writeBody(Output out, ServiceBusMessage content) {
         switch (content.bodyType()) {
             case DATA -> {
-                List<byte[]> sections = content.bodyAsDataSections();
+                List<byte[]> sections = Plumbing.dataSectionsOf(content);
                 out.number(DATA);
                 out.number(sections.size());
                 sections.forEach(out::bytes);
             }
             case SEQUENCE -> {
-                List<List<@Nullable Object>> sections = content.bodyAsSequences();
+                List<List<@Nullable Object>> sections = Plumbing.sequencesOf(content);
                 out.number(SEQUENCES);
                 out.number(sections.size());
                 sections.forEach(section -> ValueCodec.writeList(out, section));
             }
             case VALUE -> {
                 out.number(VALUE);
-                ValueCodec.write(out, content.bodyAsValue());
+                ValueCodec.write(out, Plumbing.valueOf(content));
             }
         }
     }
@@ -86,7 +86,7 @@ final class ContentCodec {
         ServiceBusMessage.Builder builder = ServiceBusMessage.builder();
         return switch (tag) {
             case SAME_BODY -> Plumbing.withBodyOf(builder, met.get(in.count()));
-            case DATA -> builder.dataBody(in.list(Input::bytes));
+            case DATA -> Plumbing.withDataSections(builder, in.list(Input::bytes));
             case SEQUENCES -> builder.sequenceBody(in.list(ValueCodec::readList));
             case VALUE -> builder.valueBody(ValueCodec.read(in));
             default -> throw new IllegalArgumentException("No body has the tag " + tag);

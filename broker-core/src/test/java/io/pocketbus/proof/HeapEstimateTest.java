@@ -1,6 +1,7 @@
 package io.pocketbus.proof;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.pocketbus.ServiceBusMessage;
 import io.pocketbus.ServiceBusSender;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 class HeapEstimateTest {
     @Test
     void theBudgetChargesABodyOfManySmallMapsAtLeastWhatItTakes() {
+        assumeTrue(Runtime.getRuntime().maxMemory() < 30L << 30, "The estimates are for compressed references.");
         try (Pocketbus bus = Pocketbus.create()) {
             bus.admin().createQueue("q");
             ServiceBusSender sender = bus.client().getQueueSender("q");

@@ -12,11 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.qpid.protonj2.buffer.ProtonBuffer;
-import org.apache.qpid.protonj2.buffer.ProtonBufferAllocator;
-import org.apache.qpid.protonj2.buffer.ProtonBufferUtils;
-import org.apache.qpid.protonj2.codec.CodecFactory;
-import org.apache.qpid.protonj2.codec.Encoder;
 import org.apache.qpid.protonj2.types.Binary;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.UnsignedByte;
@@ -226,9 +221,9 @@ class FramesTest extends RawFixture {
         peer.write(new byte[] {'A', 'M', 'Q', 'P', 3, 1, 0, 0});
         peer.read(8);
 
-        peer.frame(1, sasl(new SaslInit().setMechanism(Symbol.valueOf("PLAIN"))));
+        peer.sendSasl(new SaslInit().setMechanism(Symbol.valueOf("PLAIN")));
         peer.expect(SaslChallenge.class);
-        peer.frame(1, sasl(new SaslResponse().setResponse(new Binary("\0user\0key".getBytes(UTF_8)))));
+        peer.sendSasl(new SaslResponse().setResponse(new Binary("\0user\0key".getBytes(UTF_8))));
 
         assertThat(peer.expect(SaslOutcome.class).getCode()).isEqualTo(SaslCode.OK);
     }
@@ -337,12 +332,5 @@ class FramesTest extends RawFixture {
                 .setInitialDeliveryCount(0)
                 .setSource(new Source())
                 .setTarget(new Target().setAddress("orders"));
-    }
-
-    private static byte[] sasl(Object performative) {
-        Encoder encoder = CodecFactory.getDefaultSaslEncoder();
-        ProtonBuffer buffer = ProtonBufferAllocator.defaultAllocator().allocate();
-        encoder.writeObject(buffer, encoder.newEncoderState(), performative);
-        return ProtonBufferUtils.toByteArray(buffer);
     }
 }

@@ -87,10 +87,7 @@ public final class RawPeer implements AutoCloseable {
         write(new byte[] {'A', 'M', 'Q', 'P', 3, 1, 0, 0});
         in.readNBytes(8);
         assertThat(expect(SaslMechanisms.class).getSaslServerMechanisms()).contains(Symbol.valueOf("MSSBCBS"));
-        frame(
-                1,
-                encodeWith(
-                        CodecFactory.getDefaultSaslEncoder(), new SaslInit().setMechanism(Symbol.valueOf("MSSBCBS"))));
+        sendSasl(new SaslInit().setMechanism(Symbol.valueOf("MSSBCBS")));
         expect(org.apache.qpid.protonj2.types.security.SaslOutcome.class);
         return greet();
     }
@@ -102,7 +99,7 @@ public final class RawPeer implements AutoCloseable {
         SaslInit init = new SaslInit()
                 .setMechanism(Symbol.valueOf("PLAIN"))
                 .setInitialResponse(new Binary(("\0" + user + "\0" + password).getBytes(UTF_8)));
-        frame(1, encodeWith(CodecFactory.getDefaultSaslEncoder(), init));
+        sendSasl(init);
         return expect(org.apache.qpid.protonj2.types.security.SaslOutcome.class).getCode();
     }
 
@@ -293,6 +290,10 @@ public final class RawPeer implements AutoCloseable {
     @Override
     public void close() throws IOException {
         socket.close();
+    }
+
+    void sendSasl(Object performative) throws IOException {
+        frame(1, encodeWith(CodecFactory.getDefaultSaslEncoder(), performative));
     }
 
     private Frame skipTo(Class<?> type) throws IOException {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.pocketbus.amqp.messages.DotNet;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -32,7 +33,6 @@ final class MessageHeaders {
                     "EEE, dd MMM uuuu HH:mm:ss 'GMT'", Locale.US)
             .withZone(ZoneOffset.UTC);
     private static final Instant FIRST_DATE = Instant.parse("0001-01-01T00:00:00Z");
-    private static final Instant LAST_DATE = Instant.parse("9999-12-31T23:59:59Z");
     private static final Pattern OF_HTTP_ITSELF = Pattern.compile(
             "Accept(-(Charset|Encoding|Language|Ranges))?|Authorization|BrokerProperties|Cache-Control|Connection"
                     + "|Content-(Encoding|Language|Length|Location|MD5|Range|Type)|Cookie|Date|Expect|Forwarded|Host"
@@ -107,7 +107,8 @@ final class MessageHeaders {
 
     /** An HTTP date has a year of four digits, so a time beyond those years is written as the nearest within. */
     static String writeDate(Instant time) {
-        return HTTP_DATE.format(time.isBefore(FIRST_DATE) ? FIRST_DATE : time.isAfter(LAST_DATE) ? LAST_DATE : time);
+        Instant capped = time.isAfter(DotNet.LAST_SECOND) ? DotNet.LAST_SECOND : time;
+        return HTTP_DATE.format(capped.isBefore(FIRST_DATE) ? FIRST_DATE : capped);
     }
 
     private static String unquote(String quoted) {

@@ -110,6 +110,10 @@ public abstract sealed class Link permits Sender, Receiver {
 
     abstract void forgetDeliveries();
 
+    final boolean hasEnded() {
+        return state == State.ENDED;
+    }
+
     final void sendFlow(boolean drain) {
         if (isOpen()) {
             session.flow.send(new Flow()

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 public final class Receiver extends Link {
     private BiConsumer<IncomingDelivery, ByteBuffer> onPart = (delivery, part) -> {};
     private @Nullable IncomingDelivery unfinished;
-    private boolean ended;
 
     Receiver(Session session, Attach asked, boolean repeatsName) {
         super(session, asked, Role.RECEIVER, repeatsName);
@@ -39,7 +38,6 @@ public final class Receiver extends Link {
 
     @Override
     void forgetDeliveries() {
-        ended = true;
         unfinished = null;
     }
 
@@ -48,7 +46,7 @@ public final class Receiver extends Link {
      * Azure answers each delivery under the id that it came with (WIRE-37).
      */
     void onTransfer(Transfer transfer, ByteBuffer payload) {
-        if (ended) {
+        if (hasEnded()) {
             // It was on its way when the endpoint detached, and the detach is its answer.
             return;
         }
